@@ -1,0 +1,16 @@
+# The decoding library. The program and the tests link it statically, internal functions included.
+pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
+find_library(FFTW_THREADS_LIBRARY fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
+find_library(LIQUID_LIBRARY liquid REQUIRED)
+find_path(LIQUID_INCLUDE_DIR liquid/liquid.h REQUIRED)
+
+file(GLOB core_sources CONFIGURE_DEPENDS support/*.c dsp/*.c framing/*.c protocols/*.c receiver/*.c)
+add_library(fobrx_core STATIC ${core_sources})
+set_target_properties(fobrx_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_include_directories(fobrx_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(fobrx_core SYSTEM PRIVATE ${LIQUID_INCLUDE_DIR})
+target_compile_definitions(fobrx_core PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
+# No fused multiply-add, so that the AVX2 and portable loops round alike. The rest lets them vectorise.
+target_compile_options(fobrx_core PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+target_link_libraries(fobrx_core PUBLIC ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW ${LIQUID_LIBRARY}
+                                        Threads::Threads m)

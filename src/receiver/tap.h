@@ -1,0 +1,43 @@
+/* A view into the receiver's stages, for the program. Not part of the public API. */
+#ifndef FOBRX_RECEIVER_TAP_H
+#define FOBRX_RECEIVER_TAP_H
+
+#include <fobrx/receiver.h>
+
+typedef enum {
+    VERDICT_DECODED,
+    VERDICT_NOT_KEYED, /* a steady carrier, or too few pulses */
+    VERDICT_TOO_WEAK,
+    VERDICT_NO_LINE_CODE, /* clear pulses that follow no code */
+    VERDICT_TOO_SHORT     /* no frame reaches min_bits */
+} burst_verdict;
+
+typedef struct {
+    double start_sample; /* in input samples, counting gaps */
+    double end_sample;
+} tap_pulse;
+
+/* A burst, or a part of a long one. Parts follow each other without overlap. Bursts on different
+ * carriers may overlap and come out of order, but none starts before the `settled_sample` of the
+ * stats. A burst comes before its records. */
+typedef struct {
+    uint64_t start_sample;
+    uint64_t end_sample;
+    bool continued; /* an earlier part came before */
+    bool continues; /* a further part follows */
+    burst_verdict verdict;
+    fobrx_modulation modulation;
+    double offset_hz; /* NaN where the input cannot give a measure */
+    double bandwidth_hz;
+    double deviation_hz;
+    double snr_db;
+    double spike_db;
+    const tap_pulse *pulses;
+    size_t pulse_count;
+} tap_burst;
+
+typedef void (*tap_burst_callback)(const tap_burst *burst, void *user);
+
+void receiver_tap_bursts(fobrx_receiver *receiver, tap_burst_callback on_burst, void *user);
+
+#endif

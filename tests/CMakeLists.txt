@@ -1,0 +1,21 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# fobrx_add_tests(LIBRARY...): each test_*.c of the calling folder becomes a cmocka program.
+function(fobrx_add_tests)
+  get_filename_component(area ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+  foreach(source IN LISTS sources)
+    get_filename_component(name ${source} NAME_WE)
+    string(REPLACE "test_" "${area}_" name ${name})
+    add_executable(${name} ${source})
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${name} PRIVATE fobrx_core PkgConfig::CMOCKA ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endfunction()
+
+file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(area IN LISTS areas)
+  get_filename_component(folder ${area} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
