@@ -14,3 +14,7 @@ target_compile_definitions(fobrx_core PRIVATE FOBRX_VERSION="${PROJECT_VERSION}"
 target_compile_options(fobrx_core PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
 target_link_libraries(fobrx_core PUBLIC ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW ${LIQUID_LIBRARY}
                                         Threads::Threads m)
+
+add_subdirectory(sources)
+add_subdirectory(output)
+add_subdirectory(cli)

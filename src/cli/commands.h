@@ -1,0 +1,11 @@
+/* The program's commands. Each takes its own name as argv[0] and returns the exit status. */
+#ifndef FOBRX_CLI_COMMANDS_H
+#define FOBRX_CLI_COMMANDS_H
+
+enum {
+    EXIT_USAGE = 2 /* beside EXIT_SUCCESS, and EXIT_FAILURE for input, device or output */
+};
+
+int decode_command(int argc, char **argv);
+
+#endif

@@ -1,0 +1,216 @@
+/* Not getopt_long: that accepts abbreviations, which a later option would break. */
+#include "cli/options.h"
+
+#include <fobrx/common.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands.h"
+#include "cli/messages.h"
+
+enum {
+    HELP_COLUMN = 28,
+    USAGE_ERROR_SIZE = 1024
+};
+
+typedef struct {
+    bool verbose, quiet, help, version;
+} general_settings;
+
+static const option general_options[] = {
+    {'v', "verbose", NULL, set_flag, offsetof(general_settings, verbose), "say more"},
+    {'q', "quiet", NULL, set_flag, offsetof(general_settings, quiet),
+     "say nothing but warnings and errors"},
+    {'h', "help", NULL, set_flag, offsetof(general_settings, help), "print this help"},
+    {'V', "version", NULL, set_flag, offsetof(general_settings, version), "print the version"},
+    {0}};
+
+typedef struct {
+    const command_syntax *syntax;
+    option_group general;
+    char **next; /* the arguments not yet read, up to a null */
+} parser;
+
+const char *set_flag(const char *text, void *target)
+{
+    (void)text;
+    *(bool *)target = true;
+    return NULL;
+}
+
+const char *set_text(const char *text, void *target)
+{
+    *(const char **)target = text;
+    return *text ? NULL : "a value that is not empty";
+}
+
+bool parse_number(const char *text, double least, double most, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && !*end && !strpbrk(text, "xX") && *value >= least && *value <= most;
+}
+
+int usage_error(const char *command, const char *format, ...)
+{
+    char text[USAGE_ERROR_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    say_error("%s (see fobrx %s --help)", text, command);
+    return EXIT_USAGE;
+}
+
+int print_version(void)
+{
+    printf("fobrx %s\n", fobrx_version());
+    return finish_output();
+}
+
+/* The command's groups, then the general one, then null. */
+static const option_group *group_at(const parser *state, size_t index)
+{
+    size_t count = state->syntax->group_count;
+    return index < count ? &state->syntax->groups[index] : index == count ? &state->general : NULL;
+}
+
+static void print_option(const option *row)
+{
+    int width = row->letter ? printf("  -%c, --%s", row->letter, row->name)
+                            : printf("      --%s", row->name);
+    if (row->value_name) {
+        width += printf(" %s", row->value_name);
+    }
+    for (const char *line = row->help; *line; width = 0) {
+        int length = (int)strcspn(line, "\n");
+        printf("%*s%.*s\n", width < HELP_COLUMN - 2 ? HELP_COLUMN - width : 2, "", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+static int print_help(const parser *state)
+{
+    const command_syntax *syntax = state->syntax;
+    printf("Usage: fobrx %s [options]%s%s\n\n%s\n", syntax->name, syntax->operands ? " " : "",
+           syntax->operands ? syntax->operands : "", syntax->description);
+    const option_group *group;
+    for (size_t i = 0; (group = group_at(state, i)); i++) {
+        if (group->title) {
+            printf("\n%s:\n", group->title);
+        }
+        for (const option *row = group->options; row->name; row++) {
+            print_option(row);
+        }
+    }
+    if (syntax->examples) {
+        printf("\nExamples:\n%s\n", syntax->examples);
+    }
+    return finish_output();
+}
+
+/* By its letter if `letter` is not 0, else by the first `length` characters of `name`. */
+static const option *find_option(const parser *state, char letter, const char *name, size_t length,
+                                 void **target)
+{
+    const option_group *group;
+    for (size_t i = 0; (group = group_at(state, i)); i++) {
+        for (const option *row = group->options; row->name; row++) {
+            if (letter ? row->letter == letter
+                       : strlen(row->name) == length && strncmp(row->name, name, length) == 0) {
+                *target = (char *)group->settings + row->offset;
+                return row;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* `value` is what was attached to the option, or null. */
+static bool apply(parser *state, const option *row, void *target, const char *value)
+{
+    const char *command = state->syntax->name;
+    if (value && !row->value_name) {
+        usage_error(command, "--%s takes no value", row->name);
+        return false;
+    }
+    if (!value && row->value_name) {
+        if (!*state->next) {
+            usage_error(command, "--%s needs a value", row->name);
+            return false;
+        }
+        value = *state->next++;
+    }
+    const char *expected = row->set(value, target);
+    if (expected) {
+        usage_error(command, "--%s takes %s, not '%.200s'", row->name, expected,
+                    value ? value : "");
+    }
+    return !expected;
+}
+
+static bool parse_long_option(parser *state, const char *name)
+{
+    size_t length = strcspn(name, "=");
+    void *target;
+    const option *row = find_option(state, 0, name, length, &target);
+    if (!row) {
+        usage_error(state->syntax->name, "unknown option '--%.200s'", name);
+        return false;
+    }
+    return apply(state, row, target, name[length] ? name + length + 1 : NULL);
+}
+
+static bool parse_letters(parser *state, const char *letters)
+{
+    for (; *letters; letters++) {
+        void *target;
+        const option *row = find_option(state, *letters, "", 0, &target);
+        if (!row) {
+            usage_error(state->syntax->name, "unknown option '-%c'", *letters);
+            return false;
+        }
+        if (row->value_name) {
+            return apply(state, row, target, letters[1] ? letters + 1 : NULL);
+        }
+        if (!apply(state, row, target, NULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool parse_options(const command_syntax *syntax, int argc, char **argv, int *operand_count,
+                   int *exit_status)
+{
+    general_settings general = {0};
+    parser state = {syntax, {"General", general_options, &general}, argv + 1};
+    bool options_ended = false;
+    *operand_count = 0;
+    *exit_status = EXIT_USAGE;
+    while (state.next < argv + argc) {
+        char *word = *state.next++;
+        if (options_ended || word[0] != '-' || !word[1]) {
+            argv[++*operand_count] = word;
+        } else if (strcmp(word, "--") == 0) {
+            options_ended = true;
+        } else if (!(word[1] == '-' ? parse_long_option(&state, word + 2)
+                                    : parse_letters(&state, word + 1))) {
+            return false;
+        }
+        if (general.help || general.version) {
+            *exit_status = general.help ? print_help(&state) : print_version();
+            return false;
+        }
+    }
+    if (*operand_count > 0 && !syntax->operands) {
+        usage_error(syntax->name, "unexpected argument '%.200s'", argv[1]);
+        return false;
+    }
+    set_verbosity(general.quiet     ? VERBOSITY_QUIET
+                  : general.verbose ? VERBOSITY_DETAILED
+                                    : VERBOSITY_NORMAL);
+    *exit_status = EXIT_SUCCESS;
+    return true;
+}

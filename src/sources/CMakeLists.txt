@@ -1,0 +1,6 @@
+pkg_check_modules(SOURCES_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(fobrx_sources STATIC ${sources})
+set_target_properties(fobrx_sources PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_link_libraries(fobrx_sources PUBLIC fobrx_core PkgConfig::SOURCES_JANSSON)

@@ -1,0 +1,40 @@
+/* Recordings in files and on standard input, as sources. */
+#ifndef FOBRX_SOURCES_FILE_H
+#define FOBRX_SOURCES_FILE_H
+
+#include "sources/source.h"
+
+/* What the user said, which beats all that the file says. Zero leaves it to the file. */
+typedef struct {
+    const char *format;
+    double sample_rate_hz;
+    double center_freq_hz;
+    bool swap_iq;
+    /* Hears of anything doubtful that does not stop the reading. May be null. */
+    void (*on_warning)(const char *text, void *user);
+    void *user;
+} file_options;
+
+/* How a file is being read. Each reason is a phrase such as "from the name". */
+typedef struct {
+    char format[32];
+    const char *format_reason;
+    const char *rate_reason; /* null for pulse timings, which have no rate */
+    const char *freq_reason; /* null where the centre is unknown */
+    bool rate_assumed;
+    uint64_t size_bytes; /* 0 for a pipe */
+    uint64_t read_bytes;
+} file_facts;
+
+/* "-" is standard input. Returns null with the cause in `error`, which does not repeat the path.
+ * A read that a signal interrupts gives SOURCE_TIMEOUT. */
+source *file_source_open(const char *path, const file_options *options,
+                         char error[SOURCE_ERROR_SIZE]);
+
+/* Only for a source from file_source_open. */
+file_facts file_source_facts(const source *file);
+
+/* Whether file_options.format may be this. */
+bool file_format_is_known(const char *name);
+
+#endif
