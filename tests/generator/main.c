@@ -177,8 +177,12 @@ static void add_press(gen_scene *scene, const press_settings *asked, bool tell)
     }
     double end_s = gen_scene_add_press(scene, &frame, asked->press);
     if (tell) {
-        printf("{\"start_s\": %.6f, \"end_s\": %.6f, \"offset_hz\": %.0f, \"bits\": \"%s\"}\n",
-               asked->press.start_s, end_s, asked->press.offset_hz, asked->runs ? "" : bits);
+        printf("{\"start_s\": %.6f, \"end_s\": %.6f, \"offset_hz\": %.0f, \"modulation\": \"%s\", "
+               "\"coding\": \"%s\", \"bits\": \"%s\", \"repeats\": %u}\n",
+               asked->press.start_s, end_s, asked->press.offset_hz,
+               asked->press.deviation_hz != 0 ? "fsk" : "ook",
+               asked->runs ? "" : codings[asked->fob.coding], asked->runs ? "" : bits,
+               asked->press.repeats);
     }
     gen_runs_free(&frame);
     free(random_bits);
