@@ -1,0 +1,42 @@
+/* What each kind of radio gives to the reader thread. */
+#ifndef FOBRX_SOURCES_RADIO_DRIVER_H
+#define FOBRX_SOURCES_RADIO_DRIVER_H
+
+#include "sources/radio/radio.h"
+#include "sources/radio/ring.h"
+
+/* Cheap fobs sit up to 200 kHz off. This is the lowest round RTL-SDR rate that covers them. */
+#define DRIVER_DEFAULT_RATE_HZ 1.024e6
+
+/* Samples are fetched in blocks of this length, which adds to the delay of every record. */
+#define DRIVER_BLOCK_S 0.02
+
+/* The longest that `pump` waits, and so how soon a request to stop is seen. */
+#define DRIVER_WAIT_S 0.05
+
+/* Each kind of radio embeds this as its first member. `error` has SOURCE_ERROR_SIZE bytes. */
+typedef struct radio_driver {
+    /* Sees to it that samples reach the ring. False when the radio is gone. */
+    bool (*pump)(struct radio_driver *self, sample_ring *ring, char *error);
+    /* Turns the bias tee off, closes the radio and frees the driver. */
+    void (*close)(struct radio_driver *self);
+    radio_tuning tuning;
+    double stall_s;           /* this long without samples is a fault */
+    const char *stall_advice; /* a sentence */
+} radio_driver;
+
+typedef radio_status driver_opener(const radio_settings *settings, radio_driver **opened,
+                                   char *error);
+
+driver_opener driver_open_rtlsdr;
+driver_opener driver_open_rtl_tcp;
+driver_opener driver_open_soapy;
+
+/* Opens the kind of radio that `settings->device` names. */
+driver_opener driver_open;
+
+/* Writes the message and returns `status`. */
+__attribute__((format(printf, 3, 4))) radio_status driver_fail(radio_status status, char *error,
+                                                               const char *format, ...);
+
+#endif

@@ -1,0 +1,256 @@
+/* The decoding thread's side of a radio: the duration, the count of lost samples, reconnecting. */
+#include "sources/radio/radio.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sources/radio/reader.h"
+#include "sources/radio/stream_clock.h"
+#include "support/numeric.h"
+
+/* The ring holds a second of samples, within these bounds. The least is 3.5 s of a fast dongle. */
+#define RING_S 1.0
+#define RING_LEAST_BYTES (16.0 * 1024 * 1024)
+#define RING_MOST_BYTES (128.0 * 1024 * 1024)
+
+#define RETRY_S 1.0       /* between attempts to reconnect */
+#define LOSS_NOTICE_S 5.0 /* at least this long between two notices of lost samples */
+
+typedef struct {
+    source base;
+    radio_settings settings;
+    radio_tuning tuning;
+    sample_ring *ring;
+    radio_reader reader;
+    uint64_t position;   /* samples and gaps handed out */
+    uint64_t end_sample; /* where the duration is over */
+    uint64_t lost_samples;
+    uint64_t noticed_lost_samples;
+    double next_loss_notice_s;
+    double next_attempt_s;
+    bool outage_gap_due; /* the next gap is the time spent reconnecting */
+    char noticed_fault[SOURCE_ERROR_SIZE];
+} radio;
+
+/* Says why it is waiting, once for each reason. */
+static void notice_wait(radio *self, const char *fault)
+{
+    if (strcmp(fault, self->noticed_fault) != 0) {
+        snprintf(self->noticed_fault, sizeof self->noticed_fault, "%s", fault);
+        self->settings.notify(fault);
+        self->settings.notify("waiting for the radio");
+    }
+}
+
+static void notice_losses(radio *self)
+{
+    uint64_t lost = self->lost_samples - self->noticed_lost_samples;
+    if (lost == 0 || monotonic_s() < self->next_loss_notice_s) {
+        return;
+    }
+    char text[SOURCE_ERROR_SIZE];
+    snprintf(text, sizeof text,
+             "lost %llu samples (%.3f s): the computer, the disk or the reader of the output "
+             "fell behind the radio",
+             (unsigned long long)lost, (double)lost / self->tuning.sample_rate_hz);
+    self->settings.notify(text);
+    self->noticed_lost_samples = self->lost_samples;
+    self->next_loss_notice_s = monotonic_s() + LOSS_NOTICE_S;
+}
+
+static source_event fail(radio *self, const char *fault)
+{
+    snprintf(self->base.error, sizeof self->base.error, "%s", fault);
+    return SOURCE_LOST;
+}
+
+static source_event resume(radio *self, radio_driver *driver)
+{
+    if (driver->tuning.sample_rate_hz != self->tuning.sample_rate_hz) {
+        driver->close(driver);
+        return fail(self, "the radio came back with another sample rate");
+    }
+    self->tuning = driver->tuning;
+    ring_mark_loss(self->ring);
+    if (!reader_start(&self->reader, driver, self->ring, self->settings.stop_requested)) {
+        return fail(self, self->reader.fault);
+    }
+    char text[SOURCE_ERROR_SIZE];
+    snprintf(text, sizeof text, "reconnected to %s", self->tuning.name);
+    self->settings.notify(text);
+    self->noticed_fault[0] = '\0';
+    self->outage_gap_due = true;
+    return SOURCE_TIMEOUT;
+}
+
+static source_event try_reconnecting(radio *self)
+{
+    if (self->noticed_fault[0] == '\0') {
+        notice_wait(self, self->reader.fault);
+    }
+    if (self->settings.stop_requested() ||
+        monotonic_s() >=
+            ring_time_of(self->ring, 0) + (double)self->end_sample / self->tuning.sample_rate_hz) {
+        return SOURCE_END;
+    }
+    if (monotonic_s() < self->next_attempt_s) {
+        sleep_s(DRIVER_WAIT_S);
+        return SOURCE_TIMEOUT;
+    }
+    char error[SOURCE_ERROR_SIZE];
+    radio_driver *driver = NULL;
+    radio_status status = driver_open(&self->settings, &driver, error);
+    self->next_attempt_s = monotonic_s() + RETRY_S;
+    if (status == RADIO_OK) {
+        return resume(self, driver);
+    }
+    if (status == RADIO_BAD_SETTING) {
+        return fail(self, error);
+    }
+    if (!self->settings.stop_requested()) {
+        notice_wait(self, error);
+    }
+    return SOURCE_TIMEOUT;
+}
+
+static source_event on_reader_end(radio *self, source_block *block)
+{
+    reader_stop(&self->reader);
+    if (self->reader.fault[0] == '\0') {
+        return SOURCE_END;
+    }
+    if (!self->settings.reconnect) {
+        return fail(self, self->reader.fault);
+    }
+    /* A break makes the receiver give up the last press now, before the fault is mentioned. */
+    self->next_attempt_s = monotonic_s() + RETRY_S;
+    *block = (source_block){NULL, 0};
+    return SOURCE_GAP;
+}
+
+static source_event read_radio(source *base, source_block *block)
+{
+    radio *self = (radio *)base;
+    notice_losses(self);
+    if (self->position >= self->end_sample) {
+        return SOURCE_END;
+    }
+    if (!self->reader.running) {
+        return try_reconnecting(self);
+    }
+    size_t most = (size_t)ceil(DRIVER_WAIT_S * self->tuning.sample_rate_hz);
+    source_event event = ring_read(self->ring, most, DRIVER_WAIT_S, block);
+    if (event == SOURCE_END) {
+        return on_reader_end(self, block);
+    }
+    if (event != SOURCE_TIMEOUT) {
+        block->count = (size_t)LESSER(block->count, self->end_sample - self->position);
+        self->position += block->count;
+        if (event == SOURCE_GAP) {
+            self->lost_samples += block->count;
+            self->noticed_lost_samples += self->outage_gap_due ? block->count : 0;
+        }
+        self->outage_gap_due = false;
+    }
+    return event;
+}
+
+static void close_radio(source *base)
+{
+    radio *self = (radio *)base;
+    reader_stop(&self->reader);
+    ring_destroy(self->ring);
+    free(self);
+}
+
+static radio_status wait_for_driver(radio *self, radio_driver **driver, char *error)
+{
+    const radio_settings *settings = &self->settings;
+    double give_up_s = settings->duration_s > 0 ? monotonic_s() + settings->duration_s : INFINITY;
+    for (;;) {
+        radio_status status = driver_open(settings, driver, error);
+        if (status != RADIO_UNAVAILABLE || !settings->reconnect || settings->stop_requested()) {
+            return status;
+        }
+        notice_wait(self, error);
+        for (double retry_s = monotonic_s() + RETRY_S; monotonic_s() < retry_s;) {
+            if (settings->stop_requested() || monotonic_s() >= give_up_s) {
+                return status;
+            }
+            sleep_s(DRIVER_WAIT_S);
+        }
+    }
+}
+
+static radio_status start_capture(radio *self, radio_driver *driver, char *error)
+{
+    self->tuning = driver->tuning;
+    double rate_hz = self->tuning.sample_rate_hz;
+    self->base = (source){.read = read_radio,
+                          .close = close_radio,
+                          .input = self->tuning.input,
+                          .sample_rate_hz = rate_hz,
+                          .center_freq_hz = self->tuning.center_freq_hz};
+    double duration_samples = ceil(self->settings.duration_s * rate_hz);
+    bool ends = duration_samples > 0 && duration_samples < (double)INT64_MAX;
+    self->end_sample = ends ? (uint64_t)duration_samples : UINT64_MAX;
+    self->noticed_fault[0] = '\0';
+
+    size_t sample_size = fobrx_input_size(self->tuning.input);
+    double bytes = CLAMPED(RING_S * rate_hz * sample_size, RING_LEAST_BYTES, RING_MOST_BYTES);
+    self->ring = ring_create(sample_size, (size_t)bytes / sample_size, rate_hz);
+    if (!self->ring) {
+        driver->close(driver);
+        return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
+    }
+    if (!reader_start(&self->reader, driver, self->ring, self->settings.stop_requested)) {
+        return driver_fail(RADIO_UNAVAILABLE, error, "%s", self->reader.fault);
+    }
+    return RADIO_OK;
+}
+
+radio_status radio_open(const radio_settings *settings, source **opened, char *error)
+{
+    radio *self = calloc(1, sizeof *self);
+    if (!self) {
+        return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
+    }
+    self->settings = *settings;
+    radio_driver *driver = NULL;
+    radio_status status = wait_for_driver(self, &driver, error);
+    if (status == RADIO_OK) {
+        status = start_capture(self, driver, error);
+    }
+    if (status != RADIO_OK) {
+        close_radio(&self->base);
+        return status;
+    }
+    *opened = &self->base;
+    return RADIO_OK;
+}
+
+const radio_tuning *radio_get_tuning(const source *opened)
+{
+    return &((const radio *)opened)->tuning;
+}
+
+uint64_t radio_lost_samples(const source *opened)
+{
+    return ((const radio *)opened)->lost_samples;
+}
+
+bool radio_is_connected(const source *opened)
+{
+    return ((const radio *)opened)->reader.running;
+}
+
+struct timespec radio_utc_of(const source *opened, uint64_t sample)
+{
+    double taken_s = ring_time_of(((const radio *)opened)->ring, sample);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    double shift_s = (double)now.tv_nsec * 1e-9 + taken_s - monotonic_s();
+    double whole_s = floor(shift_s);
+    return (struct timespec){now.tv_sec + (time_t)whole_s, (long)((shift_s - whole_s) * 1e9)};
+}

@@ -1,0 +1,74 @@
+#include "sources/radio/reader.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "sources/radio/stream_clock.h"
+
+/* A longer turn of the loop means that this process was suspended, which is no fault of the radio.
+ */
+#define LONGEST_TURN_S (4 * DRIVER_WAIT_S)
+
+static void pump_until_done(radio_reader *reader)
+{
+    radio_driver *driver = reader->driver;
+    uint64_t seen = ring_position(reader->ring);
+    double silent_s = 0;
+    while (!reader->stopping && !reader->stop_requested()) {
+        double before_s = monotonic_s();
+        if (!driver->pump(driver, reader->ring, reader->fault)) {
+            return;
+        }
+        uint64_t position = ring_position(reader->ring);
+        silent_s = position != seen ? 0 : silent_s + fmin(monotonic_s() - before_s, LONGEST_TURN_S);
+        seen = position;
+        if (silent_s > driver->stall_s) {
+            snprintf(reader->fault, sizeof reader->fault, "%s has stalled: no samples for %g s. %s",
+                     driver->tuning.name, driver->stall_s, driver->stall_advice);
+            return;
+        }
+    }
+}
+
+static void *run(void *user)
+{
+    radio_reader *reader = user;
+    pump_until_done(reader);
+    reader->driver->close(reader->driver);
+    ring_set_ended(reader->ring, true);
+    return NULL;
+}
+
+bool reader_start(radio_reader *reader, radio_driver *driver, sample_ring *ring,
+                  bool (*stop_requested)(void))
+{
+    *reader = (radio_reader){.driver = driver, .ring = ring, .stop_requested = stop_requested};
+    ring_set_ended(ring, false);
+
+    /* Signals belong to the main thread, where they interrupt a blocked write. */
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    int failure = pthread_create(&reader->thread, NULL, run, reader);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+
+    reader->running = failure == 0;
+    if (failure) {
+        driver->close(driver);
+        snprintf(reader->fault, sizeof reader->fault, "cannot start a thread: %s",
+                 strerror(failure));
+    }
+    return reader->running;
+}
+
+void reader_stop(radio_reader *reader)
+{
+    if (reader->running) {
+        reader->stopping = true;
+        pthread_join(reader->thread, NULL);
+        reader->running = false;
+    }
+}

@@ -1,0 +1,30 @@
+/* The thread that keeps one open radio flowing into the ring, and watches it for a stall.
+ *
+ * It closes the radio itself, so the bias tee goes off even while the main thread is stuck writing
+ * to a pipe that nobody reads. Then it ends the ring. */
+#ifndef FOBRX_SOURCES_RADIO_READER_H
+#define FOBRX_SOURCES_RADIO_READER_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "sources/radio/driver.h"
+
+typedef struct {
+    pthread_t thread;
+    bool running;
+    atomic_bool stopping;
+    bool (*stop_requested)(void);
+    radio_driver *driver;
+    sample_ring *ring;
+    char fault[SOURCE_ERROR_SIZE]; /* after reader_stop: empty, or how the radio failed */
+} radio_reader;
+
+/* Takes over the driver. When it returns false, the driver is closed and `fault` says why. */
+bool reader_start(radio_reader *reader, radio_driver *driver, sample_ring *ring,
+                  bool (*stop_requested)(void));
+
+/* Returns once the radio is closed. Does nothing if the reader is not running. */
+void reader_stop(radio_reader *reader);
+
+#endif

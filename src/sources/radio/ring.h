@@ -1,0 +1,34 @@
+/* The bounded queue between the thread that captures and the thread that decodes.
+ * The writer never waits: what does not fit is counted, and comes out as a gap in its place. */
+#ifndef FOBRX_SOURCES_RADIO_RING_H
+#define FOBRX_SOURCES_RADIO_RING_H
+
+#include "sources/source.h"
+
+typedef struct sample_ring sample_ring;
+
+/* Null when out of memory. */
+sample_ring *ring_create(size_t sample_size, size_t capacity, double sample_rate_hz);
+void ring_destroy(sample_ring *ring);
+
+void ring_write(sample_ring *ring, const void *samples, size_t count);
+
+/* The next samples may not join on to the last. */
+void ring_mark_break(sample_ring *ring);
+
+/* The radio lost an unknown number of samples here. The next write counts them by the clock. */
+void ring_mark_loss(sample_ring *ring);
+
+/* While ended, a reader that has taken everything gets SOURCE_END in place of waiting. */
+void ring_set_ended(sample_ring *ring, bool ended);
+
+/* Gives at most `most` samples, which stay valid until the next call, or a gap, or the end. */
+source_event ring_read(sample_ring *ring, size_t most, double wait_s, source_block *block);
+
+/* Samples written, dropped or lost so far. */
+uint64_t ring_position(sample_ring *ring);
+
+/* When `sample` was taken, on the monotonic clock. */
+double ring_time_of(sample_ring *ring, uint64_t sample);
+
+#endif

@@ -1,0 +1,222 @@
+/* Any radio that has a SoapySDR driver. */
+#include <SoapySDR/Formats.h>
+#include <SoapySDR/Modules.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sources/radio/soapy_setup.h"
+#include "sources/radio/stream_clock.h"
+#include "support/numeric.h"
+
+#define STALL_S 3.0
+#define IDLE_S 0.001 /* keeps a driver that times out at once from spinning */
+
+typedef struct {
+    radio_driver base;
+    SoapySDRDevice *device;
+    SoapySDRStream *stream;
+    bool active;
+    float *block;
+    size_t block_samples;
+} soapy;
+
+static bool pump(radio_driver *base, sample_ring *ring, char *error)
+{
+    soapy *self = (soapy *)base;
+    void *buffers[] = {self->block};
+    int flags = 0;
+    long long time_ns = 0; /* unused: some drivers' timestamps are wrong */
+    int result = SoapySDRDevice_readStream(self->device, self->stream, buffers, self->block_samples,
+                                           &flags, &time_ns, (long)(DRIVER_WAIT_S * 1e6));
+    if (result > 0) {
+        ring_write(ring, self->block, LESSER((size_t)result, self->block_samples));
+        if (flags & SOAPY_SDR_END_ABRUPT) {
+            ring_mark_loss(ring);
+        }
+    } else if (result == SOAPY_SDR_OVERFLOW || result == SOAPY_SDR_CORRUPTION) {
+        ring_mark_loss(ring);
+    } else if (result == 0 || result == SOAPY_SDR_TIMEOUT) {
+        sleep_s(IDLE_S);
+    } else {
+        const char *detail = SoapySDRDevice_lastError();
+        driver_fail(RADIO_UNAVAILABLE, error, "%s was unplugged, or its stream failed: %s",
+                    base->tuning.name, detail[0] ? detail : SoapySDR_errToStr(result));
+        return false;
+    }
+    return true;
+}
+
+static void close_soapy(radio_driver *base)
+{
+    soapy *self = (soapy *)base;
+    soapy_set_bias_tee(self->device, false);
+    if (self->active) {
+        SoapySDRDevice_deactivateStream(self->device, self->stream, 0, 0);
+    }
+    if (self->stream) {
+        SoapySDRDevice_closeStream(self->device, self->stream);
+    }
+    SoapySDRDevice_unmake(self->device);
+    free(self->block);
+    free(self);
+}
+
+static radio_status start_stream(soapy *self, size_t channel, char *error)
+{
+    self->block_samples = (size_t)ceil(DRIVER_BLOCK_S * self->base.tuning.sample_rate_hz);
+    self->block = calloc(self->block_samples, fobrx_input_size(FOBRX_INPUT_CF32));
+    if (!self->block) {
+        return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
+    }
+    self->stream =
+        SoapySDRDevice_setupStream(self->device, SOAPY_SDR_RX, SOAPY_SDR_CF32, &channel, 1, NULL);
+    int result = self->stream ? SoapySDRDevice_activateStream(self->device, self->stream, 0, 0, 0)
+                              : SOAPY_SDR_STREAM_ERROR;
+    self->active = result == 0;
+    if (!self->active) {
+        const char *detail = SoapySDRDevice_lastError();
+        return driver_fail(RADIO_UNAVAILABLE, error, "%s cannot start its stream: %s",
+                           self->base.tuning.name, detail[0] ? detail : SoapySDR_errToStr(result));
+    }
+    return RADIO_OK;
+}
+
+/* Calls `visit` with the name of each installed driver, until it returns true. */
+static bool any_driver(bool (*visit)(const char *name, const void *user), const void *user)
+{
+    size_t count = 0;
+    char **paths = SoapySDR_listModules(&count);
+    bool found = false;
+    for (size_t i = 0; i < count && !found; i++) {
+        SoapySDR_free(SoapySDR_loadModule(paths[i]));
+        SoapySDRKwargs drivers = SoapySDR_getLoaderResult(paths[i]);
+        for (size_t k = 0; k < drivers.size && !found; k++) {
+            bool loaded = drivers.vals[k][0] == '\0';
+            found = loaded && visit(drivers.keys[k], user);
+        }
+        SoapySDRKwargs_clear(&drivers);
+    }
+    SoapySDRStrings_clear(&paths, count);
+    return found;
+}
+
+static bool is_named(const char *name, const void *wanted)
+{
+    return strcmp(name, wanted) == 0;
+}
+
+static radio_status explain_no_device(const SoapySDRKwargs *query, const char *name, char *error)
+{
+    driver_fail(RADIO_UNAVAILABLE, error, "cannot open %s: %s", name, SoapySDRDevice_lastError());
+    const char *driver = SoapySDRKwargs_get(query, "driver");
+    if (!any_driver(is_named, driver)) {
+        return driver_fail(RADIO_UNAVAILABLE, error,
+                           "SoapySDR has no driver '%.100s'. On Debian it would be in the package "
+                           "soapysdr-module-%.100s.",
+                           driver, driver);
+    }
+    size_t count = 0;
+    SoapySDRKwargs *found = SoapySDRDevice_enumerate(query, &count);
+    SoapySDRKwargsList_clear(found, count);
+    if (count == 0) {
+        return driver_fail(RADIO_UNAVAILABLE, error,
+                           "no radio found for %s; 'fobrx devices' lists them", name);
+    }
+    return RADIO_UNAVAILABLE;
+}
+
+static radio_status make_device(soapy *self, const char *text, char *error)
+{
+    SoapySDRKwargs query = SoapySDRKwargs_fromString(text);
+    const char *driver = SoapySDRKwargs_get(&query, "driver");
+    radio_status status = RADIO_OK;
+    /* With no driver named, SoapySDR would try them all, and some search the network. */
+    if (!driver || driver[0] == '\0') {
+        status = driver_fail(RADIO_BAD_SETTING, error,
+                             "'%.200s' names no SoapySDR driver, as driver=hackrf does", text);
+    } else {
+        self->device = SoapySDRDevice_make(&query);
+        status = self->device ? RADIO_OK : explain_no_device(&query, self->base.tuning.name, error);
+    }
+    SoapySDRKwargs_clear(&query);
+    return status;
+}
+
+radio_status driver_open_soapy(const radio_settings *settings, radio_driver **opened, char *error)
+{
+    soapy *self = calloc(1, sizeof *self);
+    if (!self) {
+        return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
+    }
+    self->base = (radio_driver){.pump = pump,
+                                .close = close_soapy,
+                                .tuning = {.input = FOBRX_INPUT_CF32},
+                                .stall_s = STALL_S,
+                                .stall_advice = "It may have been unplugged."};
+    snprintf(self->base.tuning.name, sizeof self->base.tuning.name, "%s", settings->device);
+    radio_status status = make_device(self, settings->device, error);
+    if (status != RADIO_OK) {
+        free(self);
+        return status;
+    }
+    status = soapy_set_up(self->device, settings, &self->base.tuning, error);
+    if (status == RADIO_OK) {
+        status = start_stream(self, settings->channel, error);
+    }
+    if (status != RADIO_OK) {
+        close_soapy(&self->base);
+        return status;
+    }
+    *opened = &self->base;
+    return RADIO_OK;
+}
+
+typedef struct {
+    radio_listing_callback on_radio;
+    void *user;
+} lister;
+
+static void list_matches(const char *query, const lister *to)
+{
+    size_t count = 0;
+    SoapySDRKwargs *found = SoapySDRDevice_enumerateStrArgs(query, &count);
+    for (size_t i = 0; i < count; i++) {
+        const char *label = SoapySDRKwargs_get(&found[i], "label");
+        const char *serial = SoapySDRKwargs_get(&found[i], "serial");
+        bool has_serial = serial && serial[0] != '\0';
+        bool adds_serial = has_serial && !strstr(query, "serial=");
+        char device[SOURCE_ERROR_SIZE];
+        snprintf(device, sizeof device, "%s%s%s", query, adds_serial ? ",serial=" : "",
+                 adds_serial ? serial : "");
+        radio_listing listing = {device, label ? label : query, has_serial ? serial : NULL, NULL};
+        to->on_radio(&listing, to->user);
+    }
+    SoapySDRKwargsList_clear(found, count);
+}
+
+static bool list_driver(const char *name, const void *to)
+{
+    /* The first five search the network; sound cards are no radios; dongles are listed already. */
+    static const char *const unasked[] = {"remote", "uhd",   "netsdr", "rfspace",
+                                          "rtltcp", "audio", "rtlsdr"};
+    for (size_t i = 0; i < COUNT_OF(unasked); i++) {
+        if (strcmp(name, unasked[i]) == 0) {
+            return false;
+        }
+    }
+    char query[RADIO_NAME_SIZE];
+    snprintf(query, sizeof query, "driver=%s", name);
+    list_matches(query, to);
+    return false;
+}
+
+void radio_list_soapy(const char *query, radio_listing_callback on_radio, void *user)
+{
+    lister to = {on_radio, user};
+    if (query) {
+        list_matches(query, &to);
+    } else {
+        any_driver(list_driver, &to);
+    }
+}
