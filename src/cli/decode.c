@@ -1,9 +1,13 @@
 /* fobrx decode: prints the frames in recordings. */
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "cli/pipeline.h"
+#include "cli/progress.h"
+#include "cli/pulse_export.h"
 #include "cli/recording.h"
 #include "cli/shared_options.h"
 #include "support/numeric.h"
@@ -12,17 +16,62 @@ typedef struct {
     file_options input;
     fobrx_config config;
     printer printer;
-    int output_error; /* an errno value, which ends the whole run */
+    pulse_export pulses;
+    int output_error; /* an errno value */
+
+    /* The recording at hand. */
     const char *path;
+    pipeline run;
+    burst_tally tally;
 } decoder;
+
+static const option decode_options[] = {{0, "pulses", "FILE.ook", set_text,
+                                         offsetof(decoder, pulses.path),
+                                         "also write the sliced pulses, as rtl_433 -r reads them"},
+                                        {0}};
+
+static bool must_stop(const decoder *self)
+{
+    return self->output_error || self->pulses.error;
+}
 
 static void on_record(const fobrx_record *record, void *user)
 {
     decoder *self = user;
     if (!self->output_error) {
         clear_transient_line();
-        self->output_error =
-            print_record(&self->printer, record, &(record_origin){.file = self->path});
+        record_origin origin = {.file = file_path_without_format(self->path)};
+        self->output_error = print_record(&self->printer, record, &origin);
+    }
+}
+
+static void on_burst(const tap_burst *burst, void *user)
+{
+    decoder *self = user;
+    tally_burst(&self->tally, burst);
+    pulse_export_burst(&self->pulses, burst, &self->run);
+    say_detail("burst from %.4f to %.4f s, %zu pulses: %s",
+               pipeline_time_s(&self->run, (double)burst->start_sample),
+               pipeline_time_s(&self->run, (double)burst->end_sample), burst->pulse_count,
+               verdict_phrase(burst->verdict));
+}
+
+static void report(const decoder *self)
+{
+    const char *name = recording_name(self->path);
+    fobrx_stats stats = pipeline_stats(&self->run);
+    if (stats.invalid_samples > 0) {
+        say_warning("%s: %" PRIu64 " of %" PRIu64 " samples are NaN, infinite or absurdly large, "
+                    "and were taken as zero; if that is many, check --format",
+                    name, stats.invalid_samples, stats.samples);
+    }
+    if (self->run.error) {
+        say_error("%s: %s", name, self->run.error);
+    } else if (stats.records == 0) {
+        advise(name, &self->run, &self->tally);
+    } else {
+        say_detail("%s: %.3f s; bursts %" PRIu64 ", records %" PRIu64 ", withheld %" PRIu64, name,
+                   pipeline_elapsed_s(&self->run), stats.bursts, stats.records, stats.withheld);
     }
 }
 
@@ -33,15 +82,48 @@ static bool decode_file(decoder *self, const char *path)
         return false;
     }
     self->path = path;
-    pipeline run = {.source = file, .config = self->config, .on_record = on_record, .user = self};
-    while (!self->output_error && pipeline_step(&run)) {
+    self->tally = (burst_tally){0};
+    self->run = (pipeline){.source = file,
+                           .config = self->config,
+                           .on_record = on_record,
+                           .on_burst = on_burst,
+                           .user = self};
+    pulse_export_begin(&self->pulses);
+    progress_bar bar = progress_start();
+    while (!must_stop(self) && pipeline_step(&self->run)) {
+        progress_update(&bar, &self->run);
     }
-    bool complete = pipeline_finish(&run);
-    if (!complete) {
-        say_error("%s: %s", recording_name(path), run.error);
+    bool complete = pipeline_finish(&self->run);
+    pulse_export_end_recording(&self->pulses);
+    clear_transient_line();
+    if (!must_stop(self)) {
+        report(self);
     }
     file->close(file);
     return complete;
+}
+
+/* A wildcard names both files of a pair, side by side, and the recording is wanted once. */
+static bool is_sidecar_of_neighbour(char *const *paths, int count, int index)
+{
+    return (index > 0 && file_is_sidecar_of(paths[index], paths[index - 1])) ||
+           (index + 1 < count && file_is_sidecar_of(paths[index], paths[index + 1]));
+}
+
+static int decode_files(decoder *self, char *const *paths, int count)
+{
+    bool all_read = true;
+    self->output_error = print_header(&self->printer);
+    for (int i = 0; i < count && !must_stop(self); i++) {
+        if (!is_sidecar_of_neighbour(paths, count, i)) {
+            all_read &= decode_file(self, paths[i]);
+        }
+    }
+    bool exported = pulse_export_close(&self->pulses);
+    if (self->output_error) {
+        return report_output_error(self->output_error);
+    }
+    return all_read && exported ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int decode_command(int argc, char **argv)
@@ -51,7 +133,8 @@ int decode_command(int argc, char **argv)
     const option_group groups[] = {
         {"Input (a flag beats metadata, which beats the file's name)", input_options, &self.input},
         {"Decoding (inferred unless given)", decoding_options, &self.config},
-        {"Output", printing_options, &style}};
+        {"Output", printing_options, &style},
+        {NULL, decode_options, &self}};
     const command_syntax syntax = {
         .name = "decode",
         .operands = "FILE...",
@@ -69,13 +152,12 @@ int decode_command(int argc, char **argv)
     if (file_count == 0) {
         return usage_error(syntax.name, "name a recording, or - for standard input");
     }
+    const char *objection = pulse_export_objection(self.pulses.path, argv + 1, file_count);
+    if (objection) {
+        return usage_error(syntax.name, "--pulses will not write to '%s': %s", self.pulses.path,
+                           objection);
+    }
     self.printer = standard_printer(style);
     self.printer.name_files = file_count > 1;
-    self.output_error = print_header(&self.printer);
-    for (int i = 1; i <= file_count && !self.output_error; i++) {
-        if (!decode_file(&self, argv[i])) {
-            status = EXIT_FAILURE;
-        }
-    }
-    return self.output_error ? report_output_error(self.output_error) : status;
+    return decode_files(&self, argv + 1, file_count);
 }

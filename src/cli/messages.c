@@ -16,6 +16,17 @@ enum {
 
 static verbosity chosen_verbosity;
 static bool transient_line_shown;
+static FILE *chosen_stream;
+
+void set_message_stream(FILE *stream)
+{
+    chosen_stream = stream;
+}
+
+static FILE *message_stream(void)
+{
+    return chosen_stream ? chosen_stream : stderr;
+}
 
 void set_verbosity(verbosity level)
 {
@@ -41,7 +52,7 @@ bool wants_colour(FILE *stream)
 
 bool can_show_transient_line(void)
 {
-    return chosen_verbosity > VERBOSITY_QUIET && is_capable_terminal(stderr);
+    return chosen_verbosity > VERBOSITY_QUIET && is_capable_terminal(message_stream());
 }
 
 void show_transient_line(const char *text)
@@ -50,17 +61,17 @@ void show_transient_line(const char *text)
         return;
     }
     struct winsize window;
-    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-    fprintf(stderr, "\r%.*s\033[K", (known ? window.ws_col : USUAL_COLUMNS) - 1, text);
-    fflush(stderr);
+    bool known = ioctl(fileno(message_stream()), TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+    fprintf(message_stream(), "\r%.*s\033[K", (known ? window.ws_col : USUAL_COLUMNS) - 1, text);
+    fflush(message_stream());
     transient_line_shown = true;
 }
 
 void clear_transient_line(void)
 {
     if (transient_line_shown) {
-        fputs("\r\033[K", stderr);
-        fflush(stderr);
+        fputs("\r\033[K", message_stream());
+        fflush(message_stream());
         transient_line_shown = false;
     }
 }
@@ -74,13 +85,13 @@ say(verbosity least, const char *label, const char *colour, const char *format, 
     char text[MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, arguments);
     clear_transient_line();
-    if (*label && wants_colour(stderr)) {
-        fprintf(stderr, "fobrx: \033[%sm%s\033[0m", colour, label);
+    if (*label && wants_colour(message_stream())) {
+        fprintf(message_stream(), "fobrx: \033[%sm%s\033[0m", colour, label);
     } else {
-        fprintf(stderr, "fobrx: %s", label);
+        fprintf(message_stream(), "fobrx: %s", label);
     }
-    write_printable(stderr, text);
-    fputc('\n', stderr);
+    write_printable(message_stream(), text);
+    fputc('\n', message_stream());
 }
 
 #define DEFINE_SAY(name, least, label, colour)                                                     \

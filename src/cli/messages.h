@@ -14,6 +14,9 @@ typedef enum {
     VERBOSITY_DETAILED = 1
 } verbosity;
 
+/* For a command that diverts standard error. The stream should be line-buffered. */
+void set_message_stream(FILE *stream);
+
 void set_verbosity(verbosity level);
 verbosity current_verbosity(void);
 

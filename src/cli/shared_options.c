@@ -5,12 +5,9 @@
 
 #include "cli/messages.h"
 #include "sources/file.h"
+#include "sources/file/bounds.h"
 #include "sources/quantity.h"
 #include "support/numeric.h"
-
-/* Below the first, the unit was forgotten ("433.92"); no receiver tunes above the second. */
-#define MIN_FREQUENCY_HZ 10e3
-#define MAX_FREQUENCY_HZ 1e12
 
 const char *set_rate_hz(const char *text, void *target)
 {
@@ -31,7 +28,9 @@ const char *set_frequency_hz(const char *text, void *target)
 static const char *set_format(const char *text, void *target)
 {
     *(const char **)target = text;
-    return file_format_is_known(text) ? NULL : "cu8, cs8, cs16 or cf32";
+    return file_format_is_known(text)
+               ? NULL
+               : "cu8, cs8, cu16, cs16, cs32, cf32, cf64, f32, s16, wav, sub or ook";
 }
 
 static const char *set_modulation(const char *text, void *target)
@@ -100,7 +99,11 @@ const option input_options[] = {
      "samples a second: 250000, 250k, 2.4M, 2e6"},
     {'f', "freq", "FREQ", set_frequency_hz, offsetof(file_options, center_freq_hz),
      "centre frequency: 433.92M, 433920000"},
-    {0, "format", "FORMAT", set_format, offsetof(file_options, format), "cu8, cs8, cs16 or cf32"},
+    {0, "format", "FORMAT", set_format, offsetof(file_options, format),
+     "IQ: cu8, cs8, cu16, cs16, cs32, cf32, cf64\n"
+     "AM levels: f32, s16; containers: wav, sub, ook"},
+    {0, "swap-iq", NULL, set_flag, offsetof(file_options, swap_iq),
+     "exchange I and Q, for a mirrored recording"},
     {0}};
 
 const option decoding_options[] = {

@@ -27,12 +27,18 @@ typedef struct {
 } file_facts;
 
 /* "-" is standard input. Returns null with the cause in `error`, which does not repeat the path.
- * A read that a signal interrupts gives SOURCE_TIMEOUT. */
+ * A read may give no samples, and one that a signal interrupts gives SOURCE_LOST. */
 source *file_source_open(const char *path, const file_options *options,
                          char error[SOURCE_ERROR_SIZE]);
 
 /* Only for a source from file_source_open. */
 file_facts file_source_facts(const source *file);
+
+/* The path without a prefix such as "cu8:". */
+const char *file_path_without_format(const char *path);
+
+/* Whether the two names are those of a sidecar and its samples. */
+bool file_is_sidecar_of(const char *sidecar, const char *samples);
 
 /* Whether file_options.format may be this. */
 bool file_format_is_known(const char *name);

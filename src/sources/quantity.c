@@ -8,6 +8,8 @@
 
 #include "support/numeric.h"
 
+#define DIGITS "0123456789"
+
 static const struct {
     const char *letter;
     double factor;
@@ -36,6 +38,39 @@ bool parse_quantity(const char *text, double *value)
         }
     }
     return false;
+}
+
+/* Whether `mark` stands between thousands: "500,000", "1 000 000" or "433.920.000". */
+static bool groups_thousands(const char *text, char mark)
+{
+    const char *at = text + strspn(text, DIGITS);
+    size_t groups = 0;
+    for (; at > text && *at == mark && strspn(at + 1, DIGITS) == 3; at += 4) {
+        groups++;
+    }
+    bool has_prefix = strpbrk(at, "kKmMgG"); /* "433,920 MHz" has a decimal comma */
+    return groups > 1 || (groups == 1 && mark != '.' && !has_prefix);
+}
+
+bool parse_written_quantity(const char *text, double *value)
+{
+    static const char padding[] = " \"',;";
+    char plain[64];
+    text += strspn(text, padding);
+    size_t length = strcspn(text, "#");
+    while (length > 0 && strchr(padding, text[length - 1])) {
+        length--;
+    }
+    char mark = text[strspn(text, DIGITS)];
+    bool grouped = mark && strchr(",. '_", mark) && groups_thousands(text, mark);
+    size_t kept = 0;
+    for (size_t i = 0; i < length && kept + 1 < sizeof plain; i++) {
+        if (!grouped || text[i] != mark) {
+            plain[kept++] = text[i] == ',' ? (char)'.' : text[i];
+        }
+    }
+    plain[kept] = '\0';
+    return length < sizeof plain && parse_quantity(plain, value);
 }
 
 quantity_text format_quantity(double value, const char *unit)

@@ -1,110 +1,335 @@
-/* Raw IQ from a file or a pipe. */
+/* Works out what kind of recording a path names, and hands it to the opener for that kind. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "sources/file.h"
+#include "sources/file/reader.h"
+#include "sources/file/signature.h"
+#include "sources/file/sniff.h"
+#include "sources/file/text.h"
 #include "support/numeric.h"
 
 enum {
-    BUFFER_BYTES = 64 * 1024
+    /* Of a pipe: enough to see past the railed samples with which some radios start. */
+    PIPE_PROBE_BYTES = 512 * 1024,
+    LEAST_PIPE_PROBE_BYTES = 4096,
+    FORMAT_NAME_SIZE = 16
 };
 
+/* Both a value for --format and, after a dot, an extension. */
 static const struct {
     const char *name;
-    fobrx_input input;
-} formats[] = {{"cf32", FOBRX_INPUT_CF32},
-               {"cfile", FOBRX_INPUT_CF32},
-               {"cu8", FOBRX_INPUT_CU8},
-               {"cs8", FOBRX_INPUT_CS8},
-               {"cs16", FOBRX_INPUT_CS16}};
+    file_kind kind;
+} named_kinds[] = {{"wav", KIND_WAV}, {"sub", KIND_FLIPPER}, {"ook", KIND_RTL433_PULSES}};
 
-typedef struct {
-    source base;
-    file_facts facts;
-    int descriptor;
-    size_t used, filled;
-    _Alignas(16) char buffer[BUFFER_BYTES];
-} raw_file;
-
-static int find_format(const char *name)
+static file_kind kind_named(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (strcasecmp(name, formats[i].name) == 0) {
-            return (int)i;
+    for (size_t i = 0; i < COUNT_OF(named_kinds); i++) {
+        if (strcasecmp(name, named_kinds[i].name) == 0) {
+            return named_kinds[i].kind;
         }
     }
-    return -1;
+    return KIND_RAW;
+}
+
+/* A format's name, or an extension that stands for one, such as "cfile". */
+static sample_format format_named(const char *name)
+{
+    char extension[FORMAT_NAME_SIZE];
+    bool usable = snprintf(extension, sizeof extension, ".%s", name) < FORMAT_NAME_SIZE &&
+                  !strpbrk(name, "./");
+    return usable ? format_of_extension(extension) : (sample_format){0};
 }
 
 bool file_format_is_known(const char *name)
 {
-    return find_format(name) >= 0;
+    return kind_named(name) != KIND_RAW || format_named(name).number != NUMBER_UNKNOWN;
 }
 
-static source_event read_raw(source *self, source_block *block)
+const char *file_path_without_format(const char *path)
 {
-    raw_file *file = (raw_file *)self;
-    file->filled -= file->used;
-    memmove(file->buffer, file->buffer + file->used, file->filled);
-    file->used = 0;
-    ssize_t got = read(file->descriptor, file->buffer + file->filled, BUFFER_BYTES - file->filled);
-    if (got < 0) {
-        snprintf(self->error, sizeof self->error, "%s", strerror(errno));
-        return errno == EINTR ? SOURCE_TIMEOUT : SOURCE_LOST;
+    char name[FORMAT_NAME_SIZE];
+    size_t length = strcspn(path, ":");
+    snprintf(name, sizeof name, "%.*s", (int)LESSER(length, sizeof name), path);
+    bool prefixed = path[length] && file_format_is_known(name) && access(path, F_OK) != 0;
+    return prefixed ? path + length + 1 : path;
+}
+
+static bool is_standard_input(const file_reader *reader)
+{
+    return strcmp(reader->path, "-") == 0;
+}
+
+static bool find_beside(const file_reader *reader, const char *extension, char sibling[PATH_MAX])
+{
+    size_t stem_length = (size_t)(extension_of(reader->path) - reader->path);
+    return !is_standard_input(reader) &&
+           find_sibling(reader->path, stem_length, extension, sibling);
+}
+
+static bool find_appended(const file_reader *reader, const char *extension, char sibling[PATH_MAX])
+{
+    return !is_standard_input(reader) &&
+           find_sibling(reader->path, strlen(reader->path), extension, sibling);
+}
+
+static bool holds_gnuradio_headers(const char *path)
+{
+    byte_stream stream = {0};
+    const char *advice;
+    bool found = stream_open_sidecar(&stream, path) == 0 && stream_fill(&stream, SIGNATURE_BYTES) &&
+                 read_signature(&stream, &advice) == KIND_GNURADIO_META;
+    stream_close(&stream);
+    return found;
+}
+
+static bool guess_from_samples(file_reader *reader, sample_probe *probe)
+{
+    if (!reader->stream.seekable) {
+        stream_fill(&reader->stream, LEAST_PIPE_PROBE_BYTES);
+        stream_fill_while_flowing(&reader->stream, PIPE_PROBE_BYTES);
     }
-    file->filled += (size_t)got;
-    file->facts.read_bytes += (size_t)got;
-    *block = (source_block){file->buffer, file->filled / fobrx_input_size(self->input)};
-    file->used = block->count * fobrx_input_size(self->input);
-    return got ? SOURCE_SAMPLES : SOURCE_END;
+    take_probe(&reader->stream, UNTIL_END, probe);
+    format_guess guess = guess_format(probe);
+    if (guess.best.number == NUMBER_UNKNOWN) {
+        return reader_fail(reader, "neither its name nor its samples tell the format: give it with "
+                                   "--format (cu8, cs8, cu16, cs16, cf32, cf64, ...)");
+    }
+    if (guess.rival.number != NUMBER_UNKNOWN) {
+        return reader_fail(reader, "its samples could be %s or %s: say which with --format",
+                           sample_format_name(guess.best).text,
+                           sample_format_name(guess.rival).text);
+    }
+    reader->segment.format = guess.best;
+    reader->facts.format_reason = "from the samples";
+    return true;
 }
 
-static void close_raw(source *self)
+/* Takes the format from the flag, the metadata, the name or the samples, and checks it by them. */
+static bool settle_format(file_reader *reader, sample_probe *probe)
 {
-    close(((raw_file *)self)->descriptor);
-    free(self);
+    sample_format *format = &reader->segment.format;
+    if (reader->forced_format.number) {
+        *format = reader->forced_format;
+    } else if (format->number) {
+        reader->facts.format_reason = reader->metadata_reason;
+    } else if (reader->name.format.number) {
+        *format = reader->name.format;
+        reader->facts.format_reason = "from the name";
+    } else {
+        return guess_from_samples(reader, probe);
+    }
+    /* The start of a pipe is too little to judge by: a radio may begin with railed samples. */
+    if (reader->stream.seekable) {
+        take_probe(&reader->stream, reader->segment.bytes, probe);
+        sample_format likely = contradicting_format(probe, *format);
+        if (likely.number != NUMBER_UNKNOWN) {
+            reader_warn(reader, "the samples look like %s, not %s (%s): try --format %s",
+                        sample_format_name(likely).text, sample_format_name(*format).text,
+                        reader->facts.format_reason, sample_format_name(likely).text);
+        }
+    }
+    return true;
+}
+
+static bool start_samples(file_reader *reader)
+{
+    if (stream_fill(&reader->stream, 1) == 0) {
+        return reader_fail(reader, "there are no samples in it");
+    }
+    sample_probe *probe = malloc(sizeof *probe);
+    bool settled =
+        probe ? settle_format(reader, probe) : reader_fail(reader, "%s", strerror(ENOMEM));
+    free(probe);
+    return settled && reader_start_samples(reader);
+}
+
+static bool open_raw(file_reader *reader)
+{
+    char sidecar[PATH_MAX];
+    if (ends_with(reader->path, ".sigmf-data")) {
+        reader_warn(reader, "its .sigmf-meta file is missing");
+    }
+    if (find_appended(reader, ".hdr", sidecar) && holds_gnuradio_headers(sidecar)) {
+        return open_gnuradio_detached(reader, sidecar);
+    }
+    bool portapack =
+        takes_text_sidecar(reader->name.format) && find_beside(reader, ".txt", sidecar);
+    return !portapack || read_portapack_sidecar(reader, sidecar);
+}
+
+/* Text that is no pulse file: a PortaPack's sidecar, or nothing that can be decoded. */
+static bool open_text(file_reader *reader)
+{
+    char samples[PATH_MAX];
+    if (ends_with(reader->path, ".txt") &&
+        (find_beside(reader, ".c16", samples) || find_beside(reader, ".c8", samples))) {
+        return reader_switch_to(reader, samples) && open_raw(reader);
+    }
+    return reader_fail(reader, "it is text, but neither a Flipper RAW file nor rtl_433 pulses; if "
+                               "it holds signed microseconds, give --format sub");
+}
+
+static bool open_gnuradio(file_reader *reader)
+{
+    if (!ends_with(reader->path, ".hdr")) {
+        return open_gnuradio_inline(reader);
+    }
+    char headers[PATH_MAX];
+    char samples[PATH_MAX];
+    memcpy(headers, reader->path, sizeof headers);
+    snprintf(samples, sizeof samples, "%.*s", (int)(extension_of(headers) - headers), headers);
+    return reader_switch_to(reader, samples) && open_gnuradio_detached(reader, headers);
+}
+
+static bool find_sigmf_meta(const file_reader *reader, char meta[PATH_MAX])
+{
+    if (ends_with(reader->path, ".sigmf-data")) {
+        return find_beside(reader, ".sigmf-meta", meta);
+    }
+    return (find_beside(reader, ".sigmf-meta", meta) && sigmf_describes(meta, reader->path)) ||
+           (find_appended(reader, ".sigmf-meta", meta) && sigmf_describes(meta, reader->path));
+}
+
+static file_kind find_kind(const file_reader *reader, file_kind forced_kind, const char **advice)
+{
+    file_kind kind = read_signature(&reader->stream, advice);
+    if (kind == KIND_FOREIGN) {
+        return kind;
+    }
+    if (forced_kind != KIND_RAW) {
+        return forced_kind;
+    }
+    if (ends_with(reader->path, ".sigmf-meta")) {
+        return KIND_SIGMF_META;
+    }
+    if (reader->forced_format.number) {
+        return kind == KIND_WAV || kind == KIND_GNURADIO_META ? kind : KIND_RAW;
+    }
+    const char *extension = extension_of(reader->path);
+    file_kind named = *extension ? kind_named(extension + 1) : KIND_RAW;
+    return (kind == KIND_RAW || kind == KIND_TEXT) && named != KIND_RAW ? named : kind;
+}
+
+static bool open_kind(file_reader *reader, file_kind forced_kind)
+{
+    char meta[PATH_MAX];
+    const char *advice = NULL;
+    file_kind kind = find_kind(reader, forced_kind, &advice);
+    if (kind != KIND_SIGMF_META && forced_kind == KIND_RAW && find_sigmf_meta(reader, meta)) {
+        return open_sigmf(reader, meta);
+    }
+    switch (kind) {
+    case KIND_WAV:
+        return open_wav(reader);
+    case KIND_GNURADIO_META:
+        return open_gnuradio(reader);
+    case KIND_SIGMF_META:
+        return is_standard_input(reader)
+                   ? reader_fail(reader, "it is SigMF metadata: name the file, so that its samples "
+                                         "can be found")
+                   : open_sigmf(reader, NULL);
+    case KIND_FLIPPER:
+        return open_flipper(reader);
+    case KIND_RTL433_PULSES:
+        return open_rtl433_pulses(reader);
+    case KIND_TEXT:
+        return open_text(reader);
+    case KIND_FOREIGN:
+        return reader_fail(reader, "it is %s", advice);
+    case KIND_RAW:
+        break;
+    }
+    return open_raw(reader);
+}
+
+static bool open_stream(file_reader *reader, const char *path)
+{
+    char meta[PATH_MAX];
+    int error = stream_open(&reader->stream, path);
+    if (error == ENOENT && find_sibling(path, strlen(path), ".sigmf-meta", meta)) {
+        path = meta; /* the name that a SigMF pair shares */
+        error = stream_open(&reader->stream, path);
+    }
+    if (error == EISDIR) {
+        return reader_fail(reader, "it is a folder: name the recordings in it");
+    }
+    if (error) {
+        return reader_fail(reader, "cannot open: %s", strerror(error));
+    }
+    snprintf(reader->path, sizeof reader->path, "%s", path);
+    reader->name = read_name(path);
+    if (isatty(reader->stream.descriptor)) {
+        return reader_fail(reader, "it is a terminal: pipe samples in, or name a file");
+    }
+    return stream_fill(&reader->stream, SIGNATURE_BYTES) > 0 || reader_fail(reader, "it is empty");
+}
+
+static bool open_reader(file_reader *reader, const char *given_path)
+{
+    const char *path = file_path_without_format(given_path);
+    const char *format = reader->options.format;
+    char prefix[FORMAT_NAME_SIZE] = "";
+    if (format) {
+        reader->facts.format_reason = "from --format";
+    } else if (path != given_path) {
+        snprintf(prefix, sizeof prefix, "%.*s", (int)(path - given_path - 1), given_path);
+        reader->facts.format_reason = "from the prefix";
+    }
+    format = format ? format : prefix;
+    reader->forced_format = format_named(format);
+    reader->segment.bytes = UNTIL_END;
+    if (!open_stream(reader, path) || !open_kind(reader, kind_named(format))) {
+        return false;
+    }
+    if (!reader->base.read && !start_samples(reader)) {
+        return false;
+    }
+    if (reader->options.swap_iq &&
+        (reader->base.input == FOBRX_INPUT_ENVELOPE || reader->base.input == FOBRX_INPUT_PULSES)) {
+        reader_warn(reader, "--swap-iq has no effect, since it is already demodulated");
+    }
+    return true;
+}
+
+static void close_reader(source *self)
+{
+    file_reader *reader = (file_reader *)self;
+    if (reader->release_state) {
+        reader->release_state(reader->state);
+    }
+    free(reader->state);
+    free(reader->conversion);
+    stream_close(&reader->stream);
+    free(reader);
 }
 
 source *file_source_open(const char *path, const file_options *options,
                          char error[SOURCE_ERROR_SIZE])
 {
-    const char *dot = strrchr(path, '.');
-    int format = find_format(options->format ? options->format : dot ? dot + 1 : "");
-    if (format < 0) {
-        snprintf(error, SOURCE_ERROR_SIZE, "the name does not tell the format: give --format");
+    file_reader *reader = calloc(1, sizeof *reader);
+    if (!reader) {
+        snprintf(error, SOURCE_ERROR_SIZE, "%s", strerror(ENOMEM));
         return NULL;
     }
-    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    raw_file *file = descriptor < 0 ? NULL : calloc(1, sizeof *file);
-    if (!file) {
-        snprintf(error, SOURCE_ERROR_SIZE, "%s", strerror(errno));
-        if (descriptor >= 0) {
-            close(descriptor);
-        }
+    reader->base.close = close_reader;
+    reader->options = *options;
+    if (!open_reader(reader, path)) {
+        memcpy(error, reader->base.error, SOURCE_ERROR_SIZE);
+        close_reader(&reader->base);
         return NULL;
     }
-    bool rate_given = options->sample_rate_hz > 0;
-    file->descriptor = descriptor;
-    file->base = (source){.read = read_raw,
-                          .close = close_raw,
-                          .input = formats[format].input,
-                          .sample_rate_hz = rate_given ? options->sample_rate_hz : 1e6,
-                          .center_freq_hz = options->center_freq_hz};
-    file->facts = (file_facts){.format_reason = options->format ? "from --format" : "from the name",
-                               .rate_reason = rate_given ? "from --rate" : "assumed",
-                               .freq_reason = options->center_freq_hz > 0 ? "from --freq" : NULL,
-                               .rate_assumed = !rate_given};
-    snprintf(file->facts.format, sizeof file->facts.format, "%s", formats[format].name);
-    return &file->base;
+    return &reader->base;
 }
 
 file_facts file_source_facts(const source *file)
 {
-    return ((const raw_file *)file)->facts;
+    const file_reader *reader = (const file_reader *)file;
+    file_facts facts = reader->facts;
+    facts.size_bytes = reader->stream.size;
+    facts.read_bytes = reader->stream.position;
+    return facts;
 }

@@ -1,0 +1,24 @@
+/* When a recording gives no record: what was seen in it, and what to try. */
+#ifndef FOBRX_CLI_ADVICE_H
+#define FOBRX_CLI_ADVICE_H
+
+#include "cli/pipeline.h"
+
+enum {
+    VERDICT_COUNT = VERDICT_TOO_SHORT + 1
+};
+
+/* Start from {0}. */
+typedef struct {
+    uint64_t counts[VERDICT_COUNT];
+} burst_tally;
+
+void tally_burst(burst_tally *tally, const tap_burst *burst);
+
+/* Such as "too weak". */
+const char *verdict_phrase(burst_verdict verdict);
+
+/* After the pipeline has finished. Its source must be a file. */
+void advise(const char *name, const pipeline *run, const burst_tally *tally);
+
+#endif

@@ -1,0 +1,18 @@
+/* A progress bar for a recording that takes a while, on a terminal only. */
+#ifndef FOBRX_CLI_PROGRESS_H
+#define FOBRX_CLI_PROGRESS_H
+
+#include "cli/pipeline.h"
+
+typedef struct {
+    bool enabled;
+    double started_s;
+    double next_draw_s;
+} progress_bar;
+
+progress_bar progress_start(void);
+
+/* Cheap enough for every step. The pipeline's source must be a file. */
+void progress_update(progress_bar *bar, const pipeline *run);
+
+#endif

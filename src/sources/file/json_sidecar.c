@@ -1,0 +1,98 @@
+#include "sources/file/json_sidecar.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "sources/file/bounds.h"
+#include "sources/file/text.h"
+
+#define BLANKS " \t\n"
+
+/* Checks the limits before anything is built, and blanks the commas that editing leaves before a
+ * closing bracket. Returns null, or the limit that was passed. */
+static const char *prepare(char *text)
+{
+    long depth = 0;
+    long values = 0;
+    bool in_string = false;
+    for (char *at = text; *at; at++) {
+        if (in_string) {
+            in_string = *at != '"';
+            at += *at == '\\' && at[1];
+            continue;
+        }
+        in_string = *at == '"';
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        values += *at == '[' || *at == '{' || *at == ',';
+        if (*at == ',') {
+            char next = at[1 + strspn(at + 1, BLANKS)];
+            *at = next == ']' || next == '}' ? ' ' : ',';
+        }
+        if (depth > MAX_NESTING) {
+            return "nests deeper than the limit of 64 levels";
+        }
+        if (values > MAX_JSON_VALUES) {
+            return "holds more than the limit of 1,000,000 values";
+        }
+    }
+    return NULL;
+}
+
+static json_t *parse(char *text, char error[SOURCE_ERROR_SIZE])
+{
+    const char *limit = prepare(text);
+    if (limit) {
+        snprintf(error, SOURCE_ERROR_SIZE, "%s", limit);
+        return NULL;
+    }
+    const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
+    json_error_t fault;
+    json_t *root = json_loads(text, flags, &fault);
+    if (!root && json_error_code(&fault) == json_error_invalid_utf8) {
+        /* A description in another encoding is no reason to refuse the samples. */
+        for (char *at = text; *at; at++) {
+            *at = (unsigned char)*at < 0x80 ? *at : (char)'?';
+        }
+        root = json_loads(text, flags, &fault);
+    }
+    if (!root) {
+        snprintf(error, SOURCE_ERROR_SIZE, "is not valid JSON: line %d: %s", fault.line,
+                 fault.text);
+    }
+    return root;
+}
+
+json_t *load_json_sidecar(const char *path, char error[SOURCE_ERROR_SIZE])
+{
+    byte_stream stream = {0};
+    int failure = stream_open_sidecar(&stream, path);
+    text_reader text = {.too_long = stream.size > MAX_JSON_BYTES};
+    char *whole = NULL;
+    if (!failure && !text.too_long) {
+        text = text_open(&stream);
+        whole = text_read_all(&text, MAX_JSON_BYTES);
+        failure = stream.error;
+    }
+    json_t *root = whole ? parse(whole, error) : NULL;
+    if (failure) {
+        snprintf(error, SOURCE_ERROR_SIZE, "cannot be read: %s", strerror(failure));
+    } else if (!whole) {
+        snprintf(error, SOURCE_ERROR_SIZE,
+                 text.too_long ? "is over the limit of 16 MiB" : "is empty");
+    }
+    text_close(&text);
+    stream_close(&stream);
+    return root;
+}
+
+json_t *json_member(json_t *object, const char *key)
+{
+    json_t *found = json_object_get(object, key);
+    for (void *each = json_object_iter(object); each && !found;
+         each = json_object_iter_next(object, each)) {
+        if (strcasecmp(json_object_iter_key(each), key) == 0) {
+            found = json_object_iter_value(each);
+        }
+    }
+    return json_is_null(found) ? NULL : found;
+}

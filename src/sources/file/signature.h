@@ -1,0 +1,25 @@
+/* What the first bytes of a file say that it is. */
+#ifndef FOBRX_SOURCES_FILE_SIGNATURE_H
+#define FOBRX_SOURCES_FILE_SIGNATURE_H
+
+#include "sources/file/stream.h"
+
+enum {
+    SIGNATURE_BYTES = 64 /* fill the stream this far first */
+};
+
+typedef enum {
+    KIND_RAW, /* no signature */
+    KIND_WAV,
+    KIND_GNURADIO_META,
+    KIND_SIGMF_META,
+    KIND_FLIPPER,
+    KIND_RTL433_PULSES,
+    KIND_TEXT,
+    KIND_FOREIGN
+} file_kind;
+
+/* For KIND_FOREIGN, *advice says what the file is and what to do about it. */
+file_kind read_signature(const byte_stream *stream, const char **advice);
+
+#endif

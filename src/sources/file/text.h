@@ -1,0 +1,38 @@
+/* Text as people save it: with a byte-order mark, in UTF-16, with any line ends and stray spaces.
+ */
+#ifndef FOBRX_SOURCES_FILE_TEXT_H
+#define FOBRX_SOURCES_FILE_TEXT_H
+
+#include "sources/file/stream.h"
+
+typedef struct {
+    byte_stream *stream;
+    size_t unit_bytes;
+    bool big_endian;
+    bool after_return;
+    char *buffer;
+    size_t capacity;
+    unsigned long line_number;
+    bool unterminated; /* the last line read ran into the end of the input */
+    bool too_long;
+} text_reader;
+
+/* Consumes the byte-order mark, if there is one. */
+text_reader text_open(byte_stream *stream);
+void text_close(text_reader *text);
+
+/* Each returns text that is valid until the next call, or null: at the end, with `too_long` set, or
+ * with the stream's `error` set. A line comes trimmed, with typographic spaces and dashes plain. */
+char *text_read_line(text_reader *text);
+char *text_read_all(text_reader *text, size_t most_bytes);
+
+/* The first characters among the available bytes, after any blank space, without consuming them. */
+void text_peek(const byte_stream *stream, char *start, size_t size);
+
+/* If the line is "key: value" or "key = value", in any letter case, the value. Otherwise null. */
+char *value_of_key(char *line, const char *key);
+
+bool starts_with(const char *text, const char *start); /* in any letter case */
+bool ends_with(const char *text, const char *end);     /* in any letter case */
+
+#endif
