@@ -7,5 +7,7 @@ enum {
 };
 
 int decode_command(int argc, char **argv);
+int listen_command(int argc, char **argv);
+int devices_command(int argc, char **argv);
 
 #endif

@@ -9,7 +9,9 @@
 #include "cli/progress.h"
 #include "cli/pulse_export.h"
 #include "cli/recording.h"
+#include "cli/save.h"
 #include "cli/shared_options.h"
+#include "cli/stop.h"
 #include "support/numeric.h"
 
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     fobrx_config config;
     printer printer;
     pulse_export pulses;
+    saver *saver;
     int output_error; /* an errno value */
 
     /* The recording at hand. */
@@ -32,7 +35,8 @@ static const option decode_options[] = {{0, "pulses", "FILE.ook", set_text,
 
 static bool must_stop(const decoder *self)
 {
-    return self->output_error || self->pulses.error;
+    return self->output_error || self->pulses.error || saver_has_failed(self->saver) ||
+           stop_requested();
 }
 
 static void on_record(const fobrx_record *record, void *user)
@@ -42,6 +46,7 @@ static void on_record(const fobrx_record *record, void *user)
         clear_transient_line();
         record_origin origin = {.file = file_path_without_format(self->path)};
         self->output_error = print_record(&self->printer, record, &origin);
+        saver_take_record(self->saver, record, &origin);
     }
 }
 
@@ -49,11 +54,23 @@ static void on_burst(const tap_burst *burst, void *user)
 {
     decoder *self = user;
     tally_burst(&self->tally, burst);
+    saver_take_burst(self->saver, burst);
     pulse_export_burst(&self->pulses, burst, &self->run);
     say_detail("burst from %.4f to %.4f s, %zu pulses: %s",
                pipeline_time_s(&self->run, (double)burst->start_sample),
                pipeline_time_s(&self->run, (double)burst->end_sample), burst->pulse_count,
                verdict_phrase(burst->verdict));
+}
+
+static void on_samples(const source_block *block, void *user)
+{
+    saver_take_samples(((decoder *)user)->saver, block);
+}
+
+static void on_gap(uint64_t lost_samples, void *user)
+{
+    (void)lost_samples;
+    saver_flush(((decoder *)user)->saver);
 }
 
 static void report(const decoder *self)
@@ -87,13 +104,17 @@ static bool decode_file(decoder *self, const char *path)
                            .config = self->config,
                            .on_record = on_record,
                            .on_burst = on_burst,
+                           .on_samples = on_samples,
+                           .on_gap = on_gap,
                            .user = self};
+    saver_attach(self->saver, &self->run, file_path_without_format(path));
     pulse_export_begin(&self->pulses);
     progress_bar bar = progress_start();
     while (!must_stop(self) && pipeline_step(&self->run)) {
         progress_update(&bar, &self->run);
     }
     bool complete = pipeline_finish(&self->run);
+    saver_flush(self->saver);
     pulse_export_end_recording(&self->pulses);
     clear_transient_line();
     if (!must_stop(self)) {
@@ -120,6 +141,8 @@ static int decode_files(decoder *self, char *const *paths, int count)
         }
     }
     bool exported = pulse_export_close(&self->pulses);
+    exported &= saver_finish(self->saver);
+    obey_stop_signal();
     if (self->output_error) {
         return report_output_error(self->output_error);
     }
@@ -130,10 +153,12 @@ int decode_command(int argc, char **argv)
 {
     decoder self = {.config = FOBRX_CONFIG_INIT};
     print_style style = PRINT_TEXT;
+    const char *save_folder = NULL;
     const option_group groups[] = {
         {"Input (a flag beats metadata, which beats the file's name)", input_options, &self.input},
         {"Decoding (inferred unless given)", decoding_options, &self.config},
         {"Output", printing_options, &style},
+        {NULL, saving_options, &save_folder},
         {NULL, decode_options, &self}};
     const command_syntax syntax = {
         .name = "decode",
@@ -156,6 +181,9 @@ int decode_command(int argc, char **argv)
     if (objection) {
         return usage_error(syntax.name, "--pulses will not write to '%s': %s", self.pulses.path,
                            objection);
+    }
+    if (save_folder && !(self.saver = saver_create(save_folder))) {
+        return EXIT_FAILURE;
     }
     self.printer = standard_printer(style);
     self.printer.name_files = file_count > 1;

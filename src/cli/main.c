@@ -16,6 +16,8 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"decode", decode_command, "print the frames in recordings"},
+    {"listen", listen_command, "print each press that a radio hears"},
+    {"devices", devices_command, "list the radios that are attached"},
 };
 
 static void print_usage(FILE *stream)
