@@ -1,0 +1,15 @@
+/* The registers of an RTL2832U with an R820T tuner. It works out from them what the dongle was set
+ * to, and logs rate, freq, ppm, manual_gain, gain_steps and bias. Fault: "pll" never locks. */
+#ifndef FOBRX_TESTS_LIVE_FAKES_RTL2832_H
+#define FOBRX_TESTS_LIVE_FAKES_RTL2832_H
+
+#include <stdint.h>
+
+/* A control transfer's wValue, wIndex and data. */
+void rtl2832_write(uint16_t value, uint16_t index, const unsigned char *data, uint16_t length);
+void rtl2832_read(uint16_t value, uint16_t index, unsigned char *data, uint16_t length);
+
+/* Safe beside a write from another thread, as rtl_tcp makes them. */
+double rtl2832_rate_hz(void);
+
+#endif

@@ -1,0 +1,63 @@
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "cli/status.h"
+
+static void expect_line(live_status *status, fobrx_stats stats, double now_s, const char *wanted)
+{
+    char line[STATUS_LINE_SIZE];
+    stats.samples = (uint64_t)(now_s * 1e6);
+    status_update(status, &stats, now_s);
+    status_format(status, &stats, now_s, line);
+    assert_string_equal(line, wanted);
+}
+
+static void the_peak_and_the_warning_stay_long_enough_to_read(void **state)
+{
+    (void)state;
+    live_status status = status_start(30);
+    fobrx_stats stats = {.noise_dbfs = NAN, .signal_dbfs = NAN};
+    expect_line(&status, stats, 0, "noise  -- dBFS  signal [..........]  --  0 presses");
+    stats = (fobrx_stats){.noise_dbfs = -41.6, .signal_dbfs = -29, .clipped_samples = 50};
+    expect_line(&status, stats, 1, "noise -42 dBFS  signal [######....] -29  0 presses");
+    stats.signal_dbfs = 2;
+    stats.clipped_samples = 9000;
+    const char *loud = "noise -42 dBFS  signal [##########]   2  0 presses  CLIPPING: lower -g";
+    expect_line(&status, stats, 1.2, loud);
+    stats.signal_dbfs = NAN;
+    expect_line(&status, stats, 2.1, loud);
+    expect_line(&status, stats, 4.3, "noise -42 dBFS  signal [..........]  --  0 presses");
+}
+
+static void a_press_counts_once(void **state)
+{
+    (void)state;
+    const struct {
+        double time_s;
+        double duration_s;
+        bool continued;
+        uint64_t presses;
+    } steps[] = {{0, 1, false, 1},    {1.01, 1, true, 1},     {1.5, 0.2, false, 2},
+                 {5, 0.03, false, 3}, {5.04, 0.03, false, 3}, {5.4, 0.03, false, 4}};
+    live_status status = status_start(NAN);
+    for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
+        status_count_record(&status, &(fobrx_record){.time_s = steps[i].time_s,
+                                                     .duration_s = steps[i].duration_s,
+                                                     .symbol_us = 350,
+                                                     .continued = steps[i].continued});
+        assert_int_equal(status.presses, steps[i].presses);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_peak_and_the_warning_stay_long_enough_to_read),
+        cmocka_unit_test(a_press_counts_once)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
