@@ -48,6 +48,7 @@ bool chatter_collect(const char *phrase)
     bool heard = false;
     char text[COLLECT_BYTES + 1];
     ssize_t length = 0;
+    fflush(stderr); /* some of librtlsdr's messages end without a line break */
     while (diversion.real_stream && (length = read(diversion.pipe_out, text, COLLECT_BYTES)) > 0) {
         text[length] = '\0';
         heard = heard || (phrase && strstr(text, phrase));

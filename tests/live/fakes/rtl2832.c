@@ -13,7 +13,8 @@ enum {
     BLOCK_SYSTEM = 2,
     BLOCK_I2C = 6,
     GPIO_OUTPUT = 0x3001, /* bit 0 powers the bias tee */
-    TUNER_ADDRESS = 0x34
+    TUNER_ADDRESS = 0x34,
+    STANDBY = 0xb1 /* in the tuner's POWER register; closing also resets the gain */
 };
 
 enum { /* on the demodulator's page 1 */
@@ -25,6 +26,7 @@ enum { /* on the demodulator's page 1 */
 
 enum { /* in the tuner */
     LNA_GAIN = 0x05,
+    POWER = 0x06,
     MIXER_GAIN = 0x07,
     PLL_DIVIDER = 0x10,
     PLL_INTEGER = 0x14,
@@ -87,7 +89,7 @@ void rtl2832_write(uint16_t value, uint16_t index, const unsigned char *data, ui
     unsigned block = index >> 8;
     if (block == BLOCK_DEMODULATOR && (index & 0x0f) == 1) {
         write_demodulator(value >> 8, data, length);
-        if (value >> 8 == I2C_REPEATER) {
+        if (value >> 8 == I2C_REPEATER && tuner[POWER] != STANDBY) {
             log_tuner();
         }
     } else if (block == BLOCK_SYSTEM && value == GPIO_OUTPUT) {
