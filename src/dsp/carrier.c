@@ -1,0 +1,244 @@
+#include "dsp/carrier.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "dsp/kinship.h"
+#include "support/numeric.h"
+#include "support/vector.h"
+
+static const double BIN_HZ = 1400; /* at most */
+enum {
+    ROW_FRAMES = 8,
+    MOST_BINS = 1024,
+    NEAREST_TONE_BINS = 4, /* closer tones are left to the discriminator */
+    FINE_REACH_ROWS = 2
+};
+/* No row counts for more than this, so a spike does not outvote the rest of the burst. */
+static const float MOST_ROW_NATS = 40;
+static const float MOVE_NATS_PER_BIN = 2.5F;
+static const float SECOND_TONE_SHARE = 0.04F;
+/* Two tones take turns. Noise dilutes their correlation, but seldom makes it this negative. */
+static const double TONES_CORRELATION = -0.03;
+
+/* Power over the noise, less 1, with bin `bins / 2` at the band's centre. */
+typedef struct {
+    float *excess;
+    size_t rows, bins;
+} spectrogram;
+
+VECTORISED static void add_row(const float *restrict iq, size_t bins, float scale,
+                               float *restrict row)
+{
+    for (size_t frame = 0; frame < ROW_FRAMES; frame++, iq += 2 * bins) {
+        for (size_t bin = 0; bin < bins; bin++) {
+            row[bin] += (iq[2 * bin] * iq[2 * bin] + iq[2 * bin + 1] * iq[2 * bin + 1]) * scale;
+        }
+    }
+}
+
+static bool measure_rows(const baseband *band, fft_plans *plans, spectrogram *picture,
+                         scratch *pool)
+{
+    const size_t bins = picture->bins;
+    const size_t row_samples = bins * ROW_FRAMES;
+    float *frames = TAKE(pool, float, 2 * row_samples);
+    float *transformed = TAKE(pool, float, 2 * row_samples);
+    picture->excess = TAKE(pool, float, picture->rows *bins);
+    if (!frames || !transformed || !picture->excess) {
+        return false;
+    }
+    const float unit = 1 / sqrtf(band->noise_power * (float)bins);
+    for (size_t row = 0; row < picture->rows; row++) {
+        const size_t start = row * row_samples;
+        const size_t count = LESSER(row_samples, band->count - start);
+        memset(frames + 2 * count, 0, 2 * (row_samples - count) * sizeof(float));
+        for (size_t at = 0; at < count; at++) {
+            const float sign = at & 1 ? -unit : unit; /* moves the centre to the middle bin */
+            frames[2 * at] = band->re[start + at] * sign;
+            frames[2 * at + 1] = band->im[start + at] * sign;
+        }
+        if (!fft_transform(plans, bins, ROW_FRAMES, FFTW_FORWARD, frames, transformed)) {
+            return false;
+        }
+        float *excess = picture->excess + row * bins;
+        for (size_t bin = 0; bin < bins; bin++) {
+            excess[bin] = -1;
+        }
+        add_row(transformed, bins, 1.0F / ROW_FRAMES, excess);
+        /* A row gives about ROW_FRAMES / 2 nats for each unit of excess. */
+        const float scale =
+            fminf(ROW_FRAMES / 2.0F, MOST_ROW_NATS / (vector_peak(excess, bins) + FLT_MIN));
+        for (size_t bin = 0; bin < bins; bin++) {
+            excess[bin] *= scale;
+        }
+    }
+    return true;
+}
+
+static float excess_at(const spectrogram *picture, size_t row, long bin)
+{
+    return picture->excess[row * picture->bins + fft_bin(bin, picture->bins)];
+}
+
+/* What a tone at `bin`, and one `apart` bins from it if that is not 0, would explain. */
+static float tones_at(const spectrogram *picture, size_t row, long bin, long apart)
+{
+    return excess_at(picture, row, bin) + (apart ? excess_at(picture, row, bin + apart) : 0);
+}
+
+/* The Viterbi path through the rows: a strong carrier is followed anywhere, a weak one stays put.
+ */
+static bool find_ridge(const spectrogram *picture, long low, long high, long apart, long *ridge,
+                       scratch *pool)
+{
+    const size_t width = (size_t)(high - low + 1);
+    const scratch_mark mark = pool->top;
+    float *scores = TAKE(pool, float, picture->rows *width);
+    if (!scores) {
+        return false;
+    }
+    for (size_t row = 0; row < picture->rows; row++) {
+        float *score = scores + row * width;
+        for (size_t at = 0; at < width; at++) {
+            score[at] = row > 0 ? (score - width)[at] : 0;
+        }
+        for (size_t at = 1; at < width; at++) {
+            score[at] = GREATER(score[at], score[at - 1] - MOVE_NATS_PER_BIN);
+        }
+        for (size_t at = width - 1; at-- > 0;) {
+            score[at] = GREATER(score[at], score[at + 1] - MOVE_NATS_PER_BIN);
+        }
+        for (size_t at = 0; at < width; at++) {
+            score[at] += tones_at(picture, row, low + (long)at, apart);
+        }
+    }
+    for (size_t row = picture->rows; row-- > 0;) {
+        float best = -FLT_MAX;
+        ridge[row] = low;
+        for (long bin = low; bin <= high; bin++) {
+            const long moved = row + 1 < picture->rows ? labs(bin - ridge[row + 1]) : 0;
+            const float score =
+                scores[row * width + (size_t)(bin - low)] - MOVE_NATS_PER_BIN * (float)moved;
+            if (score > best) {
+                best = score;
+                ridge[row] = bin;
+            }
+        }
+    }
+    pool->top = mark;
+    return true;
+}
+
+/* Where a peak lies between three bins, from -1 to 1. */
+static float centroid(float below, float at, float above)
+{
+    const float shared = GREATER(LESSER(below, above), 0);
+    const float total =
+        GREATER(below - shared, 0) + GREATER(at - shared, 0) + GREATER(above - shared, 0);
+    return total > 0 ? (GREATER(above, 0) - GREATER(below, 0)) / total : 0;
+}
+
+static void refine_path(const spectrogram *picture, const long *ridge, long apart, carrier *found)
+{
+    double weighted = 0;
+    double weights = DBL_MIN;
+    for (size_t row = 0; row < picture->rows; row++) {
+        float around[3] = {0};
+        const size_t end = LESSER(row + FINE_REACH_ROWS + 1, picture->rows);
+        for (size_t near = row > FINE_REACH_ROWS ? row - FINE_REACH_ROWS : 0; near < end; near++) {
+            for (long side = 0; side < 3; side++) {
+                around[side] += excess_at(picture, near, ridge[row] + side - 1);
+            }
+        }
+        const float bin = (float)ridge[row] + centroid(around[0], around[1], around[2]);
+        found->path.cycles[row] = bin / (float)picture->bins - 0.5F;
+        const double weight = fmaxf(tones_at(picture, row, ridge[row], apart), 0);
+        weighted += weight * weight * found->path.cycles[row];
+        weights += weight * weight;
+    }
+    found->mean_cycles = (float)(weighted / weights);
+}
+
+/* The offset from the ridge, in bins, of the strongest peak that has no mirror image; 0 if none.
+ * Keying an amplitude gives sidebands in pairs, and a second tone stands alone. */
+static float lone_peak(const spectrogram *picture, const long *ridge, float *aligned)
+{
+    const size_t bins = picture->bins;
+    memset(aligned, 0, bins * sizeof *aligned);
+    for (size_t row = 0; row < picture->rows; row++) {
+        const float *excess = picture->excess + row * bins;
+        for (size_t offset = 0; offset < bins; offset++) {
+            aligned[offset] += excess[fft_bin(ridge[row] + (long)offset, bins)];
+        }
+    }
+    const float noise_deviation = sqrtf(3.0F * ROW_FRAMES / 4 * (float)picture->rows);
+    float best = fmaxf(SECOND_TONE_SHARE * (aligned[bins - 1] + aligned[0] + aligned[1]),
+                       4 * noise_deviation);
+    float found = 0;
+    for (long offset = NEAREST_TONE_BINS; offset <= (long)bins - NEAREST_TONE_BINS; offset++) {
+        const float *own = aligned + offset;
+        const float *mirror = aligned + (long)bins - offset;
+        /* Half way round the band a tone is its own mirror image. */
+        const bool opposite = labs(2 * offset - (long)bins) < 2L * NEAREST_TONE_BINS;
+        const float lone = own[-1] + own[0] + own[1] -
+                           (opposite ? 0 : fmaxf(mirror[-1] + mirror[0] + mirror[1], 0));
+        if (lone > best && own[0] >= own[-1] && own[0] >= own[1]) {
+            best = lone;
+            found = (float)offset + centroid(own[-1], own[0], own[1]);
+        }
+    }
+    return found;
+}
+
+static bool tones_alternate(const baseband *band, const carrier *found, scratch *pool)
+{
+    const scratch_mark mark = pool->top;
+    const float apart = fabsf(found->second_tone_cycles - roundf(found->second_tone_cycles));
+    const size_t length =
+        (size_t)lroundf(ceilf(apart * (float)found->coherent_samples / 16) / apart);
+    const float *keying[2] = {NULL, NULL};
+    size_t count = 0;
+    baseband mixed;
+    for (size_t tone = 0; tone < 2 && baseband_like(band, &mixed, pool); tone++) {
+        baseband_mix(band, &found->path, tone ? found->second_tone_cycles : 0, &mixed);
+        keying[tone] = kinship_keying(&mixed, length, &count, pool);
+    }
+    const bool alternate = keying[0] && keying[1] &&
+                           kinship_correlation(keying[0], keying[1], count) < TONES_CORRELATION;
+    pool->top = mark;
+    return alternate;
+}
+
+bool carrier_follow(const baseband *band, double low_hz, double high_hz, fft_plans *plans,
+                    carrier *found, scratch *pool)
+{
+    const size_t bins = power_of_two_from(CLAMPED(band->rate_hz / BIN_HZ, 16, MOST_BINS));
+    spectrogram picture = {.rows = (band->count - 1) / (bins * ROW_FRAMES) + 1, .bins = bins};
+    *found = (carrier){.path = {TAKE(pool, float, picture.rows), picture.rows, bins * ROW_FRAMES},
+                       .coherent_samples = bins};
+    const scratch_mark mark = pool->top;
+    long *ridge = TAKE(pool, long, picture.rows);
+    float *aligned = TAKE(pool, float, bins);
+    const long low = lround((low_hz / band->rate_hz + 0.5) * (double)bins);
+    const long high =
+        LESSER(lround((high_hz / band->rate_hz + 0.5) * (double)bins), low + (long)bins - 1);
+    if (!found->path.cycles || !ridge || !aligned || !measure_rows(band, plans, &picture, pool) ||
+        !find_ridge(&picture, low, high, 0, ridge, pool)) {
+        return false;
+    }
+    refine_path(&picture, ridge, 0, found);
+    float apart = lone_peak(&picture, ridge, aligned) / (float)bins;
+    if (apart != 0) {
+        apart -= roundf(found->mean_cycles + apart); /* the second tone lies within the band */
+        found->second_tone_cycles = apart;
+        const long apart_bins = lroundf(apart * (float)bins);
+        if (!tones_alternate(band, found, pool)) {
+            found->second_tone_cycles = 0;
+        } else if (find_ridge(&picture, low, high, apart_bins, ridge, pool)) {
+            refine_path(&picture, ridge, apart_bins, found);
+        }
+    }
+    pool->top = mark;
+    return !pool->failed;
+}

@@ -1,0 +1,44 @@
+/* Demodulators. Each gives soft levels for a filter length that the caller chooses. */
+#ifndef FOBRX_DSP_DEMOD_H
+#define FOBRX_DSP_DEMOD_H
+
+#include "dsp/carrier.h"
+#include "support/levels.h"
+
+typedef enum {
+    DEMOD_AMPLITUDE,
+    DEMOD_TWO_TONES,    /* FSK by the tones' energies; the more sensitive */
+    DEMOD_DISCRIMINATOR /* FSK by the frequency; for tones too close to tell apart */
+} demod_kind;
+
+typedef struct {
+    demod_kind kind;
+    baseband tones[2];        /* moved to zero: the carrier, or the upper and the lower tone */
+    size_t shortest, longest; /* sensible filter lengths */
+    double center_hz;
+    double deviation_hz;
+} demodulator;
+
+typedef struct {
+    soft_levels levels;
+    float on_power; /* of the carrier, after the filter */
+    float snr;      /* after the filter */
+    double center_hz;
+    double deviation_hz;
+} demodulation;
+
+bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
+                   const carrier *followed, scratch *pool);
+
+/* Takes room for the longest result. */
+bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool);
+
+/* `symbol_samples` corrects the level for the filter's blur; 0 if it is not known yet. */
+bool demod_run(const demodulator *demod, size_t length, float symbol_samples, demodulation *result,
+               scratch *pool);
+
+/* Whether the band's whole power follows the pulses. One tone of an FSK signal is keyed on and off
+ * too, but then the power stays. */
+bool demod_keys_power(const demodulator *demod, const demodulation *result);
+
+#endif

@@ -1,0 +1,85 @@
+#include "dsp/flatten.h"
+
+#include <float.h>
+
+#include "dsp/onlevel.h"
+#include "support/numeric.h"
+#include "support/vector.h"
+
+/* Noise peaks at about 3.3 times its mean envelope; a level must clear that to be a carrier's. */
+static const float CARRIER_OVER_NOISE = 4.5F;
+/* The local estimate wobbles, so it counts only where it is well over the band's. It runs low, too.
+ */
+static const float LOUD_NOISE_RATIO = 2;
+static const float LOUD_NOISE_MARGIN = 1.6F;
+/* A threshold at half the level copes with this much without help. */
+static const float UNEVEN_RATIO = 1.35F;
+static const double SPIKE_WITHIN_S = 0.02;
+/* Less carrier than this may be all spike, on a burst that then sinks into the noise. */
+static const double SETTLED_WITHIN_S = 0.03;
+
+/* Sets the least level of each block, and collects the levels that clear it. */
+static size_t find_carrier(const onlevel *tracked, float band_noise, float *least, float *carrier)
+{
+    size_t count = 0;
+    for (size_t block = 0; block < tracked->blocks; block++) {
+        const float local = tracked->noise[block];
+        const float noise =
+            local > LOUD_NOISE_RATIO * band_noise ? LOUD_NOISE_MARGIN * local : band_noise;
+        least[block] = CARRIER_OVER_NOISE * noise + FLT_MIN;
+        if (tracked->level[block] > least[block]) {
+            carrier[count++] = tracked->level[block];
+        }
+    }
+    return count;
+}
+
+bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
+{
+    *result = (flattening){.envelope = TAKE(pool, float, band->count),
+                           .level = TAKE(pool, float, band->count),
+                           .flat = *band};
+    if (!result->envelope || !result->level) {
+        return false;
+    }
+    baseband_magnitude(band, result->envelope);
+    onlevel tracked;
+    if (!onlevel_track(result->envelope, band->count, band->rate_hz, &tracked, pool)) {
+        return false;
+    }
+    float *least = TAKE(pool, float, tracked.blocks);
+    float *carrier = TAKE(pool, float, tracked.blocks);
+    if (!least || !carrier) {
+        return false;
+    }
+    const float band_noise = sqrtf(band->noise_power * (float)(M_PI / 4));
+    const size_t count = find_carrier(&tracked, band_noise, least, carrier);
+    const double block_s = ONLEVEL_BLOCK / band->rate_hz;
+    float settled = CARRIER_OVER_NOISE * band_noise + FLT_MIN;
+    if (count > 0) {
+        const float typical = vector_quantile(carrier, count, 0.4);
+        const float lowest = vector_quantile(carrier, count, 0.08);
+        const float start =
+            vector_peak(carrier, LESSER(count, (size_t)(SPIKE_WITHIN_S / block_s) + 1));
+        const bool brief = (double)count * block_s < SETTLED_WITHIN_S;
+        result->spike_db = fmax(
+            amplitude_db(start / (brief ? vector_quantile(carrier, count, 0.15) : typical)), 0);
+        settled = brief ? settled : lowest;
+        result->uneven = vector_peak(carrier, count) > UNEVEN_RATIO * settled;
+    }
+    for (size_t block = 0; block < tracked.blocks; block++) {
+        /* Where there is no carrier the gain stays down, so long gaps are not lifted. */
+        if (tracked.level[block] <= least[block]) {
+            result->uneven |= least[block] > UNEVEN_RATIO * settled;
+            least[block] = GREATER(least[block], settled);
+        }
+    }
+    onlevel_expand(&tracked, least, result->level);
+    if (result->uneven) {
+        if (!baseband_like(band, &result->flat, pool)) {
+            return false;
+        }
+        baseband_flatten(band, result->level, settled, &result->flat);
+    }
+    return true;
+}

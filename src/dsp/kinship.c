@@ -1,0 +1,54 @@
+#include "dsp/kinship.h"
+
+#include <float.h>
+
+#include "support/numeric.h"
+#include "support/vector.h"
+
+/* Long enough to keep slow symbols, and short enough to drop the start and end of the frames, which
+ * an FSK signal's tones share. */
+static const double SLOW_REACH_S = 1.5e-3;
+
+float *kinship_keying(const baseband *band, size_t length, size_t *count, scratch *pool)
+{
+    float *keying = TAKE(pool, float, band->count);
+    const scratch_mark mark = pool->top;
+    baseband narrow;
+    if (!keying || !baseband_like(band, &narrow, pool)) {
+        return NULL;
+    }
+    baseband_box(band, length, &narrow);
+    baseband_magnitude(&narrow, keying);
+    float *slow = narrow.re;
+    vector_smooth(keying, narrow.count, (size_t)(SLOW_REACH_S * narrow.rate_hz) + 2 * length, slow);
+    /* Dividing by the slow level tames a spike; the typical level keeps idle noise small. */
+    const float typical = vector_quantile(slow, narrow.count, 0.7) + FLT_MIN;
+    for (size_t at = 0; at < narrow.count; at++) {
+        keying[at] = (keying[at] - slow[at]) / (fabsf(slow[at]) + typical);
+    }
+    *count = narrow.count;
+    pool->top = mark;
+    return keying;
+}
+
+double kinship_correlation(const float *a, const float *b, size_t count)
+{
+    return vector_dot(a, b, count) /
+           sqrt(vector_dot(a, a, count) * vector_dot(b, b, count) + DBL_MIN);
+}
+
+double kinship_edge_correlation(const float *splatter, const float *keying, size_t count)
+{
+    double product = 0;
+    double sum = 0;
+    double squares = 0;
+    for (size_t at = 1; at + 1 < count; at++) {
+        const double edge = fabsf(keying[at + 1] - keying[at - 1]);
+        product += edge * splatter[at];
+        sum += edge;
+        squares += edge * edge;
+    }
+    const double mean = sum / (double)(count + 1);
+    return (product - mean * vector_sum(splatter, count)) /
+           sqrt(fabs(squares - mean * sum) * vector_dot(splatter, splatter, count) + DBL_MIN);
+}

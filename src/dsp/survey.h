@@ -1,0 +1,22 @@
+/* Decides what band to cut out for a track: wide enough for its keying and drift and for an FSK
+ * signal's other tone, or none if the track is the ghost of a stronger signal. */
+#ifndef FOBRX_DSP_SURVEY_H
+#define FOBRX_DSP_SURVEY_H
+
+#include "dsp/extract.h"
+#include "dsp/track.h"
+
+typedef struct {
+    bool ghost;
+    bool paired;
+    long partner_bin;
+    double low_hz, high_hz;         /* all that the signal fills */
+    double own_low_hz, own_high_hz; /* where the track's own carrier may be */
+    float noise_per_hz;
+} survey;
+
+/* `alone` skips the search for other tones and stronger signals. */
+bool survey_track(const track *patch, const detector *watch, extractor *cutter, int64_t start,
+                  int64_t end, bool alone, survey *found, scratch *pool);
+
+#endif

@@ -1,0 +1,53 @@
+/* Follows peaks from tile to tile. A track is one patch of time and frequency: a transmitter, one
+ * of an FSK signal's tones, or a ghost of something stronger. */
+#ifndef FOBRX_DSP_TRACK_H
+#define FOBRX_DSP_TRACK_H
+
+#include "dsp/detect.h"
+
+enum {
+    MOST_TRACKS = 24,
+    TRACK_MOST_CARRIERS = 4
+};
+
+typedef struct {
+    bool open;
+    long low_bin, high_bin; /* where its peaks have been; may run past the band's edge */
+    int64_t born_sample;
+    int64_t from_sample; /* what lies before this needs no more work */
+    int64_t last_sample; /* the end of its latest tile */
+    float loudest;       /* peak power over its tiles */
+    int64_t loudest_sample;
+    float latest_power;
+    float *excess_sum; /* the whole band's, over its tiles */
+    size_t tiles;
+    long carrier_bins[TRACK_MOST_CARRIERS]; /* steady carriers nearby when it was born */
+    size_t carrier_count;
+
+    /* For the owner; zero at birth. */
+    int64_t due_sample;
+    int64_t reported_sample;
+} track;
+
+typedef struct {
+    track tracks[MOST_TRACKS];
+    bool *busy;  /* the bins of open tracks */
+    bool single; /* an envelope has no frequencies to tell apart */
+} tracker;
+
+/* Its arrays stay taken from `pool`. */
+bool tracker_init(tracker *following, size_t bins, bool single, scratch *pool);
+
+/* Takes in the detector's last tile, which ended at `end_sample`. */
+void tracker_step(tracker *following, detector *watch, int64_t end_sample);
+
+/* Lets the floor take in a track that has lasted and holds no code. */
+void track_absorb(const track *lasting, detector *watch);
+
+/* Weighs the tiles so far as one, so that the track's spectrum follows the signal. */
+void track_age(track *lasting, size_t bins);
+
+/* How far `bin` lies outside the track's bins, with its sign; 0 inside. */
+long track_distance(const track *patch, long bin, size_t bins);
+
+#endif

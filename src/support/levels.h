@@ -1,0 +1,35 @@
+/* What crosses from the signal processing to the framing. */
+#ifndef FOBRX_SUPPORT_LEVELS_H
+#define FOBRX_SUPPORT_LEVELS_H
+
+#include <stddef.h>
+
+/* A stretch of soft levels: cell i covers i to i + 1. */
+typedef struct {
+    float start;
+    float end;
+} span;
+
+typedef struct {
+    span *spans;
+    size_t count;
+} span_list;
+
+typedef struct {
+    /* Log-likelihood of high (carrier on, or the upper tone) over low, in nats for each cell. */
+    float *nats;
+    size_t count;
+    float blur_cells;    /* length of the filter behind each value */
+    float clean_nats;    /* what a cell in mid-pulse is expected to give */
+    double first_sample; /* the input sample at which cell 0 begins */
+    double cell_samples;
+    span_list pulses;  /* as sliced; they only propose */
+    span_list carrier; /* FSK: where either tone is on */
+} soft_levels;
+
+static inline double levels_sample(const soft_levels *levels, double cell)
+{
+    return levels->first_sample + cell * levels->cell_samples;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Sums and order statistics over float arrays. */
+#ifndef FOBRX_SUPPORT_VECTOR_H
+#define FOBRX_SUPPORT_VECTOR_H
+
+#include <stdlib.h>
+
+/* Compiles a hot loop twice, and lets the loader pick AVX2 where the CPU has it. Both copies do the
+ * same operations in the same order. Sanitizers are not yet running when the loader picks. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(FOBRX_PORTABLE) && !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+double vector_sum(const float *values, size_t count);
+double vector_dot(const float *a, const float *b, size_t count);
+
+/* For values that are not negative; 0 if there are none. */
+float vector_peak(const float *values, size_t count);
+
+/* The value that `share` of the values lie under, judged on at most 256 evenly spaced ones. */
+float vector_quantile(const float *values, size_t count, double share);
+
+/* Mean of the values within `reach` either side of each. `out` is not `values`. */
+void vector_smooth(const float *values, size_t count, size_t reach, float *out);
+
+#endif
