@@ -1,0 +1,139 @@
+#include "framing/choose.h"
+
+#include "support/numeric.h"
+
+enum {
+    PREAMBLE_PULSES = 6 /* fewer equal pulses in a row are just data */
+};
+/* A symbol this many steps off its model on average is worth decoding again. */
+static const float REFIT_STEPS = 0.2F;
+/* The simpler explanation must be this much better before a later proposal displaces it. */
+static const float DISPLACE_NATS = 1;
+
+size_t path_frame_length(const trellis *decoded, size_t first)
+{
+    size_t end = first + 1;
+    while (end < decoded->path_count && !decoded->path[end].first) {
+        end++;
+    }
+    return end - first;
+}
+
+static bool is_square(symbol_shape shape)
+{
+    const float gap = shape.lead + shape.trail;
+    return fabsf(shape.pulse - gap) < 0.15F * (shape.pulse + gap);
+}
+
+float path_data_evidence(const line_code *code, const path_symbol *symbols, size_t count,
+                         size_t *preamble_symbols)
+{
+    const bool nrz = code->coding == FOBRX_CODING_NRZ;
+    float evidence = 0;
+    *preamble_symbols = 0;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        float stretch = symbols[start].evidence;
+        for (end = start + 1; end < count && (symbols[end].bit != symbols[end - 1].bit) == nrz;
+             end++) {
+            stretch += symbols[end].evidence;
+        }
+        const bool preamble =
+            nrz ? end - start >= 2 * (size_t)PREAMBLE_PULSES
+                : end - start >= PREAMBLE_PULSES && is_square(code->shapes[symbols[start].bit]);
+        evidence += preamble ? fminf(stretch, 0) : stretch;
+        *preamble_symbols += preamble ? end - start : 0;
+    }
+    return evidence;
+}
+
+static code_choice judge(const soft_levels *levels, const line_code *code, const trellis *decoded)
+{
+    code_choice choice = {.code = *code};
+    const span_list *pulses = &levels->pulses;
+    size_t pulse = 0;
+    size_t inside = 0;
+    for (size_t first = 0, count = 0; first < decoded->path_count; first += count) {
+        count = path_frame_length(decoded, first);
+        size_t preamble = 0;
+        const float evidence =
+            path_data_evidence(code, decoded->path + first, count, &preamble) - FRAME_COST_NATS;
+        if (evidence <= 0) {
+            continue;
+        }
+        choice.evidence += evidence;
+        const float start = decoded->grid.cells[decoded->path[first].start];
+        const float end = decoded->grid.cells[decoded->path[first + count - 1].end];
+        for (; pulse < pulses->count && pulses->spans[pulse].start < end; pulse++) {
+            inside += pulses->spans[pulse].end > start;
+        }
+    }
+    choice.explained = (float)inside / (float)GREATER(pulses->count, 1);
+    return choice;
+}
+
+/* Sets each symbol's length to its mean on the path. Returns the largest change in steps. */
+static float refit(line_code *code, const trellis *decoded)
+{
+    float cells[2] = {0, 0};
+    float counts[2] = {0, 0};
+    for (size_t at = 0; at + 1 < decoded->path_count; at++) {
+        const path_symbol *symbol = &decoded->path[at];
+        if (!symbol->first && !symbol[1].first) {
+            cells[symbol->bit] +=
+                decoded->grid.cells[symbol->end] - decoded->grid.cells[symbol->start];
+            counts[symbol->bit]++;
+        }
+    }
+    if (counts[0] + counts[1] < 8) {
+        return 0;
+    }
+    /* Slips fall between symbols, so they tell the clock, and not which symbol was long. */
+    const float factor = (cells[0] + cells[1]) / (counts[0] * shape_length(code->shapes[0]) +
+                                                  counts[1] * shape_length(code->shapes[1]));
+    *code = code_scaled(*code, factor);
+    return fabsf(factor - 1) * fmaxf((float)decoded->symbols[1].steps, 3 * GRID_STEPS_PER_UNIT);
+}
+
+code_choice choose_given(const soft_levels *levels, line_code code, bool fixed_unit,
+                         trellis *decoded, scratch *pool)
+{
+    const scratch_mark mark = pool->top;
+    for (int pass = 0; trellis_decode(levels, &code, decoded, pool); pass++) {
+        const code_choice choice = judge(levels, &code, decoded);
+        if (pass == 2 || fixed_unit || choice.evidence == 0 ||
+            refit(&code, decoded) < REFIT_STEPS) {
+            return choice;
+        }
+        pool->top = mark;
+    }
+    return (code_choice){0};
+}
+
+code_choice choose_code(const soft_levels *levels, const span_list *proposing, code_wishes wishes,
+                        trellis *decoded, scratch *pool)
+{
+    line_code codes[MOST_PROPOSALS];
+    const size_t count = propose_codes(proposing, levels->blur_cells, wishes, codes);
+    float evidence[FOBRX_CODING_SLOT + 1] = {0};
+    code_choice best = {0};
+    for (size_t at = 0; at < count; at++) {
+        const scratch_mark mark = pool->top;
+        trellis tried;
+        const code_choice choice =
+            choose_given(levels, codes[at], wishes.unit_cells > 0, &tried, pool);
+        evidence[codes[at].coding] = fmaxf(evidence[codes[at].coding], choice.evidence);
+        if (choice.evidence > best.evidence + DISPLACE_NATS) {
+            best = choice;
+            *decoded = tried;
+        } else {
+            pool->top = mark;
+        }
+    }
+    for (size_t coding = 0; coding < COUNT_OF(evidence); coding++) {
+        if (coding != best.code.coding && evidence[coding] > best.runner_up_evidence) {
+            best.runner_up = (fobrx_coding)coding;
+            best.runner_up_evidence = evidence[coding];
+        }
+    }
+    return best;
+}

@@ -1,0 +1,34 @@
+/* Chooses the line code that explains the soft levels best. */
+#ifndef FOBRX_FRAMING_CHOOSE_H
+#define FOBRX_FRAMING_CHOOSE_H
+
+#include "framing/propose.h"
+#include "framing/trellis.h"
+
+/* What a frame must show over pulses of arbitrary widths before it counts towards a code. */
+#define FRAME_COST_NATS 10.0F
+
+typedef struct {
+    line_code code;
+    float evidence;  /* over pulses of arbitrary widths, in nats; 0 if there is no code */
+    float explained; /* the share of the pulses that lie in its frames */
+    fobrx_coding runner_up;
+    float runner_up_evidence;
+} code_choice;
+
+/* `proposing` are the pulses to take the timings from. Leaves the winner's path in `decoded`. */
+code_choice choose_code(const soft_levels *levels, const span_list *proposing, code_wishes wishes,
+                        trellis *decoded, scratch *pool);
+
+/* Decodes with one given code, after fitting its lengths to the signal. */
+code_choice choose_given(const soft_levels *levels, line_code code, bool fixed_unit,
+                         trellis *decoded, scratch *pool);
+
+/* The number of symbols in the frame that starts at `first`. */
+size_t path_frame_length(const trellis *decoded, size_t first);
+
+/* A frame's evidence without its square-wave preamble, which every code would claim. */
+float path_data_evidence(const line_code *code, const path_symbol *symbols, size_t count,
+                         size_t *preamble_symbols);
+
+#endif

@@ -1,0 +1,42 @@
+/* A frame as the line code leaves it: soft symbols, their times, and the pulses around them. */
+#ifndef FOBRX_FRAMING_FRAME_H
+#define FOBRX_FRAMING_FRAME_H
+
+#include "framing/trellis.h"
+
+enum {
+    CONTEXT_RUNS = 32,
+    MOST_CARRIER_ZEROS = 32 /* either side of an NRZ frame; more is an FSK transmitter settling */
+};
+
+/* The sliced runs either side of a frame's pulses, nearest first: gap, pulse, gap, pulse... A gap
+ * that no pulse ends is infinite, and zeros follow it. */
+typedef struct {
+    float before_us[CONTEXT_RUNS];
+    float after_us[CONTEXT_RUNS];
+} frame_context;
+
+typedef struct {
+    line_code code; /* in microseconds */
+    size_t count;
+    symbol_odds *odds;   /* one for each symbol; odds[-1] and odds[count] lie just outside */
+    double *edges;       /* the input sample at which each symbol starts, and the last one ends */
+    double start_sample; /* of its first pulse */
+    double end_sample;   /* of its last pulse */
+    float evidence;      /* that this is a code and not noise, in nats */
+    bool only_preamble;
+    frame_context context;
+} frame;
+
+typedef struct {
+    frame *frames;
+    size_t count;
+} frame_list;
+
+static inline size_t odds_label(symbol_odds odds)
+{
+    const size_t bit = odds.nats[1] > odds.nats[0];
+    return odds.nats[LABEL_NONE] > odds.nats[bit] ? LABEL_NONE : bit;
+}
+
+#endif

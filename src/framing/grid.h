@@ -1,0 +1,26 @@
+/* The soft levels, resampled to a fixed number of steps for each unit of a code. */
+#ifndef FOBRX_FRAMING_GRID_H
+#define FOBRX_FRAMING_GRID_H
+
+#include "framing/code.h"
+#include "support/levels.h"
+#include "support/scratch.h"
+
+enum {
+    GRID_STEPS_PER_UNIT = 8
+};
+
+typedef struct {
+    size_t count;
+    float *score;     /* what a step gains if taken as high; taken as low it gains the opposite */
+    float *cells;     /* where each step begins in the levels; count + 1 of them */
+    float full_score; /* of a step in mid-pulse */
+    float surplus;    /* how many times clearer the signal is than `score` is allowed to show */
+    float blur_steps;
+} level_grid;
+
+/* False if the code is too fine for levels this long, or if memory runs out. */
+bool grid_resample(const soft_levels *levels, const line_code *code, level_grid *grid,
+                   scratch *pool);
+
+#endif

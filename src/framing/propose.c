@@ -1,0 +1,202 @@
+#include "framing/propose.h"
+
+#include "framing/clock.h"
+#include "support/numeric.h"
+
+/* Noise moves a width by about this share of the filter's length. */
+static const float JITTER_OF_BLUR = 0.3F;
+static const float LEAST_JITTER_CELLS = 0.6F;
+/* Two widths tell bits apart only if one is this much longer. */
+static const float DISTINCT_RATIO = 1.28F;
+/* Above this share of the unit, the filter makes sliced widths unreliable. */
+static const float BLURRED_UNITS = 0.45F;
+/* A code that explains this share of clean pairs leaves no room for another. */
+static const float CONVINCING_SHARE = 0.9F;
+static const float WISH_TOLERANCE = 1.35F;
+enum {
+    FEWEST_PAIRS = 3,
+    MOST_SHAPED = MOST_PROPOSALS - 2 /* the other two are Manchester and NRZ */
+};
+
+typedef struct {
+    line_code codes[MOST_SHAPED];
+    size_t covered[MOST_SHAPED]; /* pairs that each explains; most first */
+    size_t count;
+    code_wishes wishes;
+    float blur;
+} shortlist;
+
+static bool distinct(float shorter, float longer, float jitter)
+{
+    return longer > DISTINCT_RATIO * shorter && longer - shorter > jitter;
+}
+
+static bool alike(float a, float b)
+{
+    return fabsf(a - b) <= 0.1F * (a + b);
+}
+
+static void offer(shortlist *list, line_code code, size_t covered)
+{
+    const code_wishes wishes = list->wishes;
+    if ((wishes.coding != FOBRX_CODING_AUTO && wishes.coding != code.coding) ||
+        (wishes.unit_cells > 0 && (code.unit > WISH_TOLERANCE * wishes.unit_cells ||
+                                   wishes.unit_cells > WISH_TOLERANCE * code.unit))) {
+        return;
+    }
+    size_t at = list->count;
+    for (size_t old = 0; old < list->count; old++) {
+        bool same = true;
+        for (size_t bit = 0; bit < 2; bit++) {
+            const symbol_shape a = list->codes[old].shapes[bit];
+            const symbol_shape b = code.shapes[bit];
+            same &= alike(a.lead, b.lead) && alike(a.pulse, b.pulse) && alike(a.trail, b.trail);
+        }
+        if (same) {
+            return;
+        }
+    }
+    list->count += at < MOST_SHAPED;
+    for (; at > 0 && list->covered[at - 1] < covered; at--) {
+        if (at < MOST_SHAPED) {
+            list->codes[at] = list->codes[at - 1];
+            list->covered[at] = list->covered[at - 1];
+        }
+    }
+    if (at < MOST_SHAPED) {
+        list->codes[at] = code;
+        list->covered[at] = covered;
+    }
+}
+
+static line_code pwm_code(cluster zero, cluster one, bool gap_first, float blur)
+{
+    float unit = LESSER(zero.pulse, one.gap);
+    if (alike(zero.pulse + zero.gap, one.pulse + one.gap) && zero.pulse < 2.2F * one.gap &&
+        one.gap < 2.2F * zero.pulse) {
+        /* The usual mirror images: the short pulse and the short gap differ only by the bias. */
+        unit = (zero.pulse + one.gap) / 2;
+        if (blur > BLURRED_UNITS * unit) {
+            const float period = ((zero.pulse + zero.gap) * (float)zero.members +
+                                  (one.pulse + one.gap) * (float)one.members) /
+                                 (float)(zero.members + one.members);
+            zero.pulse = one.gap = unit;
+            zero.gap = one.pulse = period - unit;
+        }
+    }
+    return (line_code){.coding = FOBRX_CODING_PWM,
+                       .shapes = {{gap_first ? zero.gap : 0, zero.pulse, gap_first ? 0 : zero.gap},
+                                  {gap_first ? one.gap : 0, one.pulse, gap_first ? 0 : one.gap}},
+                       .unit = unit};
+}
+
+static void offer_two(shortlist *list, const pair_set *pairs, cluster a, cluster b, bool gap_first)
+{
+    const size_t covered = a.members + b.members;
+    if (distinct(LESSER(a.pulse, b.pulse), GREATER(a.pulse, b.pulse), pairs->jitter)) {
+        /* With one gap for both bits, the order of pulse and gap makes no difference. */
+        if (!gap_first || !alike(a.gap, b.gap)) {
+            offer(list,
+                  a.pulse < b.pulse ? pwm_code(a, b, gap_first, list->blur)
+                                    : pwm_code(b, a, gap_first, list->blur),
+                  covered);
+        }
+    } else if (!gap_first && distinct(LESSER(a.gap, b.gap), GREATER(a.gap, b.gap), pairs->jitter)) {
+        const float pulse =
+            (a.pulse * (float)a.members + b.pulse * (float)b.members) / (float)covered;
+        const float zero_gap = LESSER(a.pulse + a.gap, b.pulse + b.gap) - pulse;
+        const float one_gap = GREATER(a.pulse + a.gap, b.pulse + b.gap) - pulse;
+        const float unit = GREATER(pulse, zero_gap) < 1.5F * LESSER(pulse, zero_gap)
+                               ? (pulse + zero_gap) / 2
+                               : LESSER(pulse, zero_gap);
+        offer(list,
+              (line_code){FOBRX_CODING_PPM, {{0, pulse, zero_gap}, {0, pulse, one_gap}}, unit, 0},
+              covered);
+    }
+}
+
+/* Equal pulses with three evenly spaced gaps: early then late, the same again, late then early. */
+static void offer_slot(shortlist *list, const pair_set *pairs)
+{
+    const cluster *three = pairs->clusters;
+    if (pairs->cluster_count < 3 || three[2].members * 6 < three[0].members ||
+        !alike(three[0].pulse, three[1].pulse) || !alike(three[0].pulse, three[2].pulse)) {
+        return;
+    }
+    const float least = fminf(three[0].gap, fminf(three[1].gap, three[2].gap));
+    const float most = fmaxf(three[0].gap, fmaxf(three[1].gap, three[2].gap));
+    const float middle = three[0].gap + three[1].gap + three[2].gap - least - most;
+    const float pulse = three[0].pulse;
+    const float shift = (most - least) / 2;
+    if (alike(middle - least, most - middle) && shift < middle && shift > 1.5F * pulse) {
+        offer(
+            list,
+            (line_code){
+                FOBRX_CODING_SLOT, {{0, pulse, middle}, {shift, pulse, middle - shift}}, pulse, 0},
+            three[0].members + three[1].members + three[2].members);
+    }
+}
+
+static void offer_shapes(shortlist *list, const pair_set *pairs, bool gap_first)
+{
+    for (size_t first = 0; first < pairs->cluster_count; first++) {
+        for (size_t second = first + 1; second < pairs->cluster_count; second++) {
+            offer_two(list, pairs, pairs->clusters[first], pairs->clusters[second], gap_first);
+        }
+    }
+    /* A code of one bit value throughout shows one cluster: guess the other as its mirror image. */
+    const cluster common = pairs->clusters[0];
+    if (!gap_first) {
+        offer_two(list, pairs, common, (cluster){common.gap, common.pulse, 0}, gap_first);
+        offer_slot(list, pairs);
+    }
+}
+
+size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wishes,
+                     line_code codes[MOST_PROPOSALS])
+{
+    const float jitter = GREATER(JITTER_OF_BLUR * blur_cells, LEAST_JITTER_CELLS);
+    wishes.coding =
+        wishes.coding == FOBRX_CODING_DIFF_MANCHESTER ? FOBRX_CODING_MANCHESTER : wishes.coding;
+    shortlist list = {.wishes = wishes, .blur = blur_cells};
+    pair_set pairs;
+    pair_set reversed;
+    clusters_find(pulses, false, jitter, &pairs);
+    if (pairs.count < FEWEST_PAIRS) {
+        return 0;
+    }
+    offer_shapes(&list, &pairs, false);
+    clusters_find(pulses, true, jitter, &reversed);
+    if (reversed.count >= FEWEST_PAIRS) {
+        offer_shapes(&list, &reversed, true);
+    }
+
+    const size_t best = list.count > 0 ? list.covered[0] : 0;
+    const bool convincing = (float)best >= CONVINCING_SHARE * (float)pairs.count;
+    size_t count = 0;
+    for (size_t at = 0; at < list.count; at++) {
+        const float least_share = convincing ? 0.98F : 0.75F;
+        if ((float)list.covered[at] >= least_share * (float)best &&
+            list.covered[at] * 5 >= pairs.count) {
+            codes[count++] = list.codes[at];
+        }
+    }
+    if (convincing && best * 100 >= pairs.count * 99 &&
+        codes[0].shapes[1].pulse + codes[0].shapes[0].trail > 5.5F * codes[0].unit) {
+        return count; /* neither Manchester nor, by a wide margin, NRZ */
+    }
+    const chip_clock clock = clock_recover(&pairs, wishes.unit_cells);
+    const float unit = clock.unit;
+    const bool any = wishes.coding == FOBRX_CODING_AUTO;
+    if (unit > 0 && (wishes.coding == FOBRX_CODING_MANCHESTER ||
+                     (any && clock.within_two * 10 >= GREATER(best, clock.on_grid) * 7))) {
+        codes[count++] = (line_code){
+            FOBRX_CODING_MANCHESTER, {{unit, unit, 0}, {0, unit, unit}}, unit, clock.bias};
+    }
+    if (unit > 0 &&
+        (wishes.coding == FOBRX_CODING_NRZ || (any && (!convincing || clock.on_grid > best + 2)))) {
+        codes[count++] =
+            (line_code){FOBRX_CODING_NRZ, {{unit, 0, 0}, {0, unit, 0}}, unit, clock.bias};
+    }
+    return count;
+}

@@ -1,0 +1,22 @@
+/* Proposes line codes from the sliced pulses. The soft levels then decide between them. */
+#ifndef FOBRX_FRAMING_PROPOSE_H
+#define FOBRX_FRAMING_PROPOSE_H
+
+#include "framing/code.h"
+#include "support/levels.h"
+
+enum {
+    MOST_PROPOSALS = 6
+};
+
+/* What the user has fixed: FOBRX_CODING_AUTO and 0 where nothing is. */
+typedef struct {
+    fobrx_coding coding;
+    float unit_cells;
+} code_wishes;
+
+/* Fills `codes`, and returns their number. */
+size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wishes,
+                     line_code codes[MOST_PROPOSALS]);
+
+#endif
