@@ -1,0 +1,193 @@
+#include "receiver/examine.h"
+
+#include <float.h>
+
+#include "dsp/audio.h"
+#include "dsp/notch.h"
+#include "dsp/survey.h"
+#include "support/numeric.h"
+
+/* No band is narrower: this passes 40 us symbols, weak as they may look to the detector. */
+static const double NARROWEST_BAND_BINS = 16;
+/* A band of more samples than this is cut narrower, which bounds the working memory. */
+static const double MOST_BAND_SAMPLES = 4e5;
+static const double CLIPPED_SHARE = 0.02;
+/* A track that is on for this share of a window, with no code, is part of the noise. */
+static const double LASTING_SHARE = 0.6;
+static const float SURE_OVER_NOISE = 10;
+enum {
+    TAIL_TILES = 2,
+    FAINT_TILES = 4,
+    CLIP_PROBES = 512,
+    NOTCH_CLEARANCE_BINS = 2
+};
+
+static track *partner_of(air *sky, const track *patch, const survey *seen)
+{
+    for (track *other = sky->following.tracks;
+         seen->paired && other < sky->following.tracks + MOST_TRACKS; other++) {
+        if (other != patch && other->open &&
+            labs(track_distance(other, seen->partner_bin, sky->watch.tile.bins)) <= 1) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static burst_window frame_window(const air *sky, const track *patch, int64_t quiet_sample)
+{
+    const int64_t tile_samples = (int64_t)sky->watch.tile.tile_samples;
+    const bool continues = patch->last_sample > quiet_sample;
+    const int64_t start = GREATER(patch->from_sample, sky->past.first);
+    /* A faint burst may go on after the detector has lost it. */
+    const bool sure =
+        patch->loudest > SURE_OVER_NOISE * sky->watch.gain *
+                             sky->watch.floor[fft_bin(patch->low_bin, sky->watch.tile.bins)];
+    const int64_t tail_end =
+        patch->last_sample + (sure ? TAIL_TILES : DETECT_LAG_TILES) * tile_samples;
+    return (burst_window){.start_sample = start,
+                          .end_sample = continues ? sky->past.end : LESSER(sky->past.end, tail_end),
+                          .reported_sample = patch->reported_sample,
+                          .continued = patch->due_sample > 0,
+                          .continues = continues,
+                          .may_wait = true,
+                          .faint = !sure && patch->tiles < FAINT_TILES};
+}
+
+static void notch_carriers(const air *sky, const track *patch, const survey *seen, baseband *band)
+{
+    const spectrum *tile = &sky->watch.tile;
+    const double rate_hz = sky->shop->config.sample_rate_hz;
+    for (size_t at = 0; at < patch->carrier_count; at++) {
+        const long bin = patch->carrier_bins[at];
+        const double offset_hz = remainder((double)bin * tile->bin_hz - band->center_hz, rate_hz);
+        const bool on_signal =
+            labs(track_distance(patch, bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
+            (seen->paired &&
+             labs(fft_signed(bin - seen->partner_bin, tile->bins)) < NOTCH_CLEARANCE_BINS);
+        if (!on_signal && fabs(offset_hz) < band->rate_hz / 2 + tile->bin_hz) {
+            notch_carrier(band, offset_hz, tile->bin_hz / 2, &sky->shop->pool);
+        }
+    }
+}
+
+static bool cut_band(air *sky, const track *patch, const survey *seen, const burst_window *window,
+                     baseband *band)
+{
+    const spectrum *tile = &sky->watch.tile;
+    const double rate_hz = sky->shop->config.sample_rate_hz;
+    const bool audio = sky->past.input == FOBRX_INPUT_ENVELOPE;
+    const double filled_hz =
+        audio ? 2 * fmax(-seen->low_hz, seen->high_hz) : seen->high_hz - seen->low_hz;
+    const double needed_hz = fmax((filled_hz + 3 * tile->bin_hz) / EXTRACT_USABLE_SHARE,
+                                  NARROWEST_BAND_BINS * tile->bin_hz);
+    const double samples = (double)(window->end_sample - window->start_sample);
+    size_t decimation = 1;
+    while (rate_hz / (double)(2 * decimation) >= needed_hz ||
+           (samples / (double)decimation > MOST_BAND_SAMPLES &&
+            (double)decimation * NARROWEST_BAND_BINS < (double)tile->bins)) {
+        decimation *= 2;
+    }
+    band->center_hz = audio ? 0 : (seen->low_hz + seen->high_hz) / 2;
+    if (samples < (double)tile->bins ||
+        !extract_bands(&sky->cutter, window->start_sample, window->end_sample, decimation, band, 1,
+                       &sky->shop->pool)) {
+        return false;
+    }
+    if (audio) {
+        return audio_level(band, &sky->shop->pool);
+    }
+    band->noise_power = seen->noise_per_hz * (float)band->rate_hz + FLT_MIN;
+    notch_carriers(sky, patch, seen, band);
+    return true;
+}
+
+static signal_measures measure(const air *sky, const interpretation *result,
+                               const burst_window *window)
+{
+    const fobrx_config *config = &sky->shop->config;
+    const demodulation *demod = &result->demod;
+    const bool audio = config->input == FOBRX_INPUT_ENVELOPE;
+    const double unit_cells =
+        result->choice.evidence > 0 ? result->choice.code.unit : demod->levels.blur_cells;
+    const double unit_s = unit_cells * demod->levels.cell_samples / config->sample_rate_hz;
+    const double on_power = demod->on_power;
+    return (signal_measures){
+        .modulation = audio && config->modulation != FOBRX_MODULATION_AUTO ? config->modulation
+                                                                           : result->modulation,
+        .offset_hz = audio ? NAN : remainder(demod->center_hz, config->sample_rate_hz),
+        .deviation_hz = demod->deviation_hz,
+        .snr_db = power_db(on_power * unit_s * result->band.rate_hz / result->band.noise_power),
+        .level_dbfs = power_db(on_power),
+        .spike_db = result->agc.spike_db,
+        .clipped =
+            !audio && history_clipped_share(&sky->past, window->start_sample, window->end_sample,
+                                            CLIP_PROBES) > CLIPPED_SHARE};
+}
+
+static void move_on(air *sky, track *patch, const burst_window *window, int64_t handover)
+{
+    const fobrx_config *config = &sky->shop->config;
+    const int64_t now = sky->past.end;
+    patch->open = window->continues;
+    patch->reported_sample = GREATER(patch->reported_sample, handover);
+    patch->from_sample = GREATER(patch->from_sample,
+                                 handover - (int64_t)(WINDOW_OVERLAP_S * config->sample_rate_hz));
+    patch->from_sample = GREATER(patch->from_sample, now - sky->most_samples * 3 / 4);
+    /* Waiting longer each time keeps the work on one long frame linear in its length. */
+    patch->due_sample = now + GREATER((int64_t)(submit_window_s(config) * config->sample_rate_hz),
+                                      (now - patch->from_sample) / 2);
+    track_age(patch, sky->watch.tile.bins);
+}
+
+void examine_track(air *sky, track *patch, int64_t quiet_sample)
+{
+    workshop *shop = sky->shop;
+    const spectrum *tile = &sky->watch.tile;
+    burst_window window = frame_window(sky, patch, quiet_sample);
+    survey seen = {0};
+    if (sky->past.input != FOBRX_INPUT_ENVELOPE) {
+        detector_dc(&sky->watch, sky->cutter.dc);
+    }
+    if (!survey_track(patch, &sky->watch, &sky->cutter, window.start_sample, window.end_sample,
+                      sky->following.single, &seen, &shop->pool) ||
+        seen.ghost) {
+        move_on(sky, patch, &window, window.end_sample);
+        return;
+    }
+    track *partner = partner_of(sky, patch, &seen);
+    if (partner) {
+        /* Either tone may be the first or the last to be on. */
+        patch->from_sample = window.continued ? patch->from_sample
+                                              : LESSER(patch->from_sample, partner->from_sample);
+        patch->last_sample = GREATER(patch->last_sample, partner->last_sample);
+        if (!window.continues && patch->last_sample > quiet_sample) {
+            return;
+        }
+        window = frame_window(sky, patch, quiet_sample);
+    }
+    window.may_wait = window.end_sample - window.start_sample < sky->most_samples;
+    window.bandwidth_hz = sky->following.single ? NAN : seen.high_hz - seen.low_hz + tile->bin_hz;
+    baseband band;
+    if (!cut_band(sky, patch, &seen, &window, &band)) {
+        move_on(sky, patch, &window, window.end_sample);
+        return;
+    }
+    interpretation result;
+    interpret_band(&(interpreter){&shop->config, &shop->plans, &shop->pool}, &band, seen.own_low_hz,
+                   seen.own_high_hz, &result);
+    const signal_measures measures = measure(sky, &result, &window);
+    const double window_tiles =
+        submit_window_s(&shop->config) * shop->config.sample_rate_hz / (double)tile->tile_samples;
+    const bool lasting = window.continues && result.frames[0].count == 0 &&
+                         (double)patch->tiles > LASTING_SHARE * window_tiles;
+    if (lasting) {
+        track_absorb(patch, &sky->watch);
+        window.continues = false;
+    }
+    const int64_t handover = submit_burst(shop, &result, &measures, &window);
+    if (partner && result.modulation == FOBRX_MODULATION_FSK) {
+        move_on(sky, partner, &window, handover);
+    }
+    move_on(sky, patch, &window, handover);
+}

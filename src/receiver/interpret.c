@@ -1,0 +1,272 @@
+#include "receiver/interpret.h"
+
+#include <string.h>
+
+#include "framing/split.h"
+#include "support/numeric.h"
+
+/* Slicing says nothing below the first ratio. Above the second, noise makes no false pulses, and
+ * above the third, a longer filter helps only against glitches. */
+static const float USABLE_SNR = 3.5F;
+static const float CLEAR_SNR = 25;
+static const float AMPLE_SNR = 400;
+/* A code that explains this share of clear pulses needs no second opinion. */
+static const float SETTLED_SHARE = 0.7F;
+static const float SETTLED_NATS = 25;
+/* Slightly under a unit, since the clock is never known exactly. */
+static const float MATCHED_UNITS = 0.9F;
+/* Tones closer than this many symbol rates are better told apart by a discriminator. */
+static const double ORTHOGONAL_TONES = 1.5;
+enum {
+    FEWEST_PULSES = 4,
+    FEWEST_LEFT_PULSES = 18 /* more than the usual preamble */
+};
+
+typedef struct {
+    demod_kind kind;
+    bool flattened;
+    size_t length;
+    demodulation demod;
+    code_choice choice;
+    trellis decoded;
+} attempt;
+
+static code_wishes wishes_for(const interpreter *tools, const soft_levels *levels)
+{
+    const fobrx_config *config = tools->config;
+    return (code_wishes){config->coding, (float)(config->symbol_us * 1e-6 * config->sample_rate_hz /
+                                                 levels->cell_samples)};
+}
+
+static bool settled(const attempt *tried)
+{
+    return tried->choice.evidence > SETTLED_NATS && tried->choice.explained > SETTLED_SHARE;
+}
+
+static float unit_samples(const demodulator *demod, const attempt *tried)
+{
+    return (float)(tried->choice.code.unit * tried->demod.levels.cell_samples /
+                   demod->tones[0].step_samples);
+}
+
+/* A weak burst is read once more, through the filter that matches the symbol just found. */
+static void match_filter(const interpreter *tools, const demodulator *demod, attempt *best)
+{
+    const float unit = unit_samples(demod, best);
+    const float wanted = demod->kind == DEMOD_DISCRIMINATOR ? 0.6F * unit : MATCHED_UNITS * unit;
+    attempt matched = {.kind = best->kind,
+                       .length = CLAMPED((size_t)lroundf(wanted), demod->shortest, demod->longest)};
+    if (best->choice.evidence == 0 ||
+        (best->demod.snr > CLEAR_SNR && best->length <= matched.length) ||
+        !demod_reserve(demod, &matched.demod, tools->pool) ||
+        !demod_run(demod, matched.length, unit, &matched.demod, tools->pool)) {
+        return;
+    }
+    /* A carrier that chirps or jumps fades in a long filter. */
+    if (matched.demod.on_power < 0.7F * best->demod.on_power) {
+        return;
+    }
+    const soft_levels *levels = &matched.demod.levels;
+    const code_wishes wishes = wishes_for(tools, levels);
+    const line_code code = code_scaled(
+        best->choice.code, (float)(best->demod.levels.cell_samples / levels->cell_samples));
+    matched.choice =
+        choose_given(levels, code, wishes.unit_cells > 0, &matched.decoded, tools->pool);
+    matched.choice.runner_up = best->choice.runner_up;
+    matched.choice.runner_up_evidence = best->choice.runner_up_evidence;
+    if (matched.choice.evidence > 0.7F * best->choice.evidence) {
+        *best = matched;
+    }
+}
+
+/* The symbol length is unknown, so filters are tried from short to long. */
+static attempt search_lengths(const interpreter *tools, const demodulator *demod)
+{
+    attempt best = {0};
+    int ample_tries = 0;
+    for (size_t length = demod->shortest; length <= demod->longest && ample_tries < 3;) {
+        const scratch_mark mark = tools->pool->top;
+        attempt tried = {.kind = demod->kind, .length = length};
+        if (!demod_reserve(demod, &tried.demod, tools->pool) ||
+            !demod_run(demod, length, 0, &tried.demod, tools->pool)) {
+            break;
+        }
+        const soft_levels *levels = &tried.demod.levels;
+        const float snr = tried.demod.snr;
+        const size_t next =
+            snr < USABLE_SNR / 2 || snr > CLEAR_SNR / 2 ? 2 * length : length + (length + 1) / 2;
+        const bool usable = snr >= USABLE_SNR || next > demod->longest;
+        if (usable && levels->pulses.count >= FEWEST_PULSES &&
+            (demod->kind != DEMOD_AMPLITUDE || tools->config->modulation == FOBRX_MODULATION_OOK ||
+             demod_keys_power(demod, &tried.demod))) {
+            tried.choice = choose_code(levels, &levels->pulses, wishes_for(tools, levels),
+                                       &tried.decoded, tools->pool);
+        }
+        /* Where there is no code, the first clear view is kept, to say what was seen. */
+        if (tried.choice.evidence > best.choice.evidence ||
+            (best.choice.evidence == 0 && usable && best.demod.snr < CLEAR_SNR)) {
+            best = tried;
+        } else {
+            tools->pool->top = mark;
+        }
+        if (settled(&best) &&
+            (snr > CLEAR_SNR || (float)next > 1.3F * unit_samples(demod, &best))) {
+            break;
+        }
+        ample_tries += snr > AMPLE_SNR && demod->kind != DEMOD_DISCRIMINATOR;
+        length = next;
+    }
+    match_filter(tools, demod, &best);
+    return best;
+}
+
+static void consider(const interpreter *tools, demod_kind kind, const baseband *band,
+                     bool flattened, const carrier *followed, attempt *best)
+{
+    const scratch_mark mark = tools->pool->top;
+    demodulator demod;
+    if (!demod_prepare(&demod, kind, band, followed, tools->pool)) {
+        return;
+    }
+    attempt tried = search_lengths(tools, &demod);
+    tried.flattened = flattened;
+    if (!best->demod.levels.nats || tried.choice.evidence > 1.02F * best->choice.evidence) {
+        *best = tried;
+    } else {
+        tools->pool->top = mark;
+    }
+}
+
+static attempt best_attempt(const interpreter *tools, const interpretation *result,
+                            const carrier *followed)
+{
+    const fobrx_config *config = tools->config;
+    const bool has_tones = config->input != FOBRX_INPUT_ENVELOPE;
+    const bool may_be_fsk = has_tones && config->modulation != FOBRX_MODULATION_OOK;
+    const bool may_be_ook = !has_tones || config->modulation != FOBRX_MODULATION_FSK;
+    const bool flatten = result->agc.uneven && !config->no_agc;
+    const baseband *band = flatten ? &result->agc.flat : &result->band;
+    attempt best = {0};
+    bool tones_apart = false;
+    if (may_be_fsk && followed->second_tone_cycles != 0) {
+        consider(tools, DEMOD_TWO_TONES, band, flatten, followed, &best);
+        const double unit_s =
+            best.choice.code.unit * best.demod.levels.cell_samples / config->sample_rate_hz;
+        tones_apart = 2 * best.demod.deviation_hz * unit_s >= ORTHOGONAL_TONES;
+    }
+    if (may_be_ook && !settled(&best)) {
+        consider(tools, DEMOD_AMPLITUDE, band, flatten, followed, &best);
+        /* The AGC cannot tell a carrier that leaks between frames from one that has just dropped,
+         * nor two clicks from a spike. The burst as it came settles that. */
+        if (flatten) {
+            consider(tools, DEMOD_AMPLITUDE, &result->band, false, followed, &best);
+        }
+    }
+    if (may_be_fsk && (!settled(&best) || (best.kind == DEMOD_TWO_TONES && !tones_apart))) {
+        consider(tools, DEMOD_DISCRIMINATOR, band, flatten, followed, &best);
+    }
+    return best;
+}
+
+/* Copies the pulses that lie outside the frames. `left` may be `pulses`. */
+static void pulses_outside(const soft_levels *levels, const span_list *pulses,
+                           const frame_list *frames, span_list *left)
+{
+    const size_t count = pulses->count;
+    left->count = 0;
+    for (size_t at = 0, next = 0; at < count; at++) {
+        const double middle =
+            levels_sample(levels, (pulses->spans[at].start + pulses->spans[at].end) / 2);
+        while (next < frames->count && frames->frames[next].end_sample < middle) {
+            next++;
+        }
+        if (next == frames->count || middle < frames->frames[next].start_sample) {
+            left->spans[left->count++] = pulses->spans[at];
+        }
+    }
+}
+
+static void silence_frames(soft_levels *levels, const frame_list *frames)
+{
+    for (const frame *done = frames->frames; done < frames->frames + frames->count; done++) {
+        const double from =
+            (done->start_sample - levels->first_sample) / levels->cell_samples - levels->blur_cells;
+        const double to =
+            (done->end_sample - levels->first_sample) / levels->cell_samples + levels->blur_cells;
+        for (size_t cell = (size_t)fmax(from, 0); (double)cell < to && cell < levels->count;
+             cell++) {
+            levels->nats[cell] = -levels->clean_nats;
+        }
+    }
+}
+
+/* Some remotes send two or three codes in turn, and two fobs may follow each other closely. */
+static void collect_frames(const interpreter *tools, const span_list *proposing,
+                           interpretation *result)
+{
+    scratch *pool = tools->pool;
+    const double rate_hz = tools->config->sample_rate_hz;
+    const soft_levels *levels = &result->demod.levels;
+    if (result->choice.evidence == 0 ||
+        !split_frames(levels, &result->choice.code, &result->decoded, rate_hz, &result->frames[0],
+                      pool)) {
+        return;
+    }
+    soft_levels rest = *levels;
+    span_list proposing_rest = {TAKE(pool, span, proposing->count), 0};
+    rest.pulses.spans = TAKE(pool, span, levels->pulses.count);
+    rest.nats = TAKE(pool, float, levels->count);
+    for (size_t code = 1;
+         code < MOST_CODES_PER_BURST && !pool->failed && result->demod.snr > CLEAR_SNR; code++) {
+        const frame_list *done = &result->frames[code - 1];
+        pulses_outside(levels, code == 1 ? proposing : &proposing_rest, done, &proposing_rest);
+        if (proposing_rest.count < FEWEST_LEFT_PULSES) {
+            return;
+        }
+        if (code == 1) {
+            memcpy(rest.nats, levels->nats, levels->count * sizeof *rest.nats);
+        }
+        pulses_outside(levels, code == 1 ? &levels->pulses : &rest.pulses, done, &rest.pulses);
+        silence_frames(&rest, done);
+        trellis decoded;
+        const code_choice choice =
+            choose_code(&rest, &proposing_rest, wishes_for(tools, &rest), &decoded, pool);
+        if (choice.evidence < SETTLED_NATS ||
+            !split_frames(&rest, &choice.code, &decoded, rate_hz, &result->frames[code], pool)) {
+            return;
+        }
+    }
+}
+
+void interpret_band(const interpreter *tools, const baseband *band, double low_hz, double high_hz,
+                    interpretation *result)
+{
+    *result = (interpretation){.band = *band};
+    float no_offset = 0;
+    carrier followed = {.path = {&no_offset, 1, band->count},
+                        .coherent_samples = (size_t)(band->rate_hz * 1e-3)};
+    const bool has_tones = tools->config->input != FOBRX_INPUT_ENVELOPE;
+    if (!flatten_burst(band, &result->agc, tools->pool) ||
+        (has_tones &&
+         !carrier_follow(tools->config->no_agc ? band : &result->agc.flat, low_hz - band->center_hz,
+                         high_hz - band->center_hz, tools->plans, &followed, tools->pool))) {
+        return;
+    }
+    const attempt best = best_attempt(tools, result, &followed);
+    result->flattened = best.flattened;
+    result->modulation = best.kind == DEMOD_AMPLITUDE ? FOBRX_MODULATION_OOK : FOBRX_MODULATION_FSK;
+    result->demod = best.demod;
+    result->choice = best.choice;
+    result->decoded = best.decoded;
+    collect_frames(tools, &result->demod.levels.pulses, result);
+}
+
+void interpret_levels(const interpreter *tools, const soft_levels *levels,
+                      const span_list *proposing, interpretation *result)
+{
+    *result = (interpretation){.modulation = FOBRX_MODULATION_OOK,
+                               .demod = {.levels = *levels, .snr = INFINITY}};
+    result->choice =
+        choose_code(levels, proposing, wishes_for(tools, levels), &result->decoded, tools->pool);
+    collect_frames(tools, proposing, result);
+}

@@ -1,0 +1,136 @@
+#include "receiver/submit.h"
+
+#include "support/numeric.h"
+
+/* Long enough for several frames, and short enough to report a held button within a second. */
+static const double WINDOW_S = 0.8;
+static const double SHORTEST_WINDOW_S = 0.2;
+/* Where a window shows no frame, this share of it is looked at again. */
+static const double KEPT_SHARE = 0.3;
+/* An NRZ frame may go on after this many zeros. */
+static const float NRZ_SILENT_UNITS = 44;
+static const float CLEAR_SNR = 16;
+enum {
+    FEWEST_KEYED_PULSES = 6
+};
+
+double submit_window_s(const fobrx_config *config)
+{
+    return fmax(WINDOW_S * fmin(config->report_interval_s, 1), SHORTEST_WINDOW_S);
+}
+
+static bool may_go_on(const frame *last, const burst_window *window, double rate_hz)
+{
+    const line_code *code = &last->code;
+    const float silent_us =
+        code->coding == FOBRX_CODING_NRZ
+            ? NRZ_SILENT_UNITS * code->unit
+            : 3 * fmaxf(shape_length(code->shapes[0]), shape_length(code->shapes[1]));
+    return last->end_sample + silent_us * 1e-6 * rate_hz > (double)window->end_sample;
+}
+
+/* Where the next window must take over: at the end of the last whole frame. */
+static double handover_sample(const workshop *shop, const interpretation *result,
+                              const burst_window *window)
+{
+    const double rate_hz = shop->config.sample_rate_hz;
+    if (!window->continues) {
+        return (double)window->end_sample;
+    }
+    double whole_end = (double)GREATER(window->reported_sample, window->start_sample);
+    double latest =
+        (double)window->end_sample - KEPT_SHARE * submit_window_s(&shop->config) * rate_hz;
+    for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
+         list++) {
+        for (const frame *next = list->frames; next < list->frames + list->count; next++) {
+            if (window->may_wait && may_go_on(next, window, rate_hz)) {
+                latest = fmin(latest, next->edges[0] - WINDOW_OVERLAP_S * rate_hz);
+            } else {
+                whole_end = fmax(whole_end, next->end_sample);
+            }
+        }
+    }
+    return fmax(whole_end, latest);
+}
+
+static burst_verdict judge(const workshop *shop, const interpretation *result)
+{
+    size_t longest = 0;
+    for (size_t at = 0; at < result->frames[0].count; at++) {
+        longest = GREATER(longest, result->frames[0].frames[at].count);
+    }
+    if (longest > 0) {
+        return longest >= shop->config.min_bits ? VERDICT_DECODED : VERDICT_TOO_SHORT;
+    }
+    if (result->demod.snr < CLEAR_SNR) {
+        return VERDICT_TOO_WEAK;
+    }
+    return result->demod.levels.pulses.count < FEWEST_KEYED_PULSES ? VERDICT_NOT_KEYED
+                                                                   : VERDICT_NO_LINE_CODE;
+}
+
+static void show_burst(workshop *shop, const interpretation *result,
+                       const signal_measures *measures, const burst_window *window, double handover)
+{
+    const soft_levels *levels = &result->demod.levels;
+    tap_pulse *pulses = TAKE(&shop->pool, tap_pulse, levels->pulses.count);
+    double start = (double)GREATER(window->start_sample, window->reported_sample);
+    double end = fmax(handover, start);
+    size_t count = 0;
+    for (size_t at = 0; pulses && at < levels->pulses.count; at++) {
+        const span pulse = levels->pulses.spans[at];
+        pulses[count] = (tap_pulse){fmax(levels_sample(levels, pulse.start), 0),
+                                    fmax(levels_sample(levels, pulse.end), 0)};
+        const double middle = (pulses[count].start_sample + pulses[count].end_sample) / 2;
+        count += middle >= start && middle < end;
+    }
+    const span_list *on = levels->carrier.count > 0 ? &levels->carrier : &levels->pulses;
+    if (on->count > 0) {
+        start = window->continued ? start
+                                  : CLAMPED(levels_sample(levels, on->spans[0].start), start, end);
+        end = window->continues
+                  ? end
+                  : CLAMPED(levels_sample(levels, on->spans[on->count - 1].end), start, end);
+    }
+    const tap_burst burst = {.start_sample = (uint64_t)start,
+                             .end_sample = (uint64_t)end,
+                             .continued = window->continued,
+                             .continues = window->continues,
+                             .verdict = judge(shop, result),
+                             .modulation = measures->modulation,
+                             .offset_hz = measures->offset_hz,
+                             .bandwidth_hz = window->bandwidth_hz,
+                             .deviation_hz = measures->deviation_hz,
+                             .snr_db = measures->snr_db,
+                             .spike_db = measures->spike_db,
+                             .pulses = pulses,
+                             .pulse_count = count,
+                             .stages = result};
+    shop->on_burst(&burst, shop->burst_user);
+}
+
+int64_t submit_burst(workshop *shop, const interpretation *result, const signal_measures *measures,
+                     const burst_window *window)
+{
+    const double handover = handover_sample(shop, result, window);
+    if (result->frames[0].count > 0 || !window->faint || window->continued || window->continues) {
+        shop->stats.bursts += !window->continued;
+        if (shop->on_burst) {
+            show_burst(shop, result, measures, window, handover);
+        }
+    }
+    for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
+         list++) {
+        for (const frame *next = list->frames; next < list->frames + list->count; next++) {
+            /* An edge is not found at quite the same sample in two windows. */
+            const double slack = next->code.unit * 1e-6 * shop->config.sample_rate_hz;
+            const bool is_new =
+                !window->continued || next->start_sample + slack >= (double)window->reported_sample;
+            if (is_new && (!window->continues || next->end_sample <= handover) &&
+                !ledger_add(&shop->book, next, measures)) {
+                shop->pool.failed = true;
+            }
+        }
+    }
+    return (int64_t)ceil(handover);
+}

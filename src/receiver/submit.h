@@ -1,0 +1,44 @@
+/* Hands a burst's frames to the ledger and shows the burst to the tap. A long burst is worked on in
+ * windows, and this decides where the next one takes over. */
+#ifndef FOBRX_RECEIVER_SUBMIT_H
+#define FOBRX_RECEIVER_SUBMIT_H
+
+#include "receiver/interpret.h"
+#include "receiver/ledger.h"
+#include "receiver/tap.h"
+
+/* A burst has ended after this much quiet: longer than the gaps between frames, and short enough
+ * to report a press promptly. */
+#define BURST_HANG_S 0.13
+/* The next window starts this much early, so that its first frame has its sync in view. */
+#define WINDOW_OVERLAP_S 0.012
+
+/* What the stages after detection share. */
+typedef struct {
+    fobrx_config config;
+    fobrx_stats stats;
+    fft_plans plans;
+    scratch pool;
+    ledger book;
+    tap_burst_callback on_burst;
+    void *burst_user;
+} workshop;
+
+typedef struct {
+    int64_t start_sample, end_sample;
+    int64_t reported_sample; /* earlier windows have dealt with all before this */
+    bool continued;
+    bool continues;
+    bool may_wait; /* for the rest of a frame that fills the whole window */
+    bool faint;    /* the detector saw it for so short a time that it may be noise */
+    double bandwidth_hz;
+} burst_window;
+
+/* Returns the sample up to which the burst is now dealt with. */
+int64_t submit_burst(workshop *shop, const interpretation *result, const signal_measures *measures,
+                     const burst_window *window);
+
+/* How much of a burst that goes on is worked on at a time. */
+double submit_window_s(const fobrx_config *config);
+
+#endif

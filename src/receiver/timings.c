@@ -1,0 +1,225 @@
+#include "receiver/timings.h"
+
+#include <string.h>
+
+#include "support/numeric.h"
+#include "support/vector.h"
+
+enum {
+    MOST_PULSES = 16384,
+    MOST_CELLS = 1 << 19,
+    /* A receiver with no squelch slices noise into pulses of any width. A fob's pulse and gap have
+     * several twins among their neighbours. */
+    TWIN_REACH = 16,
+    FEWEST_TWINS = 4,
+    FEWEST_REGULAR = 6,
+    CELLS_PER_WIDTH = 10
+};
+static const float TWIN_SHARE = 0.12F;
+static const float BLUR_CELLS = 2;
+static const float CERTAIN_NATS = 100;
+static const double MARGIN_S = 0.004;
+/* A frame that is longer than this is reported in pieces. */
+static const double LONGEST_WINDOW_S = 30;
+
+bool timings_init(timings *input, workshop *shop)
+{
+    *input = (timings){.shop = shop, .pulses = malloc(MOST_PULSES * sizeof(timed_pulse))};
+    return input->pulses != NULL;
+}
+
+static int64_t samples_in(const timings *input, double seconds)
+{
+    return (int64_t)(seconds * input->shop->config.sample_rate_hz);
+}
+
+static bool is_regular(const span_list *all, size_t at)
+{
+    const span *own = all->spans + at;
+    const float pulse = own[0].end - own[0].start;
+    const float gap = own[1].start - own[0].end;
+    const float slack = TWIN_SHARE * LESSER(pulse, gap) / 2;
+    size_t twins = 0;
+    for (size_t near = at > TWIN_REACH ? at - TWIN_REACH : 0;
+         near <= at + TWIN_REACH && near + 1 < all->count; near++) {
+        const span *other = all->spans + near;
+        twins += near != at &&
+                 fabsf(other[0].end - other[0].start - pulse) <= TWIN_SHARE * pulse + slack &&
+                 fabsf(other[1].start - other[0].end - gap) <= TWIN_SHARE * gap + slack;
+    }
+    return twins >= FEWEST_TWINS;
+}
+
+/* Keeps the regular pulses, each with the one after it. Returns a typical short width. */
+static float pick_regular(const span_list *all, span_list *regular, float *widths)
+{
+    size_t width_count = 0;
+    bool previous = false;
+    regular->count = 0;
+    for (size_t at = 0; at < all->count; at++) {
+        const span *own = all->spans + at;
+        const bool is = at + 1 < all->count && is_regular(all, at);
+        if (is) {
+            widths[width_count++] = LESSER(own[0].end - own[0].start, own[1].start - own[0].end);
+        }
+        if (is || previous) {
+            regular->spans[regular->count++] = *own;
+        }
+        previous = is;
+    }
+    return width_count >= FEWEST_REGULAR ? vector_quantile(widths, width_count, 0.4) : 0;
+}
+
+static void scale_spans(span_list *list, float factor)
+{
+    for (size_t at = 0; at < list->count; at++) {
+        list->spans[at] = (span){list->spans[at].start * factor, list->spans[at].end * factor};
+    }
+}
+
+static void render(soft_levels *levels)
+{
+    for (size_t cell = 0; cell < levels->count; cell++) {
+        levels->nats[cell] = -CERTAIN_NATS;
+    }
+    for (const span *pulse = levels->pulses.spans;
+         pulse < levels->pulses.spans + levels->pulses.count; pulse++) {
+        for (size_t cell = (size_t)pulse->start; (float)cell < pulse->end && cell < levels->count;
+             cell++) {
+            levels->nats[cell] +=
+                2 * CERTAIN_NATS *
+                (fminf(pulse->end, (float)cell + 1) - fmaxf(pulse->start, (float)cell));
+        }
+    }
+}
+
+/* Returns the sample up to which the pulses are dealt with. */
+static int64_t examine_window(timings *input, burst_window *window)
+{
+    workshop *shop = input->shop;
+    soft_levels levels = {.blur_cells = BLUR_CELLS,
+                          .clean_nats = CERTAIN_NATS,
+                          .first_sample = (double)window->start_sample,
+                          .cell_samples = 1,
+                          .pulses = {TAKE(&shop->pool, span, input->count), input->count}};
+    span_list regular = {TAKE(&shop->pool, span, input->count), 0};
+    float *widths = TAKE(&shop->pool, float, input->count);
+    if (!levels.pulses.spans || !regular.spans || !widths) {
+        return window->end_sample;
+    }
+    for (size_t at = 0; at < input->count; at++) {
+        levels.pulses.spans[at] = (span){(float)(input->pulses[at].start - window->start_sample),
+                                         (float)(input->pulses[at].end - window->start_sample)};
+    }
+    const float short_width = pick_regular(&levels.pulses, &regular, widths);
+    interpretation result = {.demod = {.levels = levels, .snr = INFINITY}};
+    if (short_width > 0) {
+        const double samples = (double)(window->end_sample - window->start_sample);
+        levels.cell_samples = fmax(short_width / CELLS_PER_WIDTH, samples / MOST_CELLS);
+        levels.count = (size_t)(samples / levels.cell_samples) + 1;
+        levels.nats = TAKE(&shop->pool, float, levels.count);
+        if (!levels.nats) {
+            return window->end_sample;
+        }
+        scale_spans(&levels.pulses, (float)(1 / levels.cell_samples));
+        scale_spans(&regular, (float)(1 / levels.cell_samples));
+        render(&levels);
+        interpret_levels(&(interpreter){&shop->config, &shop->plans, &shop->pool}, &levels,
+                         &regular, &result);
+    }
+    const fobrx_modulation modulation = shop->config.modulation == FOBRX_MODULATION_FSK
+                                            ? FOBRX_MODULATION_FSK
+                                            : FOBRX_MODULATION_OOK;
+    return submit_burst(shop, &result,
+                        &(signal_measures){modulation, NAN, NAN, NAN, NAN, NAN, false}, window);
+}
+
+static void examine_pulses(timings *input, bool continues)
+{
+    workshop *shop = input->shop;
+    const scratch_mark mark = shop->pool.top;
+    const int64_t margin = samples_in(input, MARGIN_S);
+    const int64_t start = input->pulses[0].start - margin;
+    burst_window window = {.start_sample = start,
+                           .end_sample = continues ? input->now
+                                                   : input->pulses[input->count - 1].end + margin,
+                           .reported_sample = input->reported_sample,
+                           .continued = input->continued,
+                           .continues = continues,
+                           .may_wait = input->count < MOST_PULSES &&
+                                       input->now - start < samples_in(input, LONGEST_WINDOW_S),
+                           .bandwidth_hz = NAN};
+    const int64_t handover = examine_window(input, &window);
+    shop->pool.top = mark;
+    size_t dropped = continues ? 0 : input->count;
+    while (dropped < input->count &&
+           (input->pulses[dropped].end < handover - samples_in(input, WINDOW_OVERLAP_S) ||
+            (!window.may_wait && dropped < input->count / 2))) {
+        dropped++;
+    }
+    input->count -= dropped;
+    memmove(input->pulses, input->pulses + dropped, input->count * sizeof *input->pulses);
+    input->continued = continues;
+    input->reported_sample = continues ? handover : input->reported_sample;
+    const int64_t kept = input->count > 0 ? input->now - input->pulses[0].start : 0;
+    input->due_sample =
+        input->now + GREATER(samples_in(input, submit_window_s(&shop->config)), kept / 2);
+}
+
+static double message_horizon(const void *context, const message *sent)
+{
+    const timings *input = context;
+    (void)sent;
+    return (double)(input->count > 0 ? input->pulses[0].start : input->now);
+}
+
+static void take_run(timings *input, int64_t run)
+{
+    timed_pulse *last = input->count > 0 ? &input->pulses[input->count - 1] : NULL;
+    workshop *shop = input->shop;
+    if (run > 0 && last && last->end == input->now) {
+        last->end += run;
+    } else if (run > 0) {
+        if (!last) {
+            input->due_sample = input->now + samples_in(input, submit_window_s(&shop->config));
+        }
+        input->pulses[input->count++] = (timed_pulse){input->now, input->now + run};
+    }
+    input->now += run < 0 ? -run : run;
+    shop->stats.samples = (uint64_t)input->now;
+    if (run >= 0) {
+        return;
+    }
+    if (last && input->now - last->end >= samples_in(input, BURST_HANG_S)) {
+        examine_pulses(input, false);
+    } else if (last && (input->now >= input->due_sample || input->count == MOST_PULSES)) {
+        examine_pulses(input, true);
+    }
+    ledger_settle(&shop->book, (double)input->now, message_horizon, input);
+    const double settled = ledger_earliest(&shop->book, message_horizon(input, NULL) -
+                                                            (double)samples_in(input, MARGIN_S));
+    shop->stats.settled_sample = (uint64_t)fmax(settled, (double)shop->stats.settled_sample);
+}
+
+void timings_push(timings *input, const void *elements, size_t count)
+{
+    for (size_t at = 0; at < count; at++) {
+        int32_t run = 0;
+        memcpy(&run, (const char *)elements + at * sizeof run, sizeof run);
+        take_run(input, run);
+    }
+}
+
+void timings_break(timings *input, int64_t next_sample)
+{
+    if (input->count > 0) {
+        examine_pulses(input, false);
+    }
+    input->now = next_sample;
+    input->continued = false;
+}
+
+void timings_free(timings *input)
+{
+    free(input->pulses);
+}
