@@ -134,6 +134,7 @@ static bool is_sidecar_of_neighbour(char *const *paths, int count, int index)
 static int decode_files(decoder *self, char *const *paths, int count)
 {
     bool all_read = true;
+    catch_stop_signals(); /* so that Ctrl-C on a pipe still reports what is pending */
     self->output_error = print_header(&self->printer);
     for (int i = 0; i < count && !must_stop(self); i++) {
         if (!is_sidecar_of_neighbour(paths, count, i)) {

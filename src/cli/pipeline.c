@@ -15,6 +15,10 @@ static void pass_record(const fobrx_record *record, void *user)
     pipeline *run = user;
     fobrx_record shifted = *record;
     shifted.time_s += run->start_s;
+    if (isnan(shifted.freq_hz) && run->active.center_freq_hz > 0) {
+        /* Levels and pulses have no offset to measure: their file states the frequency. */
+        shifted.freq_hz = run->active.center_freq_hz;
+    }
     run->on_record(&shifted, run->user);
 }
 

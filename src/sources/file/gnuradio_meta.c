@@ -160,7 +160,8 @@ bool open_gnuradio_detached(file_reader *reader, const char *header_path)
     }
     int error = stream_open_sidecar(&meta->detached, header_path);
     if (error) {
-        return reader_fail(reader, "cannot open %s: %s", base_name(header_path), strerror(error));
+        return reader_fail(reader, "cannot open %s: %s", base_name(header_path),
+                           stream_error_text(error));
     }
     reader->next_segment = next_detached_segment;
     return begin_segment(reader, &meta->detached) ||

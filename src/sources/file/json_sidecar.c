@@ -75,7 +75,7 @@ json_t *load_json_sidecar(const char *path, char error[SOURCE_ERROR_SIZE])
     }
     json_t *root = whole ? parse(whole, error) : NULL;
     if (failure) {
-        snprintf(error, SOURCE_ERROR_SIZE, "cannot be read: %s", strerror(failure));
+        snprintf(error, SOURCE_ERROR_SIZE, "cannot be read: %s", stream_error_text(failure));
     } else if (!whole) {
         snprintf(error, SOURCE_ERROR_SIZE,
                  text.too_long ? "is over the limit of 16 MiB" : "is empty");

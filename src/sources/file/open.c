@@ -164,10 +164,12 @@ static bool open_raw(file_reader *reader)
 /* Text that is no pulse file: a PortaPack's sidecar, or nothing that can be decoded. */
 static bool open_text(file_reader *reader)
 {
+    static const char *const extensions[] = {".c16", ".c8", ".cs16", ".cs8"};
     char samples[PATH_MAX];
-    if (ends_with(reader->path, ".txt") &&
-        (find_beside(reader, ".c16", samples) || find_beside(reader, ".c8", samples))) {
-        return reader_switch_to(reader, samples) && open_raw(reader);
+    for (size_t i = 0; ends_with(reader->path, ".txt") && i < COUNT_OF(extensions); i++) {
+        if (find_beside(reader, extensions[i], samples)) {
+            return reader_switch_to(reader, samples) && open_raw(reader);
+        }
     }
     return reader_fail(reader, "it is text, but neither a Flipper RAW file nor rtl_433 pulses; if "
                                "it holds signed microseconds, give --format sub");

@@ -47,7 +47,8 @@ bool read_portapack_sidecar(file_reader *reader, const char *sidecar_path)
     }
     stream_close(&stream);
     if (error) {
-        reader_warn(reader, "cannot read %s: %s", base_name(sidecar_path), strerror(error));
+        reader_warn(reader, "cannot read %s: %s", base_name(sidecar_path),
+                    stream_error_text(error));
     }
     return !reader_failed(reader);
 }

@@ -83,7 +83,7 @@ bool reader_switch_to(file_reader *reader, const char *path)
     int error = stream_open_sidecar(&reader->stream, path);
     if (error) {
         return reader_fail(reader, "cannot open its samples, %s: %s", base_name(path),
-                           strerror(error));
+                           stream_error_text(error));
     }
     snprintf(reader->path, sizeof reader->path, "%s", path);
     reader->name = read_name(path);

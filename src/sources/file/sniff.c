@@ -36,6 +36,7 @@ enum {
     CANDIDATE_COUNT = 4
 };
 
+/* In pairs of one width. */
 static const number_type candidates[CANDIDATE_COUNT] = {NUMBER_U8, NUMBER_S8, NUMBER_U16,
                                                         NUMBER_S16};
 
@@ -131,6 +132,7 @@ static double power_of(double complex value)
 
 typedef struct {
     double fit_bits; /* for a byte */
+    double level_bits;
     double total_bits;
 } description_cost;
 
@@ -178,9 +180,8 @@ static description_cost block_cost(const uint8_t *bytes, number_type number, dou
     double top_byte_step = number_bytes == 1 ? 1 : 256;
     double spike_bits =
         spikes_at_zero(bytes, 2 * count, number, top_byte_step) ? ZERO_SPIKE_BITS : 0;
-    return (description_cost){fit_bits / number_bytes,
-                              (fit_bits + LEVEL_WEIGHT * level_bits) / number_bytes +
-                                  lopsided_bits + spike_bits};
+    return (description_cost){fit_bits / number_bytes, level_bits / number_bytes,
+                              fit_bits / number_bytes + lopsided_bits + spike_bits};
 }
 
 static double block_weight(const uint8_t *bytes)
@@ -245,10 +246,14 @@ static void integer_costs(const sample_probe *probe, description_cost costs[CAND
             description_cost cost =
                 block_cost(probe->bytes + at, candidates[i], words ? word_step : 1);
             costs[i].fit_bits += weight * cost.fit_bits;
+            costs[i].level_bits += weight * cost.level_bits;
             costs[i].total_bits += weight * cost.total_bits;
         }
     }
     for (size_t i = 0; total_weight > 0 && i < CANDIDATE_COUNT; i++) {
+        const description_cost *other_sign = &costs[i ^ 1];
+        costs[i].total_bits +=
+            LEVEL_WEIGHT * GREATER(costs[i].level_bits - other_sign->level_bits, 0);
         costs[i].fit_bits /= total_weight;
         costs[i].total_bits /= total_weight;
     }

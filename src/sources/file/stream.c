@@ -40,6 +40,11 @@ static int adopt(byte_stream *stream, int descriptor, bool regular_only)
     return 0;
 }
 
+const char *stream_error_text(int error)
+{
+    return error == ESPIPE ? "it is not a regular file" : strerror(error);
+}
+
 int stream_open(byte_stream *stream, const char *path)
 {
     return adopt(stream, strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY), false);

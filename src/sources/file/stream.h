@@ -20,6 +20,9 @@ typedef struct {
     uint64_t size;     /* 0 unless seekable */
 } byte_stream;
 
+/* As strerror, for what the two calls below return. */
+const char *stream_error_text(int error);
+
 /* "-" is standard input. Both return 0 or an errno value. A sidecar must be a regular file, so that
  * a pipe which happens to have its name cannot block the program. */
 int stream_open(byte_stream *stream, const char *path);

@@ -1,0 +1,27 @@
+# Each fuzz_NAME.c is a libFuzzer target, which scripts/fuzz builds with clang and runs. In any other
+# build it is a test that replays seeds/NAME, where inputs that once found a fault belong too.
+option(FOBRX_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+
+if(FOBRX_FUZZ)
+  # The parsers alone, so that nothing else has to be built with the instrumentation.
+  file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
+  add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_SOURCE_DIR}/src/sources/quantity.c
+                                  ${PROJECT_SOURCE_DIR}/src/output/safe_text.c)
+  target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(fuzz_support PUBLIC -fsanitize=fuzzer-no-link)
+  target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer)
+  target_link_libraries(fuzz_support PUBLIC PkgConfig::JANSSON PkgConfig::SNDFILE m)
+else()
+  add_library(fuzz_support STATIC harness.c replay.c)
+  target_link_libraries(fuzz_support PUBLIC fobrx_sources fobrx_output)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(target ${source} NAME_WE)
+  string(REPLACE "fuzz_" "" name ${target})
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE fuzz_support)
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  add_test(NAME ${target} COMMAND ${target} ${seeds})
+endforeach()
