@@ -22,6 +22,8 @@
 #define FLICKER_POWER 1.5   /* of very quiet samples, only I or only Q may flicker by a step */
 #define ZERO_SPIKE_BITS 4.0 /* more than reading the rails as zero saves */
 #define NEAR_ZERO_STEPS 4
+#define WORD_DOUBT_BITS                                                                            \
+    0.25 /* loud bytes cost about the same as words; loud words do not as bytes */
 /* In bits a byte. Random bytes cost 8.2 in every format. */
 #define NOISE_LIKE_BITS 7.9
 #define CLEAR_MARGIN_BITS 0.25
@@ -139,11 +141,12 @@ typedef struct {
 /* Clipping piles numbers up at the rails. Read with the wrong sign, the rails are the middle, where
  * they would pass for quiet, except that no true signal has a spike there amid far larger values.
  */
-static bool spikes_at_zero(const uint8_t *bytes, size_t count, number_type number, double step)
+static bool spikes_at_zero(const uint8_t *bytes, size_t count, number_type number, size_t lane)
 {
+    double top_byte_step = number == NUMBER_U8 || number == NUMBER_S8 ? 1 : 256;
     size_t at_zero = 0, near = 0;
     for (size_t i = 0; i < count; i++) {
-        double steps = fabs(number_at(bytes, i, number)) / step;
+        double steps = fabs(number_at(bytes, 2 * i + lane, number)) / top_byte_step;
         at_zero += steps <= 1;
         near += steps > 1 && steps <= NEAR_ZERO_STEPS;
     }
@@ -177,11 +180,12 @@ static description_cost block_cost(const uint8_t *bytes, number_type number, dou
     double variance = (power - power_of(sum) / terms) / terms + FLICKER_POWER;
     double lopsidedness = power_of((squares - sum * sum / terms) / terms) / (variance * variance);
     double lopsided_bits = -log2(GREATER(1 - lopsidedness, exp2(-MOST_LOPSIDED_BITS)));
-    double top_byte_step = number_bytes == 1 ? 1 : 256;
-    double spike_bits =
-        spikes_at_zero(bytes, 2 * count, number, top_byte_step) ? ZERO_SPIKE_BITS : 0;
+    bool spiked =
+        spikes_at_zero(bytes, count, number, 0) || spikes_at_zero(bytes, count, number, 1);
+    double doubt_bits =
+        lopsided_bits + (spiked ? ZERO_SPIKE_BITS : 0) + (number_bytes - 1) * WORD_DOUBT_BITS;
     return (description_cost){fit_bits / number_bytes, level_bits / number_bytes,
-                              fit_bits / number_bytes + lopsided_bits + spike_bits};
+                              fit_bits / number_bytes + doubt_bits};
 }
 
 static double block_weight(const uint8_t *bytes)
