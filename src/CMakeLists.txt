@@ -12,9 +12,26 @@ target_include_directories(fobrx_core SYSTEM PRIVATE ${LIQUID_INCLUDE_DIR})
 target_compile_definitions(fobrx_core PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
 # No fused multiply-add, so that the AVX2 and portable loops round alike. The rest lets them vectorise.
 target_compile_options(fobrx_core PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
-target_link_libraries(fobrx_core PUBLIC ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW ${LIQUID_LIBRARY}
-                                        Threads::Threads m)
+set(core_libraries ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW ${LIQUID_LIBRARY} Threads::Threads m)
+target_link_libraries(fobrx_core PUBLIC ${core_libraries})
+
+# The same objects as libfobrx.so, which shows only what FOBRX_API marks.
+add_library(fobrx_shared SHARED $<TARGET_OBJECTS:fobrx_core>)
+add_library(fobrx::fobrx ALIAS fobrx_shared)
+add_dependencies(fobrx_shared fobrx_core)
+set_target_properties(fobrx_shared PROPERTIES OUTPUT_NAME fobrx EXPORT_NAME fobrx LINKER_LANGUAGE C
+                      VERSION ${PROJECT_VERSION} SOVERSION ${FOBRX_SOVERSION})
+target_include_directories(fobrx_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(fobrx_shared PRIVATE ${core_libraries})
+target_link_options(fobrx_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+if(NOT FOBRX_PROGRAM)
+  return()
+endif()
 
 add_subdirectory(sources)
 add_subdirectory(output)
 add_subdirectory(cli)
+if(FOBRX_GNURADIO AND CMAKE_CXX_COMPILER_LOADED)
+  add_subdirectory(gnuradio)
+endif()

@@ -1,0 +1,34 @@
+id: fobrx_burst_agc
+label: Burst AGC
+category: '[fobrx]'
+flags: [python]
+
+parameters:
+-   id: samp_rate
+    label: Sample Rate
+    dtype: real
+    default: samp_rate
+
+inputs:
+-   domain: stream
+    dtype: complex
+
+outputs:
+-   domain: stream
+    dtype: complex
+
+asserts:
+- ${ 8e3 <= samp_rate <= 64e6 }
+
+templates:
+    imports: from gnuradio import fobrx
+    make: fobrx.burst_agc(${samp_rate})
+
+documentation: |-
+    Use it where AGC2 was. It brings the pulses of a burst to amplitude 1, from the first one on, even after a leading spike of 40 dB. Gaps and idle noise stay low, so a threshold of 0.5 on the magnitude slices every burst.
+
+    It looks ahead, so samples and their tags come out late by a fixed delay, which delay() gives. The sample rate is fixed when the flowgraph starts.
+
+    The Keyfob Decoder has this AGC built in.
+
+file_format: 1

@@ -1,0 +1,58 @@
+#include "settings.h"
+
+#include <strings.h>
+
+#include <algorithm>
+
+#include "checks.h"
+
+namespace gr::fobrx
+{
+namespace
+{
+
+constexpr double max_center_freq_hz = 1e12;
+// Shorter than most frames; longer than anyone holds a button.
+constexpr double min_report_interval_s = 0.1;
+constexpr double max_report_interval_s = 3600;
+
+template <typename Choice>
+Choice named(const char *setting, const std::string &name, const char *(*name_of)(Choice))
+{
+    std::string known;
+    for (int value = 0; const char *each = name_of(static_cast<Choice>(value)); value++) {
+        if (strcasecmp(name.c_str(), each) == 0) {
+            return static_cast<Choice>(value);
+        }
+        known += (value ? ", " : "") + std::string(each);
+    }
+    throw std::invalid_argument("fobrx: " + std::string(setting) + " must be one of " + known +
+                                ", not '" + name + "'");
+}
+
+} // namespace
+
+fobrx_config to_config(const settings &asked)
+{
+    fobrx_config config = FOBRX_CONFIG_INIT;
+    config.sample_rate_hz = checked_rate(asked.samp_rate);
+    config.center_freq_hz = in_range("center_freq", asked.center_freq, 0, max_center_freq_hz);
+    config.modulation = named("modulation", asked.modulation, fobrx_modulation_name);
+    config.coding = named("coding", asked.coding, fobrx_coding_name);
+    if (asked.symbol_us != 0) {
+        config.symbol_us =
+            in_range("symbol_us", asked.symbol_us, FOBRX_MIN_SYMBOL_US, FOBRX_MAX_SYMBOL_US);
+    }
+    config.invert = asked.invert;
+    config.each_frame = asked.each_frame;
+    config.no_agc = asked.no_agc;
+    config.report_interval_s = in_range("report_interval", asked.report_interval,
+                                        min_report_interval_s, max_report_interval_s);
+    // For these two, 0 asks for everything here and for the default in the library.
+    config.min_bits = std::max(in_range("min_bits", asked.min_bits, 0, FOBRX_MAX_FRAME_BITS), 1.0);
+    bool filters = in_range("min_confidence", asked.min_confidence, 0, 1) > 0;
+    config.min_confidence = filters ? asked.min_confidence : -1;
+    return config;
+}
+
+} // namespace gr::fobrx

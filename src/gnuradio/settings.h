@@ -1,0 +1,31 @@
+// The decoder block's settings, in the command line's terms.
+#ifndef FOBRX_GNURADIO_SETTINGS_H
+#define FOBRX_GNURADIO_SETTINGS_H
+
+#include <fobrx/receiver.h>
+
+#include <string>
+
+namespace gr::fobrx
+{
+
+struct settings {
+    double samp_rate;
+    double center_freq;
+    std::string modulation;
+    std::string coding;
+    double symbol_us;
+    bool invert;
+    bool each_frame;
+    int min_bits;
+    double min_confidence;
+    bool no_agc;
+    double report_interval;
+};
+
+// Throws std::invalid_argument, naming the setting that is out of range.
+fobrx_config to_config(const settings &asked);
+
+} // namespace gr::fobrx
+
+#endif
