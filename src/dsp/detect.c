@@ -19,19 +19,15 @@ static const float DYNAMIC_RANGE = 3e-4F;
 /* Where a recording has no noise at all, the floor lies this far under the strongest bin. */
 static const float NOISELESS_RANGE = 1e-9F;
 
-/* A carrier is steady once its power has kept still for 0.1 s; keying makes it flutter by 1. */
-static const float STEADY_OVER_NOISE = 8;
-static const float STEADY_FLUTTER = 0.02F;
-static const float STEADY_TILES = 12;
-static const float STEADY_TILES_KEPT = 64;
+/* An offset whose variance is this small a share of its power is not keyed. */
+static const float STILL_DC_SHARE = 0.02F;
 
 static const float FLOOR_TILES = 64;
 /* A burst this strong lifts or, by clipping, lowers every bin: nothing is learned meanwhile. */
 static const float BLINDING_OVER_NOISE = 100;
 enum {
     GAIN_BINS = 32,
-    FIRST_FLOOR_REACH_BINS = 7,
-    CARRIER_REACH_BINS = 2
+    FIRST_FLOOR_REACH_BINS = 7
 };
 
 static float quantisation_noise(fobrx_input input)
@@ -47,15 +43,15 @@ bool detector_init(detector *watch, double sample_rate_hz, fobrx_input input, sc
         return false;
     }
     const size_t bins = watch->tile.bins;
-    float *arrays = TAKE(pool, float, 4 * bins);
-    if (!arrays) {
+    float *arrays = TAKE(pool, float, 3 * bins);
+    if (!arrays || !spurs_init(&watch->carriers, bins, pool)) {
         return false;
     }
-    memset(arrays, 0, 4 * bins * sizeof *arrays);
+    memset(arrays, 0, 3 * bins * sizeof *arrays);
     watch->floor = arrays;
     watch->excess = arrays + bins;
     watch->lasting_excess = arrays + 2 * bins;
-    watch->steady_tiles = arrays + 3 * bins;
+
     watch->least_noise = quantisation_noise(input) * (float)SPECTRUM_NOISE_BINS / (float)bins;
     return true;
 }
@@ -92,49 +88,12 @@ static void measure_gain(detector *watch, float least_noise)
     watch->gains[watch->tiles_seen++ % DETECT_GAIN_TILES] = watch->gain;
 }
 
-/* Noise under a tone makes its power flutter by 2/SNR; twice that is allowed. */
-static bool keeps_still(float flutter, float excess)
-{
-    return (flutter - STEADY_FLUTTER) * (excess + 1) < 4;
-}
-
-/* Returns whether any bin holds a steady carrier. */
-VECTORISED static bool measure_excess(const spectrum *tile, float gain, const float *restrict floor,
-                                      float *restrict excess, float *restrict steady_tiles)
+VECTORISED static void measure_excess(const spectrum *tile, float gain, const float *restrict floor,
+                                      float *restrict excess)
 {
     const float *restrict power = tile->power;
-    const float *restrict flutter = tile->flutter;
-    int carriers = 0;
     for (size_t bin = 0; bin < tile->bins; bin++) {
         excess[bin] = power[bin] / (floor[bin] * gain) - 1;
-        const bool steady =
-            (excess[bin] > STEADY_OVER_NOISE) & keeps_still(flutter[bin], excess[bin]);
-        const float tiles = steady_tiles[bin] + (steady ? 1.0F : -4.0F);
-        steady_tiles[bin] = CLAMPED(tiles, 0.0F, STEADY_TILES_KEPT);
-        carriers += steady_tiles[bin] >= STEADY_TILES;
-    }
-    return carriers > 0;
-}
-
-bool detector_has_carrier(const detector *watch, long bin)
-{
-    return watch->steady_tiles[fft_bin(bin, watch->tile.bins)] >= STEADY_TILES;
-}
-
-/* A carrier is hidden only while it keeps still: one that starts keying is heard at once. */
-static void hide_carriers(detector *watch)
-{
-    const spectrum *tile = &watch->tile;
-    for (long bin = 0; bin < (long)tile->bins; bin++) {
-        if (!detector_has_carrier(watch, bin)) {
-            continue;
-        }
-        for (long near = bin - CARRIER_REACH_BINS; near <= bin + CARRIER_REACH_BINS; near++) {
-            const size_t at = fft_bin(near, tile->bins);
-            if (keeps_still(tile->flutter[at], watch->excess[at])) {
-                watch->excess[at] = 0;
-            }
-        }
     }
 }
 
@@ -151,7 +110,7 @@ VECTORISED static bool integrate(size_t bins, const float *restrict excess, floa
     for (size_t bin = 0; bin < bins; bin++) {
         /* A burst that shows at once leaves no trail, which would delay its end. */
         const float next = lasting[bin] + LASTING_WEIGHT * (excess[bin] - lasting[bin]);
-        lasting[bin] = excess[bin] > SUDDEN_EXCESS ? LESSER(next, LASTING_EXCESS) : next;
+        lasting[bin] = excess[bin] > 2 * SUDDEN_EXCESS ? 0 : LESSER(next, 1.3F * LASTING_EXCESS);
         active += stands_out(excess[bin], lasting[bin]);
     }
     return active > 0;
@@ -209,7 +168,7 @@ static void note_dc(detector *watch)
 {
     const float *mean = watch->tile.mean;
     const float offset_power = mean[0] * mean[0] + mean[1] * mean[1];
-    if (watch->excess[0] < SUDDEN_EXCESS || watch->tile.power[0] < offset_power * STEADY_FLUTTER) {
+    if (watch->excess[0] < SUDDEN_EXCESS || watch->tile.power[0] < offset_power * STILL_DC_SHARE) {
         const size_t at = watch->dc_count++ % DETECT_DC_TILES;
         watch->dc_seen[0][at] = mean[0];
         watch->dc_seen[1][at] = mean[1];
@@ -230,11 +189,14 @@ bool detector_step(detector *watch, const history *past, int64_t start, fft_plan
         guess_floor(watch, least_noise);
     }
     measure_gain(watch, least_noise);
-    if (measure_excess(tile, watch->gain, watch->floor, watch->excess, watch->steady_tiles)) {
-        hide_carriers(watch);
-    }
+    measure_excess(tile, watch->gain, watch->floor, watch->excess);
+    spurs_hide(&watch->carriers, tile->flutter, watch->blinded, watch->excess);
     if (integrate(tile->bins, watch->excess, watch->lasting_excess)) {
         find_peaks(watch);
+    }
+    watch->blinded = watch->peak_count > 0 && watch->peaks[0].over_noise > BLINDING_OVER_NOISE;
+    if (watch->blinded) {
+        memset(watch->lasting_excess, 0, tile->bins * sizeof(float));
     }
     note_dc(watch);
     return true;
@@ -253,8 +215,7 @@ VECTORISED static void follow(size_t bins, float weight, const float *restrict e
 
 void detector_learn(detector *watch, const bool *busy)
 {
-    const bool blinded = watch->peak_count > 0 && watch->peaks[0].over_noise > BLINDING_OVER_NOISE;
-    if (!blinded && !watch->noiseless) {
+    if (!watch->blinded && !watch->noiseless) {
         const float weight = 1 / fminf((float)watch->tiles_seen + 4, FLOOR_TILES);
         follow(watch->tile.bins, weight, watch->excess, (const unsigned char *)busy, watch->floor);
     }

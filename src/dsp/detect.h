@@ -3,6 +3,7 @@
 #define FOBRX_DSP_DETECT_H
 
 #include "dsp/spectrum.h"
+#include "dsp/spurs.h"
 
 enum {
     DETECT_MOST_PEAKS = 12,
@@ -27,7 +28,8 @@ typedef struct {
     float gain;
     float *excess;         /* power over noise, less 1; 0 under a steady carrier */
     float *lasting_excess; /* its recent mean, in which faint bursts show */
-    float *steady_tiles;
+    spurs carriers;
+    bool blinded;      /* the last tile held a burst strong enough to disturb every bin */
     float least_noise; /* the converter's own */
     bool noiseless;    /* the last tile lay under that: silence, or samples stuck at a rail */
     uint64_t tiles_seen;
@@ -53,7 +55,5 @@ double detector_band_noise(const detector *watch);
 
 /* The input's offset, from tiles in which nothing was keyed near DC. */
 void detector_dc(const detector *watch, float dc[2]);
-
-bool detector_has_carrier(const detector *watch, long bin);
 
 #endif

@@ -5,7 +5,8 @@
 #include "support/vector.h"
 
 enum {
-    MOST_RIVALS = 4,
+    MOST_PEAK_RIVALS = 3,
+    MOST_RIVALS = 5,
     RIVAL_APART_BINS = 3, /* from the track, and from each other */
     PROBE_BINS = 8        /* width of the bands that are compared */
 };
@@ -13,19 +14,30 @@ enum {
 static const float BAND_EDGE_SHARE = 2.5e-3F;
 static const float BAND_EDGE_EXCESS = 2;
 /* An FSK signal's rarer tone has at least this share of the other's power. */
-static const float PARTNER_SHARE = 0.04F;
+static const float PARTNER_SHARE = 0.05F;
+/* A strong burst turns down the tuner's gain, which keys every spur against it. A steady carrier is
+ * a partner only if it is about as strong: a tone that was sent for long before the data. */
+static const float SPUR_PARTNER_SHARE = 0.4F;
 static const double PROBE_S = 0.15;
-/* Strangers correlate by up to 0.2 over a probe. Noise dilutes a faint pair's -1 to about -0.1. */
+/* Strangers correlate by up to 0.2 over a probe. */
 static const double KIN_CORRELATION = 0.3;
-static const double FAINT_PARTNER_CORRELATION = -0.04;
 static const float FAINT_EXCESS = 30;
 /* Clipping and IQ imbalance leave copies at least this much weaker. */
 static const float GHOST_SHARE = 0.6F;
+/* This far under another signal, ghosts are far commoner than fobs, and half the proof will do. */
+static const float SUSPECT_SHARE = 0.005F;
 
 typedef struct {
     const track *patch;
     const detector *watch;
 } view;
+
+/* Signals that were on in the track's time. The first is the track's own. */
+typedef struct {
+    long bins[1 + MOST_RIVALS];
+    float shares[1 + MOST_RIVALS]; /* the track's power over theirs */
+    size_t count;
+} rival_list;
 
 static float excess_at(view seen, long bin)
 {
@@ -46,124 +58,176 @@ static long own_peak(view seen)
     return best;
 }
 
-/* The strongest other peaks in the track's time. Returns their number. */
-static size_t find_rivals(view seen, long own, long *rivals)
+static bool stands_apart(view seen, const rival_list *rivals, long bin)
 {
     const size_t bins = seen.watch->tile.bins;
-    /* Five deviations of the noise's mean over the track's tiles, and the floor's own error. */
-    const float significant = 0.9F / sqrtf((float)seen.patch->tiles) + 0.06F;
-    size_t count = 0;
-    for (; count < MOST_RIVALS; count++) {
-        float best_power = power_at(seen, own) * PARTNER_SHARE;
-        bool any = false;
-        for (long bin = own - (long)bins / 2; bin < own + (long)bins / 2; bin++) {
-            const float power = power_at(seen, bin);
-            if (power <= best_power || excess_at(seen, bin) < significant ||
-                power < power_at(seen, bin - 1) || power < power_at(seen, bin + 1)) {
-                continue;
-            }
-            bool apart = labs(track_distance(seen.patch, bin, bins)) >= RIVAL_APART_BINS;
-            for (size_t at = 0; at < count; at++) {
-                apart &= labs(fft_signed(bin - rivals[at], bins)) >= RIVAL_APART_BINS;
-            }
-            if (apart) {
-                rivals[count] = bin;
-                best_power = power;
-                any = true;
-            }
-        }
-        if (!any) {
-            break;
-        }
+    bool apart = labs(track_distance(seen.patch, bin, bins)) >= RIVAL_APART_BINS;
+    for (size_t at = 1; at < rivals->count; at++) {
+        apart &= labs(fft_signed(bin - rivals->bins[at], bins)) >= RIVAL_APART_BINS;
     }
-    return count;
+    return apart;
 }
 
-static bool compare_rivals(view seen, extractor *cutter, int64_t start, int64_t end,
-                           const long *bins, size_t count, survey *found, scratch *pool)
+/* The strongest other peaks in the track's own tiles: a partner may be too faint for a track. */
+static void add_peak_rivals(view seen, rival_list *rivals)
+{
+    const long own = rivals->bins[0];
+    const long half = (long)seen.watch->tile.bins / 2;
+    /* Five deviations of the noise's mean over the track's tiles, and the floor's own error. */
+    const float significant = 0.9F / sqrtf((float)seen.patch->tiles) + 0.06F;
+    for (size_t found = 0; found < MOST_PEAK_RIVALS; found++) {
+        float best_power = power_at(seen, own) * PARTNER_SHARE;
+        long best = own;
+        for (long bin = own - half; bin < own + half; bin++) {
+            const float power = power_at(seen, bin);
+            if (power > best_power && excess_at(seen, bin) >= significant &&
+                power >= power_at(seen, bin - 1) && power >= power_at(seen, bin + 1) &&
+                stands_apart(seen, rivals, bin)) {
+                best = bin;
+                best_power = power;
+            }
+        }
+        if (best == own) {
+            return;
+        }
+        rivals->bins[rivals->count] = best;
+        rivals->shares[rivals->count++] = power_at(seen, own) / best_power;
+    }
+}
+
+/* Adds far stronger tracks. Returns whether one of them lies right on top of this one. */
+static bool add_track_rivals(view seen, const tracker *following, int64_t start, int64_t end,
+                             rival_list *rivals)
+{
+    const long own = rivals->bins[0];
+    for (const track *other = following->tracks; other < following->tracks + MOST_TRACKS; other++) {
+        if (other->loudest * PARTNER_SHARE <= seen.patch->loudest || other->last_sample <= start ||
+            other->born_sample >= end) {
+            continue;
+        }
+        const size_t bins = seen.watch->tile.bins;
+        if (labs(track_distance(other, own, bins)) < RIVAL_APART_BINS &&
+            other->born_sample <= seen.patch->last_sample &&
+            other->last_sample + (int64_t)seen.watch->tile.tile_samples >=
+                seen.patch->born_sample) {
+            return true;
+        }
+        if (rivals->count <= MOST_RIVALS && stands_apart(seen, rivals, other->loudest_bin)) {
+            rivals->bins[rivals->count] = own + fft_signed(other->loudest_bin - own, bins);
+            rivals->shares[rivals->count++] = seen.patch->loudest / other->loudest;
+        }
+    }
+    return false;
+}
+
+static bool compare_rivals(const surveyor *tools, view seen, int64_t start, int64_t end,
+                           const rival_list *rivals, survey *found)
 {
     const spectrum *tile = &seen.watch->tile;
     baseband bands[1 + MOST_RIVALS];
-    for (size_t at = 0; at < count; at++) {
-        bands[at].center_hz = (double)bins[at] * tile->bin_hz;
+    for (size_t at = 0; at < rivals->count; at++) {
+        bands[at].center_hz = (double)rivals->bins[at] * tile->bin_hz;
     }
-    const bool faint = excess_at(seen, bins[0]) < FAINT_EXCESS;
-    const size_t length = faint ? 3 : 1;
+    const float excess = excess_at(seen, rivals->bins[0]);
+    const size_t length = excess < FAINT_EXCESS ? 3 : 1;
     size_t samples = 0;
-    const float *own = NULL;
-    if (!extract_bands(cutter, start, end, tile->bins / PROBE_BINS, bands, count, pool) ||
-        !(own = kinship_keying(&bands[0], length, &samples, pool))) {
-        return false;
-    }
-    double most_opposed = faint ? FAINT_PARTNER_CORRELATION : -KIN_CORRELATION;
-    for (size_t at = 1; at < count; at++) {
-        const float *other = kinship_keying(&bands[at], length, &samples, pool);
+    const float *own = extract_bands(tools->cutter, start, end, tile->bins / PROBE_BINS, bands,
+                                     rivals->count, tools->pool)
+                           ? kinship_keying(&bands[0], length, &samples, tools->pool)
+                           : NULL;
+    /* Noise dilutes every correlation by the root of the keying's share in the envelope. */
+    const double probe_snr = fmax(excess, 0) * SPECTRUM_NOISE_BINS / PROBE_BINS * (double)length;
+    const double dilution = probe_snr / (probe_snr + 2);
+    const double chance = 4 * sqrt((double)length / (double)(samples + 1));
+    const double kin = fmax(KIN_CORRELATION * sqrt(dilution), chance);
+    double most_opposed = -fmax(KIN_CORRELATION * dilution, chance / 2);
+    for (size_t at = 1; own && at < rivals->count; at++) {
+        const float *other = kinship_keying(&bands[at], length, &samples, tools->pool);
         if (!other) {
             return false;
         }
         const double correlation = kinship_correlation(own, other, samples);
-        const float share = power_at(seen, bins[0]) / power_at(seen, bins[at]);
-        found->ghost |= share < GHOST_SHARE && correlation > KIN_CORRELATION;
-        found->ghost |= share < PARTNER_SHARE &&
-                        (correlation < -KIN_CORRELATION ||
-                         kinship_edge_correlation(own, other, samples) > KIN_CORRELATION);
-        if (share >= PARTNER_SHARE && correlation < most_opposed) {
+        const float share = rivals->shares[at];
+        const bool spur = spurs_level_at(&seen.watch->carriers, rivals->bins[0]) > 0 ||
+                          spurs_level_at(&seen.watch->carriers, rivals->bins[at]) > 0;
+        const float least_share = spur ? SPUR_PARTNER_SHARE : PARTNER_SHARE;
+        const double suspect = share < SUSPECT_SHARE ? fmax(kin / 2, chance) : kin;
+        found->ghost |= share < GHOST_SHARE && correlation > kin;
+        found->ghost |=
+            share < least_share && (fabs(correlation) > suspect ||
+                                    kinship_edge_correlation(own, other, samples) > suspect);
+        if (share >= least_share && share * least_share <= 1 && correlation < most_opposed) {
             most_opposed = correlation;
             found->paired = true;
-            found->partner_bin = bins[at];
+            found->partner_bin = rivals->bins[at];
+        } else if (share < 1 && correlation > -kin) {
+            found->room_hz = fmin(found->room_hz,
+                                  (double)labs(rivals->bins[at] - rivals->bins[0]) * tile->bin_hz);
         }
     }
-    return true;
+    return own != NULL;
 }
 
 static long band_edge(view seen, long from, long direction, float peak_power)
 {
     long edge = from;
-    while (labs(edge - from) < (long)seen.watch->tile.bins / 2 &&
-           excess_at(seen, edge + direction) > BAND_EDGE_EXCESS &&
-           power_at(seen, edge + direction) > peak_power * BAND_EDGE_SHARE) {
-        edge += direction;
+    for (; labs(edge - from) < (long)seen.watch->tile.bins / 2; edge += direction) {
+        const float next = power_at(seen, edge + direction);
+        /* A skirt falls; where the spectrum rises again, a neighbour begins. */
+        const bool rises =
+            next > (labs(edge - from) < 2 ? 2 * peak_power : 3 * power_at(seen, edge));
+        if (rises || excess_at(seen, edge + direction) < BAND_EDGE_EXCESS ||
+            next < peak_power * BAND_EDGE_SHARE) {
+            break;
+        }
     }
     return edge;
 }
 
-bool survey_track(const track *patch, const detector *watch, extractor *cutter, int64_t start,
-                  int64_t end, bool alone, survey *found, scratch *pool)
+static float noise_per_hz(const detector *watch, long bin, size_t tiles)
 {
-    const view seen = {patch, watch};
-    const spectrum *tile = &watch->tile;
-    long bins[1 + MOST_RIVALS] = {own_peak(seen)};
-    const size_t count = alone ? 1 : 1 + find_rivals(seen, bins[0], bins + 1);
-    *found = (survey){0};
-    if (count > 1) {
-        const scratch_mark mark = pool->top;
-        const int64_t probe_samples = (int64_t)(PROBE_S * cutter->sample_rate_hz);
+    float floors[7];
+    for (size_t at = 0; at < COUNT_OF(floors); at++) {
+        floors[at] = watch->floor[fft_bin(bin + (long)at - 3, watch->tile.bins)];
+    }
+    return vector_quantile(floors, COUNT_OF(floors), 0.5) * detector_recent_gain(watch, tiles) /
+           (float)(SPECTRUM_NOISE_BINS * watch->tile.bin_hz);
+}
+
+bool survey_track(const surveyor *tools, const track *patch, int64_t start, int64_t end,
+                  survey *found)
+{
+    const view seen = {patch, tools->watch};
+    const spectrum *tile = &tools->watch->tile;
+    const long own = own_peak(seen);
+    rival_list rivals = {.bins = {own}, .count = 1};
+    *found = (survey){.room_hz = INFINITY};
+    if (!tools->following->single) {
+        add_peak_rivals(seen, &rivals);
+        found->ghost = add_track_rivals(seen, tools->following, start, end, &rivals);
+    }
+    if (rivals.count > 1 && !found->ghost) {
+        const scratch_mark mark = tools->pool->top;
+        const int64_t probe_samples = (int64_t)(PROBE_S * tools->cutter->sample_rate_hz);
         const int64_t probe_end =
             LESSER(end, GREATER(start, patch->loudest_sample - probe_samples / 2) + probe_samples);
-        const bool ok = compare_rivals(seen, cutter, GREATER(start, probe_end - probe_samples),
-                                       probe_end, bins, count, found, pool);
-        pool->top = mark;
+        const bool ok = compare_rivals(tools, seen, GREATER(start, probe_end - probe_samples),
+                                       probe_end, &rivals, found);
+        tools->pool->top = mark;
         if (!ok) {
             return false;
         }
     }
     /* A partner as far as the track drifts, since both tones move together. */
-    const long apart = found->paired ? found->partner_bin - bins[0] : 0;
-    const float peak_power = power_at(seen, bins[0]);
+    const long apart = found->paired ? found->partner_bin - own : 0;
+    const float peak_power = power_at(seen, own);
     found->low_hz =
         (double)band_edge(seen, patch->low_bin + LESSER(apart, 0), -1, peak_power) * tile->bin_hz;
     found->high_hz =
         (double)band_edge(seen, patch->high_bin + GREATER(apart, 0), 1, peak_power) * tile->bin_hz;
     found->own_low_hz = ((double)patch->low_bin - 1) * tile->bin_hz;
     found->own_high_hz = ((double)patch->high_bin + 1) * tile->bin_hz;
-
-    float floors[7];
-    for (size_t at = 0; at < COUNT_OF(floors); at++) {
-        floors[at] = watch->floor[fft_bin(bins[0] + (long)at - 3, tile->bins)];
-    }
-    const size_t tiles = (size_t)(cutter->past->end - start) / tile->tile_samples + 1;
-    found->noise_per_hz = vector_quantile(floors, COUNT_OF(floors), 0.5) *
-                          detector_recent_gain(watch, tiles) /
-                          (float)(SPECTRUM_NOISE_BINS * tile->bin_hz);
+    found->noise_per_hz = noise_per_hz(
+        tools->watch, own, (size_t)(tools->cutter->past->end - start) / tile->tile_samples + 1);
     return true;
 }

@@ -7,16 +7,23 @@
 #include "dsp/track.h"
 
 typedef struct {
+    const detector *watch;
+    const tracker *following;
+    extractor *cutter;
+    scratch *pool;
+} surveyor;
+
+typedef struct {
     bool ghost;
     bool paired;
     long partner_bin;
     double low_hz, high_hz;         /* all that the signal fills */
     double own_low_hz, own_high_hz; /* where the track's own carrier may be */
+    double room_hz;                 /* from the track to the nearest stranger that is as strong */
     float noise_per_hz;
 } survey;
 
-/* `alone` skips the search for other tones and stronger signals. */
-bool survey_track(const track *patch, const detector *watch, extractor *cutter, int64_t start,
-                  int64_t end, bool alone, survey *found, scratch *pool);
+bool survey_track(const surveyor *tools, const track *patch, int64_t start, int64_t end,
+                  survey *found);
 
 #endif

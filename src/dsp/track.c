@@ -8,9 +8,13 @@
 enum {
     JOIN_BINS = 4,
     BUSY_REACH_BINS = 2,
-    CARRIER_REACH_BINS = 32,
-    SUDDEN_LEAD_TILES = 3
+
+    SUDDEN_LEAD_TILES = 3,
+    CARRIER_TILES = 20
 };
+static const float JOIN_POWER_RATIO = 20;
+/* The typical power rises at once, and falls to this share in each tile that is weaker. */
+static const float TYPICAL_DECAY = 0.7F;
 /* Above this a burst shows in its first tile, and needs only a short lead-in. */
 static const float SUDDEN_OVER_NOISE = 10;
 /* An LC oscillator can leap by 100 kHz between tiles. That shows as a strong peak that vanishes
@@ -18,6 +22,9 @@ static const float SUDDEN_OVER_NOISE = 10;
 static const float LEAP_OVER_NOISE = 100;
 static const float LEAP_POWER_RATIO = 10;
 static const double LEAP_HZ = 150e3;
+/* Between frames it is allowed less, since there another fob may start. */
+static const double STEP_HZ = 40e3;
+static const float CARRIER_OVER_NOISE = 3;
 
 bool tracker_init(tracker *following, size_t bins, bool single, scratch *pool)
 {
@@ -35,13 +42,16 @@ long track_distance(const track *patch, long bin, size_t bins)
     return unwrapped - CLAMPED(unwrapped, patch->low_bin, patch->high_bin);
 }
 
-static track *nearest_track(tracker *following, long bin, size_t bins)
+/* A peak beside a track is the same signal, drifting, only if it is about as strong. */
+static track *nearest_track(tracker *following, const peak *next, size_t bins)
 {
     track *nearest = NULL;
     long least = following->single ? (long)bins : JOIN_BINS + 1;
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
-        const long distance = patch->open ? labs(track_distance(patch, bin, bins)) : least;
-        if (distance < least) {
+        const long distance = patch->open ? labs(track_distance(patch, next->bin, bins)) : least;
+        const bool as_strong = next->power < JOIN_POWER_RATIO * patch->loudest &&
+                               next->power * JOIN_POWER_RATIO > patch->typical_power;
+        if (distance < least && (distance <= 1 || as_strong || following->single)) {
             nearest = patch;
             least = distance;
         }
@@ -54,58 +64,45 @@ static track *leaping_track(tracker *following, const detector *watch, int64_t t
     const peak *landed = &watch->peaks[0];
     const spectrum *tile = &watch->tile;
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
-        if (!patch->open || patch->last_sample != tile_start ||
-            landed->over_noise < LEAP_OVER_NOISE) {
+        if (!patch->open || landed->over_noise < LEAP_OVER_NOISE) {
             continue;
         }
         bool vanished = true;
         for (size_t at = 1; at < watch->peak_count; at++) {
             vanished &= track_distance(patch, watch->peaks[at].bin, tile->bins) != 0;
         }
-        const float ratio = landed->power / patch->latest_power;
-        if (vanished && ratio < LEAP_POWER_RATIO && ratio > 1 / LEAP_POWER_RATIO &&
-            (double)labs(track_distance(patch, landed->bin, tile->bins)) * tile->bin_hz < LEAP_HZ) {
+        const double apart_hz =
+            (double)labs(track_distance(patch, landed->bin, tile->bins)) * tile->bin_hz;
+        if (vanished && landed->power < LEAP_POWER_RATIO * patch->loudest &&
+            landed->power * LEAP_POWER_RATIO > patch->typical_power &&
+            apart_hz < (patch->last_sample == tile_start ? LEAP_HZ : STEP_HZ)) {
             return patch;
         }
     }
     return NULL;
 }
 
-static void note_carriers(track *patch, const detector *watch)
-{
-    const spectrum *tile = &watch->tile;
-    const long reach = LESSER((long)tile->bins / 2, CARRIER_REACH_BINS);
-    for (long bin = patch->low_bin - reach; bin < patch->low_bin + reach; bin++) {
-        const float power = tile->power[fft_bin(bin, tile->bins)];
-        if (patch->carrier_count < TRACK_MOST_CARRIERS && detector_has_carrier(watch, bin) &&
-            power > tile->power[fft_bin(bin - 1, tile->bins)] &&
-            power >= tile->power[fft_bin(bin + 1, tile->bins)]) {
-            patch->carrier_bins[patch->carrier_count++] = bin;
-        }
-    }
-}
-
 static track *new_track(tracker *following, const detector *watch, const peak *first,
                         int64_t tile_start)
 {
+    track *oldest = NULL;
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
-        if (patch->open) {
-            continue;
-        }
-        const int64_t lead_tiles = first->over_noise > SUDDEN_OVER_NOISE
-                                       ? SUDDEN_LEAD_TILES
-                                       : SUDDEN_LEAD_TILES + DETECT_LAG_TILES;
-        *patch = (track){.open = true,
-                         .low_bin = first->bin,
-                         .high_bin = first->bin,
-                         .born_sample = tile_start,
-                         .from_sample = tile_start - lead_tiles * (int64_t)watch->tile.tile_samples,
-                         .excess_sum = patch->excess_sum};
-        memset(patch->excess_sum, 0, watch->tile.bins * sizeof(float));
-        note_carriers(patch, watch);
-        return patch;
+        oldest =
+            !patch->open && (!oldest || patch->last_sample < oldest->last_sample) ? patch : oldest;
     }
-    return NULL;
+    if (oldest) {
+        const int64_t lead_tiles =
+            SUDDEN_LEAD_TILES + (first->over_noise > SUDDEN_OVER_NOISE ? 0 : DETECT_LAG_TILES);
+        *oldest =
+            (track){.open = true,
+                    .low_bin = first->bin,
+                    .high_bin = first->bin,
+                    .born_sample = tile_start,
+                    .from_sample = tile_start - lead_tiles * (int64_t)watch->tile.tile_samples,
+                    .excess_sum = oldest->excess_sum};
+        memset(oldest->excess_sum, 0, watch->tile.bins * sizeof(float));
+    }
+    return oldest;
 }
 
 VECTORISED static void add_excess(size_t bins, const float *restrict excess, float *restrict sum)
@@ -118,22 +115,61 @@ VECTORISED static void add_excess(size_t bins, const float *restrict excess, flo
 static void extend(track *patch, const detector *watch, const peak *next, int64_t end_sample)
 {
     const size_t bins = watch->tile.bins;
-    if (patch->last_sample == end_sample && next->power < patch->latest_power / LEAP_POWER_RATIO) {
-        return; /* a sideband */
-    }
     const long distance = track_distance(patch, next->bin, bins);
-    if (patch->high_bin - patch->low_bin + labs(distance) < (long)bins) {
+    const bool sideband = next->power * LEAP_POWER_RATIO < patch->typical_power;
+    if (!sideband && patch->high_bin - patch->low_bin + labs(distance) < (long)bins) {
         *(distance < 0 ? &patch->low_bin : &patch->high_bin) += distance;
     }
     if (patch->last_sample != end_sample) {
         patch->last_sample = end_sample;
-        patch->latest_power = next->power;
+        patch->typical_power = GREATER(next->power, TYPICAL_DECAY * patch->typical_power);
         if (next->power > patch->loudest) {
             patch->loudest = next->power;
             patch->loudest_sample = end_sample;
+            patch->loudest_bin = next->bin;
         }
         patch->tiles++;
         add_excess(bins, watch->excess, patch->excess_sum);
+    }
+}
+
+/* A drifting carrier can leave two tracks that grow into each other. */
+static void merge_neighbours(tracker *following, track *kept, size_t bins)
+{
+    for (track *other = following->tracks; other < following->tracks + MOST_TRACKS; other++) {
+        if (other == kept || !other->open || other->due_sample > 0 ||
+            other->loudest > kept->loudest) {
+            continue;
+        }
+        const long below = track_distance(kept, other->low_bin, bins);
+        const long above = track_distance(kept, other->high_bin, bins);
+        if (below > 1 || above < -1 ||
+            kept->high_bin - kept->low_bin + labs(below) + labs(above) >= (long)bins) {
+            continue;
+        }
+        if (other->loudest * JOIN_POWER_RATIO > kept->loudest) {
+            kept->low_bin += LESSER(below, 0);
+            kept->high_bin += GREATER(above, 0);
+            kept->born_sample = LESSER(kept->born_sample, other->born_sample);
+            kept->from_sample = kept->due_sample > 0
+                                    ? kept->from_sample
+                                    : LESSER(kept->from_sample, other->from_sample);
+            kept->tiles += other->tiles;
+            add_excess(bins, other->excess_sum, kept->excess_sum);
+        }
+        other->open = false;
+        other->loudest = 0;
+    }
+}
+
+/* Until a steady carrier is known as one, it makes a track. */
+static void drop_if_carrier(track *patch, const detector *watch, int64_t tile_start)
+{
+    if (patch->last_sample == tile_start && patch->due_sample == 0 &&
+        patch->high_bin - patch->low_bin <= 1 && patch->tiles <= CARRIER_TILES &&
+        spurs_level_at(&watch->carriers, patch->loudest_bin) > CARRIER_OVER_NOISE) {
+        patch->open = false;
+        patch->loudest = 0;
     }
 }
 
@@ -143,7 +179,7 @@ void tracker_step(tracker *following, detector *watch, int64_t end_sample)
     const int64_t tile_start = end_sample - (int64_t)watch->tile.tile_samples;
     for (size_t at = 0; at < watch->peak_count; at++) {
         const peak *next = &watch->peaks[at];
-        track *patch = nearest_track(following, next->bin, bins);
+        track *patch = nearest_track(following, next, bins);
         if (!patch && at == 0) {
             patch = leaping_track(following, watch, tile_start);
         }
@@ -152,10 +188,12 @@ void tracker_step(tracker *following, detector *watch, int64_t end_sample)
         }
         if (patch) {
             extend(patch, watch, next, end_sample);
+            merge_neighbours(following, patch, bins);
         }
     }
     memset(following->busy, 0, bins * sizeof(bool));
-    for (const track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
+    for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
+        drop_if_carrier(patch, watch, tile_start);
         for (long bin = patch->low_bin - BUSY_REACH_BINS;
              patch->open && bin <= patch->high_bin + BUSY_REACH_BINS; bin++) {
             following->busy[fft_bin(bin, bins)] = true;
@@ -182,5 +220,5 @@ void track_age(track *lasting, size_t bins)
         lasting->excess_sum[bin] /= (float)lasting->tiles;
     }
     lasting->tiles = 1;
-    lasting->loudest = lasting->latest_power;
+    lasting->loudest = lasting->open ? lasting->typical_power : lasting->loudest;
 }

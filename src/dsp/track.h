@@ -6,23 +6,21 @@
 #include "dsp/detect.h"
 
 enum {
-    MOST_TRACKS = 24,
-    TRACK_MOST_CARRIERS = 4
+    MOST_TRACKS = 24
 };
 
 typedef struct {
-    bool open;
+    bool open;              /* a closed track is kept while it may explain a ghost */
     long low_bin, high_bin; /* where its peaks have been; may run past the band's edge */
     int64_t born_sample;
     int64_t from_sample; /* what lies before this needs no more work */
     int64_t last_sample; /* the end of its latest tile */
     float loudest;       /* peak power over its tiles */
     int64_t loudest_sample;
-    float latest_power;
+    long loudest_bin;
+    float typical_power;
     float *excess_sum; /* the whole band's, over its tiles */
     size_t tiles;
-    long carrier_bins[TRACK_MOST_CARRIERS]; /* steady carriers nearby when it was born */
-    size_t carrier_count;
 
     /* For the owner; zero at birth. */
     int64_t due_sample;

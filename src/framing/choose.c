@@ -3,8 +3,11 @@
 #include "support/numeric.h"
 
 enum {
-    PREAMBLE_PULSES = 6 /* fewer equal pulses in a row are just data */
+    PREAMBLE_PULSES = 6, /* fewer equal pulses in a row are just data */
+    MONOTONOUS_SYMBOLS = 20
 };
+/* One symbol over and over is more often a beat or a hum than a code. */
+static const float MONOTONOUS_SHARE = 0.35F;
 /* A symbol this many steps off its model on average is worth decoding again. */
 static const float REFIT_STEPS = 0.2F;
 /* The simpler explanation must be this much better before a later proposal displaces it. */
@@ -40,7 +43,8 @@ float path_data_evidence(const line_code *code, const path_symbol *symbols, size
         const bool preamble =
             nrz ? end - start >= 2 * (size_t)PREAMBLE_PULSES
                 : end - start >= PREAMBLE_PULSES && is_square(code->shapes[symbols[start].bit]);
-        evidence += preamble ? fminf(stretch, 0) : stretch;
+        const bool monotonous = !nrz && (end - start == count || end - start > MONOTONOUS_SYMBOLS);
+        evidence += fminf(stretch, stretch * (preamble ? 0 : monotonous ? MONOTONOUS_SHARE : 1));
         *preamble_symbols += preamble ? end - start : 0;
     }
     return evidence;

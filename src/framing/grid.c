@@ -6,7 +6,7 @@
 /* However strong the signal, one unit counts for no more than this. Past that, what is in doubt is
  * the timing and not the noise, and one odd pulse must not decide anything. */
 static const float MOST_UNIT_NATS = 20;
-static const float FINEST_UNIT_CELLS = 1.5F;
+static const float FINEST_UNIT_CELLS = 2.2F;
 static const float MOST_STEPS = 6e5F;
 static const float MOST_SYMBOL_UNITS = 48;
 /* Blurred edges are too noisy to follow a drift by; the decoder's own slips do that. */

@@ -90,12 +90,24 @@ static line_code pwm_code(cluster zero, cluster one, bool gap_first, float blur)
                        .unit = unit};
 }
 
+/* Square waves of one and of two units are valid Manchester, and are read as that. */
+static bool square_pair(cluster a, cluster b)
+{
+    const cluster shorter = a.pulse < b.pulse ? a : b;
+    const cluster longer = a.pulse < b.pulse ? b : a;
+    const float unit = (shorter.pulse + shorter.gap) / 2;
+    return fabsf(shorter.pulse - unit) < 0.3F * unit &&
+           fabsf(longer.pulse - shorter.pulse - unit) < 0.3F * unit &&
+           fabsf(longer.gap - shorter.gap - unit) < 0.3F * unit;
+}
+
 static void offer_two(shortlist *list, const pair_set *pairs, cluster a, cluster b, bool gap_first)
 {
     const size_t covered = a.members + b.members;
     if (distinct(LESSER(a.pulse, b.pulse), GREATER(a.pulse, b.pulse), pairs->jitter)) {
         /* With one gap for both bits, the order of pulse and gap makes no difference. */
-        if (!gap_first || !alike(a.gap, b.gap)) {
+        const bool is_manchester = list->wishes.coding == FOBRX_CODING_AUTO && square_pair(a, b);
+        if (!is_manchester && (!gap_first || !alike(a.gap, b.gap))) {
             offer(list,
                   a.pulse < b.pulse ? pwm_code(a, b, gap_first, list->blur)
                                     : pwm_code(b, a, gap_first, list->blur),

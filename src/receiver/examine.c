@@ -7,7 +7,8 @@
 #include "dsp/survey.h"
 #include "support/numeric.h"
 
-/* No band is narrower: this passes 40 us symbols, weak as they may look to the detector. */
+/* No band is narrower, unless that keeps a stronger neighbour out: this passes 40 us symbols, weak
+ * as they may look to the detector. */
 static const double NARROWEST_BAND_BINS = 16;
 /* A band of more samples than this is cut narrower, which bounds the working memory. */
 static const double MOST_BAND_SAMPLES = 4e5;
@@ -15,6 +16,9 @@ static const double CLIPPED_SHARE = 0.02;
 /* A track that is on for this share of a window, with no code, is part of the noise. */
 static const double LASTING_SHARE = 0.6;
 static const float SURE_OVER_NOISE = 10;
+/* Keying and a short frame make a track read this much under its carrier at most. A louder signal
+ * in the band is a neighbour, which has a track of its own. */
+static const float MOST_POWER_RATIO = 60;
 enum {
     TAIL_TILES = 2,
     FAINT_TILES = 4,
@@ -58,8 +62,10 @@ static void notch_carriers(const air *sky, const track *patch, const survey *see
 {
     const spectrum *tile = &sky->watch.tile;
     const double rate_hz = sky->shop->config.sample_rate_hz;
-    for (size_t at = 0; at < patch->carrier_count; at++) {
-        const long bin = patch->carrier_bins[at];
+    for (long bin = 0; bin < (long)tile->bins; bin++) {
+        if (!spurs_peak_at(&sky->watch.carriers, bin)) {
+            continue;
+        }
         const double offset_hz = remainder((double)bin * tile->bin_hz - band->center_hz, rate_hz);
         const bool on_signal =
             labs(track_distance(patch, bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
@@ -79,8 +85,9 @@ static bool cut_band(air *sky, const track *patch, const survey *seen, const bur
     const bool audio = sky->past.input == FOBRX_INPUT_ENVELOPE;
     const double filled_hz =
         audio ? 2 * fmax(-seen->low_hz, seen->high_hz) : seen->high_hz - seen->low_hz;
-    const double needed_hz = fmax((filled_hz + 3 * tile->bin_hz) / EXTRACT_USABLE_SHARE,
-                                  NARROWEST_BAND_BINS * tile->bin_hz);
+    const double least_hz = CLAMPED(seen->room_hz, NARROWEST_BAND_BINS / 4 * tile->bin_hz,
+                                    NARROWEST_BAND_BINS * tile->bin_hz);
+    const double needed_hz = fmax((filled_hz + 2 * tile->bin_hz) / EXTRACT_USABLE_SHARE, least_hz);
     const double samples = (double)(window->end_sample - window->start_sample);
     size_t decimation = 1;
     while (rate_hz / (double)(2 * decimation) >= needed_hz ||
@@ -149,8 +156,8 @@ void examine_track(air *sky, track *patch, int64_t quiet_sample)
     if (sky->past.input != FOBRX_INPUT_ENVELOPE) {
         detector_dc(&sky->watch, sky->cutter.dc);
     }
-    if (!survey_track(patch, &sky->watch, &sky->cutter, window.start_sample, window.end_sample,
-                      sky->following.single, &seen, &shop->pool) ||
+    if (!survey_track(&(surveyor){&sky->watch, &sky->following, &sky->cutter, &shop->pool}, patch,
+                      window.start_sample, window.end_sample, &seen) ||
         seen.ghost) {
         move_on(sky, patch, &window, window.end_sample);
         return;
@@ -176,6 +183,10 @@ void examine_track(air *sky, track *patch, int64_t quiet_sample)
     interpretation result;
     interpret_band(&(interpreter){&shop->config, &shop->plans, &shop->pool}, &band, seen.own_low_hz,
                    seen.own_high_hz, &result);
+    if (!sky->following.single && result.demod.on_power > MOST_POWER_RATIO * patch->loudest) {
+        move_on(sky, patch, &window, window.end_sample);
+        return;
+    }
     const signal_measures measures = measure(sky, &result, &window);
     const double window_tiles =
         submit_window_s(&shop->config) * shop->config.sample_rate_hz / (double)tile->tile_samples;
