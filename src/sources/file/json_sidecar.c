@@ -5,8 +5,21 @@
 
 #include "sources/file/bounds.h"
 #include "sources/file/text.h"
+#include "support/numeric.h"
 
 #define BLANKS " \t\n"
+
+/* Python writes these words, which JSON lacks. Each becomes an empty string. */
+static void blank_special_number(char *at)
+{
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (*at == *words[i] && strncmp(at, words[i], strlen(words[i])) == 0) {
+            memset(at, ' ', strlen(words[i]));
+            at[0] = at[1] = '"';
+        }
+    }
+}
 
 /* Checks the limits before anything is built, and blanks the commas that editing leaves before a
  * closing bracket. Returns null, or the limit that was passed. */
@@ -21,6 +34,7 @@ static const char *prepare(char *text)
             at += *at == '\\' && at[1];
             continue;
         }
+        blank_special_number(at);
         in_string = *at == '"';
         depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
         values += *at == '[' || *at == '{' || *at == ',';
