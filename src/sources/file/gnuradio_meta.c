@@ -32,7 +32,8 @@ static sample_format format_of(const pmt_header *header)
     /* By gr_file_types: byte, short, int, long, long long, float, double. */
     static const number_type numbers[] = {NUMBER_S8,      NUMBER_S16, NUMBER_S32, NUMBER_S32,
                                           NUMBER_UNKNOWN, NUMBER_F32, NUMBER_F64};
-    bool listed = header->type >= 0 && header->type < (double)COUNT_OF(numbers);
+    const size_t count = COUNT_OF(numbers);
+    bool listed = header->type >= 0 && header->type < (double)count;
     return (sample_format){.number = listed ? numbers[(size_t)header->type] : NUMBER_UNKNOWN,
                            .layout = header->is_complex == 1 ? LAYOUT_IQ : LAYOUT_LEVEL};
 }
