@@ -57,7 +57,8 @@ static void describe_findings(const char *name, const pipeline *run, const burst
                                        length                  ? ""
                                        : tally->counts[i] == 1 ? "burst "
                                                                : "bursts ",
-                                       verdicts[i].phrase);
+                                       i == VERDICT_DECODED ? "with only doubtful frames"
+                                                            : verdicts[i].phrase);
         }
     }
     char noise[48] = "";
@@ -111,7 +112,8 @@ void advise(const char *name, const pipeline *run, const burst_tally *tally)
                  withheld, withheld == 1 ? "" : "s");
     }
     for (size_t i = 0; i < VERDICT_COUNT; i++) {
-        if (tally->counts[i] > 0 && verdicts[i].remedy) {
+        bool said_already = i == VERDICT_TOO_SHORT && withheld > 0;
+        if (tally->counts[i] > 0 && verdicts[i].remedy && !said_already) {
             suggest(verdicts[i].remedy);
         }
     }
