@@ -1,5 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+# The system's numpy and GNU Radio are invisible to a python3 from pyenv or a virtual environment.
+find_program(FOBRX_SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # fobrx_add_tests(LIBRARY...): each test_*.c of the calling folder becomes a cmocka program.
 function(fobrx_add_tests)

@@ -1,1 +1,1 @@
-fobrx_add_python_tests(${Python3_EXECUTABLE})
+fobrx_add_python_tests(${FOBRX_SYSTEM_PYTHON})

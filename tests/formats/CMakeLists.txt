@@ -1,3 +1,3 @@
 fobrx_add_tests(fobrx_sources fobrx_generator)
-fobrx_add_python_tests(${Python3_EXECUTABLE})
+fobrx_add_python_tests(${FOBRX_SYSTEM_PYTHON})
 set_tests_properties(formats_original_names formats_meta_sink PROPERTIES SKIP_RETURN_CODE 77)
