@@ -90,9 +90,14 @@ const option soapy_options[] = {
     {0, "setting", "KEY=VALUE", add_driver_setting, 0, "a setting of the driver; may be repeated"},
     {0}};
 
-static void pass_notice(const char *text)
+static void pass_warning(const char *text)
 {
     say_warning("%s", text);
+}
+
+static void pass_note(const char *text)
+{
+    say_note("%s", text);
 }
 
 radio_settings default_radio_settings(void)
@@ -101,7 +106,8 @@ radio_settings default_radio_settings(void)
                             .center_freq_hz = KEYFOB_FREQ_HZ,
                             .gain_db = NAN,
                             .stop_requested = stop_requested,
-                            .notify = pass_notice};
+                            .warn = pass_warning,
+                            .inform = pass_note};
 }
 
 static void pass_chatter(const char *line)

@@ -38,8 +38,8 @@ static void notice_wait(radio *self, const char *fault)
 {
     if (strcmp(fault, self->noticed_fault) != 0) {
         snprintf(self->noticed_fault, sizeof self->noticed_fault, "%s", fault);
-        self->settings.notify(fault);
-        self->settings.notify("waiting for the radio");
+        self->settings.warn(fault);
+        self->settings.inform("waiting for the radio");
     }
 }
 
@@ -54,7 +54,7 @@ static void notice_losses(radio *self)
              "lost %llu samples (%.3f s): the computer, the disk or the reader of the output "
              "fell behind the radio",
              (unsigned long long)lost, (double)lost / self->tuning.sample_rate_hz);
-    self->settings.notify(text);
+    self->settings.warn(text);
     self->noticed_lost_samples = self->lost_samples;
     self->next_loss_notice_s = monotonic_s() + LOSS_NOTICE_S;
 }
@@ -78,7 +78,7 @@ static source_event resume(radio *self, radio_driver *driver)
     }
     char text[SOURCE_ERROR_SIZE];
     snprintf(text, sizeof text, "reconnected to %s", self->tuning.name);
-    self->settings.notify(text);
+    self->settings.inform(text);
     self->noticed_fault[0] = '\0';
     self->outage_gap_due = true;
     return SOURCE_TIMEOUT;

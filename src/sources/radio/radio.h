@@ -25,8 +25,9 @@ typedef struct {
     size_t driver_setting_count;
     double duration_s; /* 0: no end */
     bool reconnect;
-    bool (*stop_requested)(void);     /* any thread may ask */
-    void (*notify)(const char *text); /* called only from radio_open and the source's read */
+    bool (*stop_requested)(void);   /* any thread may ask */
+    void (*warn)(const char *text); /* these two are called only from radio_open and read */
+    void (*inform)(const char *text);
 } radio_settings;
 
 /* What the radio was really set to. */

@@ -97,7 +97,7 @@ static radio_status write_driver_setting(const setup *self, const char *pair)
         char text[SOURCE_ERROR_SIZE];
         snprintf(text, sizeof text, "%s may ignore the setting '%.100s'; it lists: %s",
                  self->tuning->name, key, list[0] ? list : "none");
-        self->settings->notify(text);
+        self->settings->warn(text);
     }
     radio_status status = RADIO_OK;
     if (SoapySDRDevice_writeSetting(self->device, key, equals + 1) != 0) {
