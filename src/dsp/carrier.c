@@ -20,6 +20,9 @@ static const float MOVE_NATS_PER_BIN = 2.5F;
 static const float SECOND_TONE_SHARE = 0.04F;
 /* Two tones take turns. Noise dilutes their correlation, but seldom makes it this negative. */
 static const double TONES_CORRELATION = -0.03;
+/* They are equally strong but for the tuner's passband. A spur that a burst suppresses is weaker.
+ */
+static const float TONES_LEVEL_RATIO = 2.2F;
 
 /* Power over the noise, less 1, with bin `bins / 2` at the band's centre. */
 typedef struct {
@@ -197,15 +200,17 @@ static bool tones_alternate(const baseband *band, const carrier *found, scratch 
     const float apart = fabsf(found->second_tone_cycles - roundf(found->second_tone_cycles));
     const size_t length =
         (size_t)lroundf(ceilf(apart * (float)found->coherent_samples / 16) / apart);
-    const float *keying[2] = {NULL, NULL};
-    size_t count = 0;
+    keying tones[2] = {{0}};
     baseband mixed;
     for (size_t tone = 0; tone < 2 && baseband_like(band, &mixed, pool); tone++) {
         baseband_mix(band, &found->path, tone ? found->second_tone_cycles : 0, &mixed);
-        keying[tone] = kinship_keying(&mixed, length, &count, pool);
+        tones[tone] = kinship_keying(&mixed, length, pool);
     }
-    const bool alternate = keying[0] && keying[1] &&
-                           kinship_correlation(keying[0], keying[1], count) < TONES_CORRELATION;
+    const bool alternate =
+        tones[0].values && tones[1].values &&
+        tones[0].on_level < TONES_LEVEL_RATIO * tones[1].on_level &&
+        tones[1].on_level < TONES_LEVEL_RATIO * tones[0].on_level &&
+        kinship_correlation(tones[0].values, tones[1].values, tones[0].count) < TONES_CORRELATION;
     pool->top = mark;
     return alternate;
 }

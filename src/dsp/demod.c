@@ -12,6 +12,10 @@ static const float MOST_SNR = 1e6F;
 /* Slicing: a pulse or gap must be worth two edges, so about one filter length when strong. */
 static const float SLICE_EDGE_NATS = 2;
 static const float SLICE_MOST_NATS = 6;
+/* A faint short pulse barely crosses the threshold, so it must pass on less. A longer filter then
+ * deals with the noise, if there is a longer one. */
+static const float FAINT_EDGE_NATS = 0.3F;
+static const float FAINT_SNR = 25;
 /* An FSK carrier comes and goes only with the frames. */
 static const float CARRIER_EDGE_NATS = 12;
 /* A filter as long as the symbol rounds the pulses, and they read this much too weak. */
@@ -52,7 +56,7 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
     const size_t count = demod->tones[0].count;
     *result = (demodulation){0};
     result->levels.nats = TAKE(pool, float, count);
-    /* The slicer makes no pulse or gap from a single cell. */
+
     result->levels.pulses.spans = TAKE(pool, span, count / 2 + 1);
     result->levels.carrier.spans =
         TAKE(pool, span, demod->kind == DEMOD_AMPLITUDE ? 0 : count / 8 + 1);
@@ -166,7 +170,9 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
         }
         gate(levels);
     }
-    slice_levels(levels->nats, count, most_nats, SLICE_EDGE_NATS, &levels->pulses);
+    const bool faint = snr * filters < FAINT_SNR && 2 * length <= demod->longest;
+    slice_levels(levels->nats, count, most_nats, faint ? FAINT_EDGE_NATS : SLICE_EDGE_NATS,
+                 &levels->pulses);
     pool->top = mark;
     return true;
 }

@@ -7,6 +7,8 @@
 
 /* The threshold follows a drifting carrier over about this long either side. */
 static const double DRIFT_REACH_S = 4e-3;
+/* Splitting plain noise in two gives a squared deviation of 1.75 times the variance left. */
+static const float LEAST_SEPARATION = 2.8F;
 enum {
     FIT_PASSES = 4
 };
@@ -102,6 +104,9 @@ void discriminate(const baseband *band, demodulation *result, float *work)
         tones = fit_tones(levels, 0);
     }
     result->deviation_hz = tones.deviation * hz_per_radian;
+    if (tones.deviation * tones.deviation < LEAST_SEPARATION * tones.variance) {
+        tones.deviation = 0;
+    }
 
     /* The filter and the lag together blur by about one and a half lengths. */
     levels->blur_cells *= 1.5F;

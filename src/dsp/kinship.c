@@ -9,26 +9,26 @@
  * an FSK signal's tones share. */
 static const double SLOW_REACH_S = 1.5e-3;
 
-float *kinship_keying(const baseband *band, size_t length, size_t *count, scratch *pool)
+keying kinship_keying(const baseband *band, size_t length, scratch *pool)
 {
-    float *keying = TAKE(pool, float, band->count);
+    float *values = TAKE(pool, float, band->count);
     const scratch_mark mark = pool->top;
     baseband narrow;
-    if (!keying || !baseband_like(band, &narrow, pool)) {
-        return NULL;
+    if (!values || !baseband_like(band, &narrow, pool)) {
+        return (keying){0};
     }
     baseband_box(band, length, &narrow);
-    baseband_magnitude(&narrow, keying);
+    baseband_magnitude(&narrow, values);
+    const keying found = {values, narrow.count, vector_quantile(values, narrow.count, 0.975)};
     float *slow = narrow.re;
-    vector_smooth(keying, narrow.count, (size_t)(SLOW_REACH_S * narrow.rate_hz) + 2 * length, slow);
+    vector_smooth(values, narrow.count, (size_t)(SLOW_REACH_S * narrow.rate_hz) + 2 * length, slow);
     /* Dividing by the slow level tames a spike; the typical level keeps idle noise small. */
     const float typical = vector_quantile(slow, narrow.count, 0.7) + FLT_MIN;
     for (size_t at = 0; at < narrow.count; at++) {
-        keying[at] = (keying[at] - slow[at]) / (fabsf(slow[at]) + typical);
+        values[at] = (values[at] - slow[at]) / (fabsf(slow[at]) + typical);
     }
-    *count = narrow.count;
     pool->top = mark;
-    return keying;
+    return found;
 }
 
 double kinship_correlation(const float *a, const float *b, size_t count)
@@ -37,13 +37,13 @@ double kinship_correlation(const float *a, const float *b, size_t count)
            sqrt(vector_dot(a, a, count) * vector_dot(b, b, count) + DBL_MIN);
 }
 
-double kinship_edge_correlation(const float *splatter, const float *keying, size_t count)
+double kinship_edge_correlation(const float *splatter, const float *keyed, size_t count)
 {
     double product = 0;
     double sum = 0;
     double squares = 0;
     for (size_t at = 1; at + 1 < count; at++) {
-        const double edge = fabsf(keying[at + 1] - keying[at - 1]);
+        const double edge = fabsf(keyed[at + 1] - keyed[at - 1]);
         product += edge * splatter[at];
         sum += edge;
         squares += edge * edge;

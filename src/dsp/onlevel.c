@@ -46,7 +46,8 @@ bool onlevel_track(const float *envelope, size_t count, double rate_hz, onlevel 
     }
     vector_smooth(work, blocks, 1, noise);
     slide_least(noise, blocks, ONLEVEL_NOISE_REACH_BLOCKS, work);
-    slide_most(noise, blocks, ONLEVEL_NOISE_REACH_BLOCKS, work);
+    /* Dilating by less leaves the estimate short of a step down, so that no pulse is dimmed. */
+    slide_most(noise, blocks, ONLEVEL_NOISE_REACH_BLOCKS - 2, work);
 
     /* Silence either side, so that a spike near an end does not spread to it. */
     for (size_t block = 0; block < reach; block++) {

@@ -130,11 +130,13 @@ static bool compare_rivals(const surveyor *tools, view seen, int64_t start, int6
     }
     const float excess = excess_at(seen, rivals->bins[0]);
     const size_t length = excess < FAINT_EXCESS ? 3 : 1;
-    size_t samples = 0;
-    const float *own = extract_bands(tools->cutter, start, end, tile->bins / PROBE_BINS, bands,
-                                     rivals->count, tools->pool)
-                           ? kinship_keying(&bands[0], length, &samples, tools->pool)
-                           : NULL;
+    if (!extract_bands(tools->cutter, start, end, tile->bins / PROBE_BINS, bands, rivals->count,
+                       tools->pool)) {
+        return false;
+    }
+    const keying own_keying = kinship_keying(&bands[0], length, tools->pool);
+    const float *own = own_keying.values;
+    const size_t samples = own_keying.count;
     /* Noise dilutes every correlation by the root of the keying's share in the envelope. */
     const double probe_snr = fmax(excess, 0) * SPECTRUM_NOISE_BINS / PROBE_BINS * (double)length;
     const double dilution = probe_snr / (probe_snr + 2);
@@ -142,7 +144,7 @@ static bool compare_rivals(const surveyor *tools, view seen, int64_t start, int6
     const double kin = fmax(KIN_CORRELATION * sqrt(dilution), chance);
     double most_opposed = -fmax(KIN_CORRELATION * dilution, chance / 2);
     for (size_t at = 1; own && at < rivals->count; at++) {
-        const float *other = kinship_keying(&bands[at], length, &samples, tools->pool);
+        const float *other = kinship_keying(&bands[at], length, tools->pool).values;
         if (!other) {
             return false;
         }

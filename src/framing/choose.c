@@ -25,29 +25,38 @@ size_t path_frame_length(const trellis *decoded, size_t first)
 static bool is_square(symbol_shape shape)
 {
     const float gap = shape.lead + shape.trail;
-    return fabsf(shape.pulse - gap) < 0.15F * (shape.pulse + gap);
+    return fabsf(shape.pulse - gap) < 0.23F * (shape.pulse + gap);
 }
 
-float path_data_evidence(const line_code *code, const path_symbol *symbols, size_t count,
-                         size_t *preamble_symbols)
+path_worth path_evidence(const line_code *code, const path_symbol *symbols, size_t count)
 {
     const bool nrz = code->coding == FOBRX_CODING_NRZ;
-    float evidence = 0;
-    *preamble_symbols = 0;
+    float whole[2] = {0, 0};
+    float data[2] = {0, 0};
+    size_t preamble_symbols = 0;
     for (size_t start = 0, end = 0; start < count; start = end) {
-        float stretch = symbols[start].evidence;
-        for (end = start + 1; end < count && (symbols[end].bit != symbols[end - 1].bit) == nrz;
+        float stretch[2] = {0, 0};
+        for (end = start;
+             end == start || (end < count && (symbols[end].bit != symbols[end - 1].bit) == nrz);
              end++) {
-            stretch += symbols[end].evidence;
+            stretch[0] += symbols[end].by_likelihood;
+            stretch[1] += symbols[end].by_timing;
         }
+        const size_t length = end - start;
         const bool preamble =
-            nrz ? end - start >= 2 * (size_t)PREAMBLE_PULSES
-                : end - start >= PREAMBLE_PULSES && is_square(code->shapes[symbols[start].bit]);
-        const bool monotonous = !nrz && (end - start == count || end - start > MONOTONOUS_SYMBOLS);
-        evidence += fminf(stretch, stretch * (preamble ? 0 : monotonous ? MONOTONOUS_SHARE : 1));
-        *preamble_symbols += preamble ? end - start : 0;
+            nrz ? length >= 2 * (size_t)PREAMBLE_PULSES
+                : length >= PREAMBLE_PULSES && is_square(code->shapes[symbols[start].bit]);
+        const bool monotonous = !nrz && (length == count || length > MONOTONOUS_SYMBOLS);
+        for (size_t measure = 0; measure < 2; measure++) {
+            whole[measure] += stretch[measure];
+            data[measure] +=
+                fminf(stretch[measure], stretch[measure] * (preamble     ? 0
+                                                            : monotonous ? MONOTONOUS_SHARE
+                                                                         : 1));
+        }
+        preamble_symbols += preamble ? length : 0;
     }
-    return evidence;
+    return (path_worth){fminf(whole[0], whole[1]), fminf(data[0], data[1]), preamble_symbols};
 }
 
 static code_choice judge(const soft_levels *levels, const line_code *code, const trellis *decoded)
@@ -58,9 +67,8 @@ static code_choice judge(const soft_levels *levels, const line_code *code, const
     size_t inside = 0;
     for (size_t first = 0, count = 0; first < decoded->path_count; first += count) {
         count = path_frame_length(decoded, first);
-        size_t preamble = 0;
         const float evidence =
-            path_data_evidence(code, decoded->path + first, count, &preamble) - FRAME_COST_NATS;
+            path_evidence(code, decoded->path + first, count).data_nats - FRAME_COST_NATS;
         if (evidence <= 0) {
             continue;
         }
@@ -98,8 +106,9 @@ static float refit(line_code *code, const trellis *decoded)
     return fabsf(factor - 1) * fmaxf((float)decoded->symbols[1].steps, 3 * GRID_STEPS_PER_UNIT);
 }
 
-code_choice choose_given(const soft_levels *levels, line_code code, bool fixed_unit,
-                         trellis *decoded, scratch *pool)
+/* Decodes with one code, after fitting its lengths to the signal. */
+static code_choice choose_given(const soft_levels *levels, line_code code, bool fixed_unit,
+                                trellis *decoded, scratch *pool)
 {
     const scratch_mark mark = pool->top;
     for (int pass = 0; trellis_decode(levels, &code, decoded, pool); pass++) {

@@ -20,15 +20,16 @@ typedef struct {
 code_choice choose_code(const soft_levels *levels, const span_list *proposing, code_wishes wishes,
                         trellis *decoded, scratch *pool);
 
-/* Decodes with one given code, after fitting its lengths to the signal. */
-code_choice choose_given(const soft_levels *levels, line_code code, bool fixed_unit,
-                         trellis *decoded, scratch *pool);
-
 /* The number of symbols in the frame that starts at `first`. */
 size_t path_frame_length(const trellis *decoded, size_t first);
 
-/* A frame's evidence without its square-wave preamble, which every code would claim. */
-float path_data_evidence(const line_code *code, const path_symbol *symbols, size_t count,
-                         size_t *preamble_symbols);
+typedef struct {
+    float nats;
+    float data_nats; /* without a square-wave preamble, which every code would claim */
+    size_t preamble_symbols;
+} path_worth;
+
+/* The evidence that these symbols are a frame of the code, and not pulses of arbitrary widths. */
+path_worth path_evidence(const line_code *code, const path_symbol *symbols, size_t count);
 
 #endif

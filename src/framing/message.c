@@ -294,6 +294,10 @@ double message_confidence(const message *sent)
             /* A short pulse here would be a sync: the bits are the same with it or without. */
             odds = (symbol_odds){
                 {-MOST_NATS, odds.nats[1], GREATER(odds.nats[0], odds.nats[LABEL_NONE])}};
+        } else if (sent->code.coding == FOBRX_CODING_NRZ) {
+            /* A zero more or fewer at either end changes no bit. */
+            odds = (symbol_odds){
+                {GREATER(odds.nats[0], odds.nats[LABEL_NONE]), odds.nats[1], -MOST_NATS}};
         }
         const bool inside = at >= 0 && at < (long)sent->count;
         right *=

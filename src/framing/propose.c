@@ -8,6 +8,7 @@ static const float JITTER_OF_BLUR = 0.3F;
 static const float LEAST_JITTER_CELLS = 0.6F;
 /* Two widths tell bits apart only if one is this much longer. */
 static const float DISTINCT_RATIO = 1.28F;
+static const float LEAST_STEP_BLURS = 0.65F;
 /* Above this share of the unit, the filter makes sliced widths unreliable. */
 static const float BLURRED_UNITS = 0.45F;
 /* A code that explains this share of clean pairs leaves no room for another. */
@@ -15,7 +16,7 @@ static const float CONVINCING_SHARE = 0.9F;
 static const float WISH_TOLERANCE = 1.35F;
 enum {
     FEWEST_PAIRS = 3,
-    MOST_SHAPED = MOST_PROPOSALS - 2 /* the other two are Manchester and NRZ */
+    MOST_SHAPED = MOST_PROPOSALS - 3 /* the others are the hint, Manchester and NRZ */
 };
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
 
 static bool distinct(float shorter, float longer, float jitter)
 {
-    return longer > DISTINCT_RATIO * shorter && longer - shorter > jitter;
+    return longer > DISTINCT_RATIO * shorter && longer - shorter > 2 * jitter;
 }
 
 static bool alike(float a, float b)
@@ -39,6 +40,10 @@ static bool alike(float a, float b)
 static void offer(shortlist *list, line_code code, size_t covered)
 {
     const code_wishes wishes = list->wishes;
+    if (code.coding == FOBRX_CODING_PWM &&
+        code.shapes[1].pulse - code.shapes[0].pulse < LEAST_STEP_BLURS * list->blur) {
+        return;
+    }
     if ((wishes.coding != FOBRX_CODING_AUTO && wishes.coding != code.coding) ||
         (wishes.unit_cells > 0 && (code.unit > WISH_TOLERANCE * wishes.unit_cells ||
                                    wishes.unit_cells > WISH_TOLERANCE * code.unit))) {
@@ -113,7 +118,10 @@ static void offer_two(shortlist *list, const pair_set *pairs, cluster a, cluster
                                     : pwm_code(b, a, gap_first, list->blur),
                   covered);
         }
-    } else if (!gap_first && distinct(LESSER(a.gap, b.gap), GREATER(a.gap, b.gap), pairs->jitter)) {
+    } else if (!gap_first &&
+               distinct(LESSER(a.gap, b.gap),
+                        LESSER(a.gap, b.gap) + fabsf(a.pulse + a.gap - b.pulse - b.gap),
+                        pairs->jitter)) {
         const float pulse =
             (a.pulse * (float)a.members + b.pulse * (float)b.members) / (float)covered;
         const float zero_gap = LESSER(a.pulse + a.gap, b.pulse + b.gap) - pulse;
@@ -164,6 +172,12 @@ static void offer_shapes(shortlist *list, const pair_set *pairs, bool gap_first)
     }
 }
 
+static bool beyond_manchester(const line_code *code)
+{
+    const symbol_shape one = code->shapes[1];
+    return GREATER(one.pulse, one.lead + one.trail) > 2.6F * code->unit;
+}
+
 size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wishes,
                      line_code codes[MOST_PROPOSALS])
 {
@@ -193,20 +207,25 @@ size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wish
             codes[count++] = list.codes[at];
         }
     }
-    if (convincing && best * 100 >= pairs.count * 99 &&
-        codes[0].shapes[1].pulse + codes[0].shapes[0].trail > 5.5F * codes[0].unit) {
-        return count; /* neither Manchester nor, by a wide margin, NRZ */
+    const bool has_clock = wishes.hint && code_is_gridded(wishes.hint);
+    if (wishes.hint && !has_clock) {
+        codes[count++] = *wishes.hint;
     }
-    const chip_clock clock = clock_recover(&pairs, wishes.unit_cells);
+    if (convincing && !has_clock && count > 0 && beyond_manchester(&codes[0])) {
+        return count;
+    }
+    const chip_clock clock =
+        clock_recover(&pairs, has_clock ? wishes.hint->unit : wishes.unit_cells);
     const float unit = clock.unit;
     const bool any = wishes.coding == FOBRX_CODING_AUTO;
-    if (unit > 0 && (wishes.coding == FOBRX_CODING_MANCHESTER ||
-                     (any && clock.within_two * 10 >= GREATER(best, clock.on_grid) * 7))) {
+    if (unit > 0 &&
+        (wishes.coding == FOBRX_CODING_MANCHESTER ||
+         (any && (has_clock || clock.within_two * 10 >= GREATER(best, clock.on_grid) * 6)))) {
         codes[count++] = (line_code){
             FOBRX_CODING_MANCHESTER, {{unit, unit, 0}, {0, unit, unit}}, unit, clock.bias};
     }
-    if (unit > 0 &&
-        (wishes.coding == FOBRX_CODING_NRZ || (any && (!convincing || clock.on_grid > best + 2)))) {
+    if (unit > 0 && (wishes.coding == FOBRX_CODING_NRZ ||
+                     (any && (has_clock || !convincing || clock.on_grid > best + 2)))) {
         codes[count++] =
             (line_code){FOBRX_CODING_NRZ, {{unit, 0, 0}, {0, unit, 0}}, unit, clock.bias};
     }

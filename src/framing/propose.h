@@ -6,13 +6,14 @@
 #include "support/levels.h"
 
 enum {
-    MOST_PROPOSALS = 6
+    MOST_PROPOSALS = 7
 };
 
 /* What the user has fixed: FOBRX_CODING_AUTO and 0 where nothing is. */
 typedef struct {
     fobrx_coding coding;
     float unit_cells;
+    const line_code *hint; /* found in the same burst before; may be null */
 } code_wishes;
 
 /* Fills `codes`, and returns their number. */

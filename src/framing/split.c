@@ -12,7 +12,8 @@ enum {
 };
 /* Encoders in software pause between bytes; no gap between frames is as short as this. */
 static const float PAUSE_STEPS = 1.2F * GRID_STEPS_PER_UNIT;
-static const symbol_odds NOTHING = {{-12, -12, 0}};
+/* How sure the end of the carrier makes us of the number of zeros beside an NRZ frame. */
+static const float ZERO_OR_END_NATS = 1.5F;
 
 typedef struct {
     const soft_levels *levels;
@@ -159,22 +160,21 @@ static bool make_frame(const reader *in, const path_symbol *symbols, size_t coun
                                : cells[last->end] + (float)(index - (long)count) * in->code->unit;
         made->edges[at] = levels_sample(in->levels, cell);
         made->odds[at] = on_path ? trellis_odds(decoded, &symbols[index])
-                                 : (symbol_odds){{0, zero_nats, zero_nats}};
-        made->evidence += on_path ? symbols[index].evidence : 0;
+                                 : (symbol_odds){{0, zero_nats, -ZERO_OR_END_NATS}};
     }
-    made->odds[-1] = zeros[0] ? NOTHING : trellis_odds_beyond(decoded, symbols, false);
-    made->odds[total] = zeros[1] ? NOTHING : trellis_odds_beyond(decoded, last, true);
+    made->odds[-1] = trellis_odds_beyond(decoded, symbols, false);
+    made->odds[total] = trellis_odds_beyond(decoded, last, true);
     if (in->code->coding == FOBRX_CODING_NRZ) {
-        /* Silence beside an NRZ frame reads as zeros, or as a frame's end, equally well. */
-        made->odds[-1] = made->odds[total] = NOTHING;
-        for (size_t at = 0; at < total; at++) {
+        made->odds[-1] = made->odds[total] = (symbol_odds){{-ZERO_OR_END_NATS, zero_nats, 0}};
+        for (size_t at = zeros[0]; at < zeros[0] + count; at++) {
             symbol_odds *odds = &made->odds[at];
             odds->nats[LABEL_NONE] =
                 fminf(odds->nats[LABEL_NONE], fminf(odds->nats[0], odds->nats[1]));
         }
     }
-    size_t preamble = 0;
-    path_data_evidence(in->code, symbols, count, &preamble);
+    const path_worth worth = path_evidence(in->code, symbols, count);
+    const size_t preamble = worth.preamble_symbols;
+    made->evidence = worth.nats;
     made->only_preamble =
         preamble > 0 && preamble + (in->code->coding == FOBRX_CODING_NRZ ? 4 : 2) >= count;
     note_context(in, start, end, &made->context);
@@ -202,11 +202,19 @@ bool split_frames(const soft_levels *levels, const line_code *code, trellis *dec
     for (size_t first = 0, count = 0; first < decoded->path_count; first += count) {
         count = joined_length(&in, first);
         count = LESSER(count, (size_t)FOBRX_MAX_FRAME_BITS);
-        if (count < FEWEST_SYMBOLS) {
+        const path_symbol *symbols = decoded->path + first;
+        size_t kept = count;
+        /* Silence beside an NRZ frame reads as zeros, or as the frame's end, equally well. */
+        while (code->coding == FOBRX_CODING_NRZ && kept > 0 &&
+               !(symbols[0].bit && symbols[kept - 1].bit)) {
+            symbols += !symbols[0].bit;
+            kept--;
+        }
+        if (kept < FEWEST_SYMBOLS) {
             continue;
         }
         frame *made = &list->frames[list->count];
-        if (!make_frame(&in, decoded->path + first, count, made, pool)) {
+        if (!make_frame(&in, symbols, kept, made, pool)) {
             return false;
         }
         list->count += made->evidence > 0;

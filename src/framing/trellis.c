@@ -12,9 +12,14 @@ static const float BIT_NATS = 0.693F;
 static const float FRAME_NATS = 3.5F;
 static const float NRZ_FRAME_NATS = 14;
 static const float FOREIGN_EDGE_NATS = 4.5F;
+/* NRZ can spell out any pulse, and a frame's first and last are often cut short. */
+static const float NRZ_FOREIGN_EDGE_NATS = 10;
 /* What it takes to say where an edge is when no code predicts it. */
 static const float FREE_EDGE_NATS = 3;
-/* Edges this far off cost nothing. */
+/* The share of a mismatch that counts against a frame's timing. Random edges then cancel out. */
+static const float MISMATCH_SHARE = 0.45F;
+/* Edges this far off cost little: only enough to keep the symbols centred. */
+static const float TOLERANT_SHARE = 0.7F;
 static const float GUARD_STEPS = 0.15F * GRID_STEPS_PER_UNIT;
 /* The deviation of a symbol's length: a part in steps, and a share of the length. */
 static const float SLIP_STEPS = 0.3F;
@@ -24,7 +29,7 @@ static const float MOST_ODDS_NATS = 30;
 
 /* Adds a run to a symbol's template. Only its middle is looked at, weighted up to its whole width:
  * where the filter is as long as the run, that is one sample of a matched filter. */
-static void add_run(float *weights, int steps, float from, float width, float guard, float sign)
+static void add_run(float *weights, int steps, float from, float width, float guard, float weight)
 {
     if (width <= 0) {
         return;
@@ -33,7 +38,7 @@ static void add_run(float *weights, int steps, float from, float width, float gu
     const float low = from + (width - middle) / 2;
     for (int step = 0; step < steps; step++) {
         const float overlap = fminf((float)step + 1, low + middle) - fmaxf((float)step, low);
-        weights[step] += sign * fmaxf(overlap, 0) * width / middle;
+        weights[step] += weight * fmaxf(overlap, 0) * width / middle;
     }
 }
 
@@ -66,6 +71,7 @@ static bool model_symbol(const level_grid *grid, const line_code *code, size_t b
     const size_t positions = grid->count + 1;
     *model = (symbol_model){.steps = steps,
                             .slip = LESSER((int)(2.6F * deviation + 0.3F), TRELLIS_MOST_SLIP),
+                            .guards_edges = code->coding != FOBRX_CODING_NRZ,
                             .starts_high = shape.pulse > 0 && shape.lead == 0,
                             .ends_high = shape.pulse > 0 && shape.trail == 0,
                             .gain = TAKE(pool, float, positions),
@@ -82,13 +88,17 @@ static bool model_symbol(const level_grid *grid, const line_code *code, size_t b
             (off * off - rounding * rounding) / (2 * deviation * deviation) + BIT_NATS;
     }
     const float scale = (float)steps / shape_length(shape);
-    const float guard = GREATER(grid->blur_steps / 2, GUARD_STEPS);
     const float half_bias = code->bias * scale / 2;
+    model->pulse_from = shape.lead * scale;
+    model->pulse_to = (shape.lead + shape.pulse) * scale;
     memset(weights, 0, (size_t)steps * sizeof *weights);
-    add_run(weights, steps, 0, shape.lead * scale, guard + half_bias, -1);
-    add_run(weights, steps, shape.lead * scale, shape.pulse * scale, guard - half_bias, 1);
-    add_run(weights, steps, (shape.lead + shape.pulse) * scale, shape.trail * scale,
-            guard + half_bias, -1);
+    for (int tolerant = 0; tolerant < 2; tolerant++) {
+        const float guard = GREATER(grid->blur_steps / 2, tolerant ? GUARD_STEPS : 0);
+        const float weight = tolerant ? TOLERANT_SHARE : 1 - TOLERANT_SHARE;
+        add_run(weights, steps, 0, shape.lead * scale, guard + half_bias, -weight);
+        add_run(weights, steps, model->pulse_from, shape.pulse * scale, guard - half_bias, weight);
+        add_run(weights, steps, model->pulse_to, shape.trail * scale, guard + half_bias, -weight);
+    }
     for (size_t at = 0; at < positions; at++) {
         model->gain[at] = -grid->full_score * (float)steps;
     }
@@ -111,12 +121,14 @@ static float shared_pulse_nats(const level_grid *grid, int step, int direction)
 
 static float opening_nats(const trellis *t, const symbol_model *model, int step)
 {
-    return t->frame_nats + (model->starts_high ? shared_pulse_nats(&t->grid, step, -1) : 0);
+    return t->frame_nats +
+           (model->guards_edges && model->starts_high ? shared_pulse_nats(&t->grid, step, -1) : 0);
 }
 
 static float closing_nats(const trellis *t, const symbol_model *model, int step)
 {
-    return t->frame_nats + (model->ends_high ? shared_pulse_nats(&t->grid, step, 1) : 0);
+    return t->frame_nats +
+           (model->guards_edges && model->ends_high ? shared_pulse_nats(&t->grid, step, 1) : 0);
 }
 
 /* The score of the symbol that ends at `end` and is `slip` steps too long. */
@@ -194,6 +206,33 @@ static void score_freely(const level_grid *grid, float edge_nats, float *best)
     }
 }
 
+/* How much of the levels under a symbol contradicts it. */
+static float mismatch_nats(const trellis *t, const symbol_model *model, int end)
+{
+    const float *score = t->grid.score + end - model->steps;
+    float nats = 0;
+    for (int step = 0; step < model->steps; step++) {
+        const float from = GREATER((float)step, model->pulse_from);
+        const float to = LESSER((float)step + 1, model->pulse_to);
+        const float high = GREATER(to - from, 0.0F);
+        /* A step that an edge crosses may rightly lie anywhere between the levels. */
+        nats += high == 0 || high == 1 ? fabsf(score[step]) - (2 * high - 1) * score[step] : 0;
+    }
+    return nats;
+}
+
+static void credit_edges(trellis *t, float bias_steps)
+{
+    const float edge_nats =
+        FREE_EDGE_NATS + MISMATCH_SHARE * fabsf(bias_steps) * t->grid.full_score;
+    for (path_symbol *symbol = t->path; symbol < t->path + t->path_count; symbol++) {
+        const symbol_model *model = &t->symbols[symbol->bit];
+        const bool joins =
+            !symbol->first && model->starts_high && t->symbols[symbol[-1].bit].ends_high;
+        symbol->by_timing += model->pulse_to > model->pulse_from && !joins ? 2 * edge_nats : 0;
+    }
+}
+
 /* Follows one frame back from its end, and returns the step at which it starts. */
 static int trace_frame(trellis *t, int step, size_t bit, const float *free_best)
 {
@@ -210,9 +249,13 @@ static int trace_frame(trellis *t, int step, size_t bit, const float *free_best)
         const int start = step - model->steps - best;
         const size_t before = t->symbols[1].arrival[start] > t->symbols[0].arrival[start];
         const bool first = t->symbols[before].arrival[start] < model->departure[start];
-        t->path[t->path_count++] =
-            (path_symbol){start, step, (uint8_t)bit, first,
-                          arc(model, step, best) - (free_best[step] - free_best[start])};
+        t->path[t->path_count++] = (path_symbol){
+            start,
+            step,
+            (uint8_t)bit,
+            first,
+            arc(model, step, best) - (free_best[step] - free_best[start]),
+            -model->slip_nats[best + model->slip] - MISMATCH_SHARE * mismatch_nats(t, model, step)};
         if (first) {
             return start;
         }
@@ -268,10 +311,13 @@ bool trellis_decode(const soft_levels *levels, const line_code *code, trellis *d
     }
     /* A pulse outside a frame is scored step by step, so a blurred edge has paid this already. */
     const float blur_nats = grid->full_score * grid->blur_steps / 2 / grid->surplus;
-    decoded->edge_nats = fmaxf(FOREIGN_EDGE_NATS - blur_nats, 2);
+    decoded->edge_nats = fmaxf(
+        (code->coding == FOBRX_CODING_NRZ ? NRZ_FOREIGN_EDGE_NATS : FOREIGN_EDGE_NATS) - blur_nats,
+        2);
     run_forward(decoded);
     score_freely(grid, fmaxf(FREE_EDGE_NATS - blur_nats, 0.7F), free_best);
     trace_back(decoded, free_best);
+    credit_edges(decoded, code->bias / code->unit * GRID_STEPS_PER_UNIT);
     pool->top = mark;
     return true;
 }
@@ -341,7 +387,8 @@ static symbol_odds relative(const trellis *t, symbol_odds odds)
 
 symbol_odds trellis_odds(const trellis *decoded, const path_symbol *symbol)
 {
-    const int middle = (symbol->start + symbol->end) / 2;
+    const int middle =
+        symbol->start + LESSER(decoded->symbols[0].steps, decoded->symbols[1].steps) / 2;
     symbol_odds odds = {{IMPOSSIBLE, IMPOSSIBLE, decoded->outside[middle]}};
     for (size_t bit = 0; bit < 2; bit++) {
         const symbol_model *model = &decoded->symbols[bit];

@@ -21,14 +21,20 @@ typedef struct {
 typedef struct {
     int start, end; /* in steps */
     uint8_t bit;
-    bool first;     /* of its frame */
-    float evidence; /* over pulses of arbitrary widths, in nats */
+    bool first; /* of its frame */
+    /* Two measures, in nats, of how much better the code explains the symbol than pulses of any
+     * width would. The first is fooled by a code fine enough to spell out noise, the second by one
+     * forced on a faint signal; a frame gets the lesser of their sums. */
+    float by_likelihood;
+    float by_timing;
 } path_symbol;
 
 typedef struct {
     int steps;
     int slip;
+    float pulse_from, pulse_to; /* in steps from its start */
     bool starts_high, ends_high;
+    bool guards_edges; /* it may not share its pulse with one outside the frame */
     float slip_nats[2 * TRELLIS_MOST_SLIP + 1];
     float *gain;      /* by the step at which the symbol ends */
     float *departure; /* the best score from which it can start */

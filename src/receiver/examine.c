@@ -96,8 +96,7 @@ static bool cut_band(air *sky, const track *patch, const survey *seen, const bur
         decimation *= 2;
     }
     band->center_hz = audio ? 0 : (seen->low_hz + seen->high_hz) / 2;
-    if (samples < (double)tile->bins ||
-        !extract_bands(&sky->cutter, window->start_sample, window->end_sample, decimation, band, 1,
+    if (!extract_bands(&sky->cutter, window->start_sample, window->end_sample, decimation, band, 1,
                        &sky->shop->pool)) {
         return false;
     }
@@ -147,6 +146,27 @@ static void move_on(air *sky, track *patch, const burst_window *window, int64_t 
     track_age(patch, sky->watch.tile.bins);
 }
 
+/* The other tone of a decoded FSK burst needs no work of its own. */
+static void move_tones_on(air *sky, const track *done, const demodulation *demod,
+                          const burst_window *window, int64_t handover)
+{
+    const spectrum *tile = &sky->watch.tile;
+    for (track *other = sky->following.tracks; other < sky->following.tracks + MOST_TRACKS;
+         other++) {
+        const bool within = other != done && other->open &&
+                            (other->due_sample > 0 || other->born_sample >= window->start_sample) &&
+                            other->last_sample <= window->end_sample;
+        for (int side = -1; within && side <= 1; side += 2) {
+            if (labs(track_distance(
+                    other, lround((demod->center_hz + side * demod->deviation_hz) / tile->bin_hz),
+                    tile->bins)) <= 1) {
+                move_on(sky, other, window, handover);
+                break;
+            }
+        }
+    }
+}
+
 void examine_track(air *sky, track *patch, int64_t quiet_sample)
 {
     workshop *shop = sky->shop;
@@ -156,7 +176,8 @@ void examine_track(air *sky, track *patch, int64_t quiet_sample)
     if (sky->past.input != FOBRX_INPUT_ENVELOPE) {
         detector_dc(&sky->watch, sky->cutter.dc);
     }
-    if (!survey_track(&(surveyor){&sky->watch, &sky->following, &sky->cutter, &shop->pool}, patch,
+    if (window.end_sample - window.start_sample < (int64_t)tile->bins ||
+        !survey_track(&(surveyor){&sky->watch, &sky->following, &sky->cutter, &shop->pool}, patch,
                       window.start_sample, window.end_sample, &seen) ||
         seen.ghost) {
         move_on(sky, patch, &window, window.end_sample);
@@ -197,8 +218,8 @@ void examine_track(air *sky, track *patch, int64_t quiet_sample)
         window.continues = false;
     }
     const int64_t handover = submit_burst(shop, &result, &measures, &window);
-    if (partner && result.modulation == FOBRX_MODULATION_FSK) {
-        move_on(sky, partner, &window, handover);
+    if (result.modulation == FOBRX_MODULATION_FSK && result.frames[0].count > 0) {
+        move_tones_on(sky, patch, &result.demod, &window, handover);
     }
     move_on(sky, patch, &window, handover);
 }

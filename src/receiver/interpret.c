@@ -34,8 +34,9 @@ typedef struct {
 static code_wishes wishes_for(const interpreter *tools, const soft_levels *levels)
 {
     const fobrx_config *config = tools->config;
-    return (code_wishes){config->coding, (float)(config->symbol_us * 1e-6 * config->sample_rate_hz /
-                                                 levels->cell_samples)};
+    return (code_wishes){
+        config->coding,
+        (float)(config->symbol_us * 1e-6 * config->sample_rate_hz / levels->cell_samples), NULL};
 }
 
 static bool settled(const attempt *tried)
@@ -67,13 +68,11 @@ static void match_filter(const interpreter *tools, const demodulator *demod, att
         return;
     }
     const soft_levels *levels = &matched.demod.levels;
-    const code_wishes wishes = wishes_for(tools, levels);
+    code_wishes wishes = wishes_for(tools, levels);
     const line_code code = code_scaled(
         best->choice.code, (float)(best->demod.levels.cell_samples / levels->cell_samples));
-    matched.choice =
-        choose_given(levels, code, wishes.unit_cells > 0, &matched.decoded, tools->pool);
-    matched.choice.runner_up = best->choice.runner_up;
-    matched.choice.runner_up_evidence = best->choice.runner_up_evidence;
+    wishes.hint = &code;
+    matched.choice = choose_code(levels, &levels->pulses, wishes, &matched.decoded, tools->pool);
     if (matched.choice.evidence > 0.7F * best->choice.evidence) {
         *best = matched;
     }
