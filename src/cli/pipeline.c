@@ -53,6 +53,7 @@ static bool start_receiver(pipeline *run)
     if (run->on_burst) {
         receiver_tap_bursts(run->receiver, run->on_burst, run->user);
     }
+    receiver_tap_tiles(run->receiver, run->on_tile, run->user);
     return true;
 }
 

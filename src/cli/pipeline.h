@@ -18,6 +18,7 @@ typedef struct {
     fobrx_config config; /* the source fills in the rate, the centre and the input */
     fobrx_record_callback on_record;
     tap_burst_callback on_burst;
+    tap_tile_callback on_tile;
     void (*on_samples)(const source_block *block, void *user); /* before the receiver sees them */
     void (*on_gap)(uint64_t lost_samples, void *user);         /* after what was pending is out */
     void *user;

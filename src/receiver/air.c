@@ -127,9 +127,25 @@ static void update_stats(air *sky, int64_t needed_sample)
     stats->settled_sample = (uint64_t)fmax(settled, (double)stats->settled_sample);
 }
 
+static void show_tile(const air *sky, int64_t start)
+{
+    const detector *watch = &sky->watch;
+    if (sky->shop->on_tile) {
+        sky->shop->on_tile(&(tap_tile){.start_sample = start,
+                                       .sample_count = watch->tile.tile_samples,
+                                       .bins = watch->tile.bins,
+                                       .power = watch->tile.power,
+                                       .dc = watch->tile.mean,
+                                       .noise_power = detector_band_noise(watch),
+                                       .quiet = watch->peak_count == 0},
+                           sky->shop->tile_user);
+    }
+}
+
 static void watch_tile(air *sky, int64_t start)
 {
     if (detector_step(&sky->watch, &sky->past, start, &sky->shop->plans)) {
+        show_tile(sky, start);
         tracker_step(&sky->following, &sky->watch, sky->past.end);
     } else {
         sky->shop->pool.failed = true;

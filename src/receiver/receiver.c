@@ -149,3 +149,9 @@ void receiver_tap_bursts(fobrx_receiver *receiver, tap_burst_callback on_burst, 
     receiver->shop.on_burst = on_burst;
     receiver->shop.burst_user = user;
 }
+
+void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, void *user)
+{
+    receiver->shop.on_tile = on_tile;
+    receiver->shop.tile_user = user;
+}

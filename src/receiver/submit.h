@@ -22,6 +22,8 @@ typedef struct {
     ledger book;
     tap_burst_callback on_burst;
     void *burst_user;
+    tap_tile_callback on_tile;
+    void *tile_user;
 } workshop;
 
 typedef struct {

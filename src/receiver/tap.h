@@ -41,4 +41,19 @@ typedef void (*tap_burst_callback)(const tap_burst *burst, void *user);
 
 void receiver_tap_bursts(fobrx_receiver *receiver, tap_burst_callback on_burst, void *user);
 
+/* One look at the whole band, of some 8 ms. Tiles come in order; pulse input has none. */
+typedef struct {
+    int64_t start_sample; /* the last tile before a gap reaches back over the one before it */
+    size_t sample_count;
+    size_t bins;
+    const float *power; /* in the FFT's order, without DC; a tone of amplitude 1 reads 1 */
+    const float *dc;    /* I and Q */
+    double noise_power; /* over the whole band */
+    bool quiet;         /* no burst shows in it */
+} tap_tile;
+
+typedef void (*tap_tile_callback)(const tap_tile *tile, void *user);
+
+void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, void *user);
+
 #endif
