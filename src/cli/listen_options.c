@@ -71,7 +71,7 @@ const option radio_options[] = {
     {'f', "freq", "FREQ", set_frequency_hz, offsetof(radio_settings, center_freq_hz),
      "centre frequency (default 433.92M)"},
     {'s', "rate", "RATE", set_rate_hz, offsetof(radio_settings, sample_rate_hz),
-     "samples a second (default 1.024M, or the radio's next)"},
+     "samples a second (default 1.024M, or the radio's next;\n2.048M over rtl_tcp)"},
     {'g', "gain", "DB", set_gain_db, offsetof(radio_settings, gain_db),
      "gain in dB, or auto (default)"},
     {'p', "ppm", "PPM", set_ppm, offsetof(radio_settings, ppm), "the error of the radio's crystal"},

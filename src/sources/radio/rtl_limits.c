@@ -17,10 +17,11 @@ static const struct {
     [RTLSDR_TUNER_R828D] = {"R828D", 24e6, 1766e6},
 };
 
-radio_status rtl_plan_tuning(const radio_settings *settings, radio_tuning *tuning, char *error)
+radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate_hz,
+                             radio_tuning *tuning, char *error)
 {
     double rate_hz =
-        settings->sample_rate_hz > 0 ? round(settings->sample_rate_hz) : DRIVER_DEFAULT_RATE_HZ;
+        settings->sample_rate_hz > 0 ? round(settings->sample_rate_hz) : default_rate_hz;
     if (!(rate_hz > 225e3 && rate_hz <= 300e3) && !(rate_hz > 900e3 && rate_hz <= 3.2e6)) {
         return driver_fail(RADIO_BAD_SETTING, error,
                            "an RTL-SDR cannot sample at %.0f S/s: it takes 225001 to 300000 and "

@@ -31,6 +31,10 @@ enum {
     HIGHEST_PORT = 65535
 };
 
+/* The server sends 131072 samples at a time. At half this rate that would delay a press by 128 ms.
+ */
+#define DEFAULT_RATE_HZ 2.048e6
+
 #define GREETING_S 3.0
 #define STALL_S 5.0   /* longer than for USB: Wi-Fi pauses */
 #define RETUNE_S 0.05 /* the first samples were taken before our commands arrived */
@@ -187,7 +191,7 @@ static radio_status connect_client(client *self, const radio_settings *settings,
                            settings->device);
     }
     radio_tuning *tuning = &self->base.tuning;
-    radio_status status = rtl_plan_tuning(settings, tuning, error);
+    radio_status status = rtl_plan_tuning(settings, DEFAULT_RATE_HZ, tuning, error);
     if (status != RADIO_OK) {
         return status;
     }

@@ -275,7 +275,8 @@ radio_status driver_open_rtlsdr(const radio_settings *settings, radio_driver **o
                                 .stall_s = STALL_S,
                                 .stall_advice = "Replug it, or try another port or a powered hub."};
     uint32_t index = 0;
-    radio_status status = rtl_plan_tuning(settings, &self->base.tuning, error);
+    radio_status status =
+        rtl_plan_tuning(settings, DRIVER_DEFAULT_RATE_HZ, &self->base.tuning, error);
     if (status == RADIO_OK) {
         status = find_dongle(settings->device, &index, error);
     }
