@@ -96,12 +96,13 @@ def auxi(centre: int = CENTRE) -> bytes:
 
 
 def wav(values: Samples, number: str, channels: int = 2, *, before: bytes = b"",
-        after: bytes = b"", size: int | None = None, rf64: bool = False) -> bytes:
+        after: bytes = b"", size: int | None = None, rf64: bool = False,
+        rate: int = RATE) -> bytes:
     """`size` replaces the sizes in the header, as a recorder that never closed the file does."""
     data = encode(values, number)
     frame_bytes = len(data) // len(values) * channels
-    layout = chunk(b"fmt ", struct.pack("<HHIIHH", 3 if "f" in number else 1, channels, RATE,
-                                        RATE * frame_bytes, frame_bytes, 8 * int(number[-1])))
+    layout = chunk(b"fmt ", struct.pack("<HHIIHH", 3 if "f" in number else 1, channels, rate,
+                                        rate * frame_bytes, frame_bytes, 8 * int(number[-1])))
     if not rf64:
         return chunk(b"RIFF", b"WAVE" + layout + before + chunk(b"data", data, size) + after, size)
     rest = layout + before + chunk(b"data", data, 0xffffffff) + after

@@ -142,6 +142,11 @@ class Advice(PressCase):
         self.assertRegex(self.decode("--min-bits", "99", NAME).messages,
                          "(?s)nothing decoded .* bursts? .*try: .*--min-bits")
 
+    def test_a_bare_carrier(self) -> None:
+        blip = generated("seconds=0.5 press runs=30000 repeats=1")
+        self.assertIn("1 burst with a steady carrier",
+                      self.decode(self.write("blip_200k.cu8", encode(blip, "u1"))).messages)
+
 
 class Pulses(PressCase):
     def test_they_decode_to_the_same_record(self) -> None:

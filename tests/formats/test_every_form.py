@@ -78,6 +78,8 @@ def wav_forms() -> list[Form]:
         Form({"late.wav": wav(press(), "<i2", after=chunk(b"LIST", b"INFO") + auxi())}, says),
         Form({"console.wav": wav(press(), "<i2", before=xml, rf64=True)}, says),
         Form({"misnamed.cu8": wav(press(), "<f4", before=auxi())}, says),
+        Form({"killed.wav": b"RIFF\x08" + wav(press(), "<i2", before=auxi(), size=0)[5:]}, says,
+             warning=UNCLOSED),
         Form({"piped.wav": wav(press(), "<i2", before=auxi(), size=0xffffffff)}, says),
         *(Form({"unclosed.wav": wav(press(), number, before=auxi(), size=size, rf64=rf64)}, says,
                warning=UNCLOSED)
@@ -125,6 +127,13 @@ class EveryForm(RecordingCase):
 
     def test_demodulated(self) -> None:
         self.check(demodulated_forms())
+
+    def test_am_audio_at_48_khz(self) -> None:
+        levels = magnitude()
+        places = np.arange(0, len(levels), RATE / 48e3)
+        at_48_khz = np.interp(places, np.arange(len(levels)), levels)
+        audio = wav(at_48_khz - at_48_khz.mean(), "<i2", 1, rate=48_000)
+        self.assert_is_the_press(self.decode(self.write("audio.wav", audio)), None)
 
     def test_standard_input(self) -> None:
         for name, number in NUMBERS.items():

@@ -186,6 +186,9 @@ static bool read_header(file_reader *reader, size_t header_bytes)
     samples->rate_hz = info.samplerate;
     samples->bytes =
         (uint64_t)CLAMPED(info.frames, 0, CLAIMED_FILE_BYTES) * sample_bytes(samples->format);
+    if (samples->bytes > CLAIMED_FILE_BYTES / 2) {
+        samples->bytes = 0; /* libsndfile saw no size, and took the claimed one */
+    }
     wav->padding_bytes = samples->bytes % 2;
     return true;
 }
