@@ -5,18 +5,15 @@ fobrx_add_tests(fobrx_cli fobrx_generator)
 set_tests_properties(live_ring PROPERTIES LABELS threads)
 
 # Everything that the tests labelled "threads" need.
-add_custom_target(live_tests DEPENDS fobrx-generate fake_libusb fake_soapy live_ring)
+add_custom_target(live_tests DEPENDS fobrx fobrx-generate fake_libusb fake_soapy live_ring)
 
-if(TARGET fobrx)
-  add_dependencies(live_tests fobrx)
-  find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
-  foreach(script IN LISTS scripts)
-    get_filename_component(module ${script} NAME_WE)
-    string(REPLACE "test_" "live_" name ${module})
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${module}
-             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES LABELS threads TIMEOUT 900
-                                            ENVIRONMENT FOBRX_BUILD=${PROJECT_BINARY_DIR})
-  endforeach()
-endif()
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  get_filename_component(module ${script} NAME_WE)
+  string(REPLACE "test_" "live_" name ${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS threads TIMEOUT 900
+                                          ENVIRONMENT FOBRX_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,144 @@
+#!/usr/bin/env python3
+"""Measures listen on the fake radios: how soon a press is printed, and a long run at 2.4 MS/s.
+
+Exits with 1 if a target is missed. BUILD needs the target live_tests.
+"""
+
+import argparse
+import contextlib
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from rig import RATE, RTL_TCP_RATE, Record, Rig, Run, press
+
+FOBS = ("pwm", "ppm", "manchester", "fsk-manchester", "fsk-nrz", "pwm-preamble")
+SOAK_RATE = 2_400_000
+RETUNE_S = 0.05  # the rtl_tcp client drops this much
+
+MOST_PRESS_DELAY_S = 0.3
+MOST_HELD_DELAY_S = 1.0
+MOST_MEMORY_MIB = 64
+MOST_GROWTH_MIB = 1
+
+
+def report(line: str, met: bool) -> bool:
+    print(f"{'ok  ' if met else 'MISS'} {line}", flush=True)
+    return met
+
+
+def press_every_second(rig: Rig, rate: int) -> list[Record]:
+    """Each kind of fob in turn, at offsets across the band and out of step with any buffer."""
+    words = []
+    for index, fob in enumerate(FOBS):
+        words += press(index + 0.2 + 0.0173 * index, fob=fob, offset_hz=80e3 * index - 200e3)
+    return rig.generate(*words, seconds=len(FOBS), rate=rate)
+
+
+def timed_records(run: Run) -> Iterator[tuple[float, Record]]:
+    assert run.process.stdout
+    for line in run.process.stdout:
+        yield time.monotonic(), json.loads(line)
+
+
+def press_delay(rig: Rig, radio: str, seconds: int) -> bool:
+    """From the moment the fake takes a press's last sample until its line is read from a pipe."""
+    presses = press_every_second(rig, RTL_TCP_RATE if radio == "rtl_tcp" else RATE)
+    device = {"librtlsdr": "0", "SoapySDR": "driver=fake"}.get(radio)
+    device = device or rig.rtl_tcp()[1]
+    run = rig.listen("-d", device, "-T", str(seconds + 0.1), stdout=subprocess.PIPE)
+    delays = []
+    for printed, record in list(timed_records(run)):
+        lap, index = divmod(int(record["time"] + RETUNE_S), len(presses))
+        if record["bits"] == presses[index]["bits"]:
+            ended = rig.last("origin") + lap * len(presses) + presses[index]["end_s"]
+            delays.append(printed - ended)
+    if not delays:
+        return report(f"{radio}: nothing was heard: {run.stderr}", False)
+    return report(
+        f"{radio}: {len(delays)} of {seconds} presses, printed after a median of "
+        f"{statistics.median(delays) * 1e3:.0f} ms and {max(delays) * 1e3:.0f} ms at most",
+        len(delays) == seconds and max(delays) <= MOST_PRESS_DELAY_S,
+    )
+
+
+def held_delay(rig: Rig) -> bool:
+    held = rig.generate(*press(0.3, repeats=130), seconds=7)[0]
+    run = rig.listen("-T", "7", stdout=subprocess.PIPE)
+    printed = [at for at, record in timed_records(run) if record["bits"] == held["bits"]]
+    if len(printed) < 2:
+        return report(f"held button: only {len(printed)} records", False)
+    first_s = printed[0] - rig.last("origin") - held["start_s"]
+    longest_s = max(after - before for before, after in zip(printed, printed[1:]))
+    return report(
+        f"held button: first printed {first_s * 1e3:.0f} ms after it began, "
+        f"then at most {longest_s * 1e3:.0f} ms apart",
+        first_s <= MOST_HELD_DELAY_S,
+    )
+
+
+def peak_memory_mib(run: Run) -> float | None:
+    status = Path(f"/proc/{run.process.pid}/status").read_text()
+    peak = re.search(r"VmHWM:\s+(\d+)", status)
+    return int(peak[1]) / 1024 if peak else None
+
+
+def soak(rig: Rig, seconds: int, speed: float, *arguments: str) -> bool:
+    presses = press_every_second(rig, SOAK_RATE)
+    rig.set_fake(speed=speed)
+    run = rig.listen("-s", str(SOAK_RATE), "-T", str(seconds), *arguments, stdout=subprocess.PIPE)
+    heard = []
+    memory: list[float] = []
+    for _, record in timed_records(run):
+        heard.append((int(record["time"]), record["bits"]))
+        memory += filter(None, [peak_memory_mib(run)])
+    sent = [(second, presses[second % len(presses)]["bits"]) for second in range(seconds)]
+    right = len(set(heard) & set(sent))
+    lost = "warning: lost" in run.stderr
+    if run.status != 0 or not memory:
+        return report(f"soak: {run.stderr}", False)
+    early = memory[len(memory) // 4]
+    return report(
+        f"{' '.join(['soak', *arguments[::2]])}: {seconds} s at 2.4 MS/s and {speed:g} times real "
+        f"time: {right} of {seconds} presses, {len(heard) - right} other records, "
+        f"{'some' if lost else 'no'} samples lost; peak memory {early:.1f} MiB after a quarter, "
+        f"{memory[-1]:.1f} MiB at the end",
+        heard == sent
+        and not lost
+        and memory[-1] < min(MOST_MEMORY_MIB, early + MOST_GROWTH_MIB),
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", metavar="BUILD", type=Path)
+    parser.add_argument("--only", choices=("delay", "soak"))
+    parser.add_argument("--soak-seconds", type=int, default=600)
+    parser.add_argument("--speed", type=float, default=1, help="of the soak, times real time")
+    options = parser.parse_args()
+
+    def new_rig() -> contextlib.closing[Rig]:
+        return contextlib.closing(Rig(options.build))
+
+    met = []
+    if options.only != "soak":
+        for radio in ("librtlsdr", "SoapySDR", "rtl_tcp"):
+            with new_rig() as rig:
+                met.append(press_delay(rig, radio, seconds=24))
+        with new_rig() as rig:
+            met.append(held_delay(rig))
+    if options.only != "delay":
+        with new_rig() as rig:
+            met.append(soak(rig, options.soak_seconds, options.speed))
+        with new_rig() as rig:
+            met.append(soak(rig, 40, options.speed, "--save", "bursts", "--record", "all"))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

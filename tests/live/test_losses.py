@@ -1,0 +1,66 @@
+"""Lost samples are counted and reported, and the times after them stay right."""
+
+import json
+import re
+import signal
+import time
+
+from rig import RATE, LiveTest, Record, Run, full_pipe
+
+
+class Losses(LiveTest):
+    def lost_s(self, run: Run) -> float:
+        total = re.search(r"warning: lost (\d+) samples \(\S+ s\) in all", run.stderr)
+        assert total, run.stderr
+        return int(total[1]) / RATE
+
+    def test_capture_goes_on_while_the_output_is_stuck(self) -> None:
+        sent = self.one_press()[0]
+        self.rig.set_fake(speed=8)
+        with full_pipe() as (reading, writing), open(reading, closefd=False) as output:
+            run = self.rig.listen("--record", "all", stdout=writing)
+            run.wait_for(lambda: len(self.rig.logged("second")) >= 12, "the ring to overflow")
+            records: list[Record] = []
+            while not records or records[-1]["time"] < 12:
+                line = output.readline()
+                records += [json.loads(line)] if line.strip() else []
+            self.assertEqual(run.stop(), 0)
+        self.assertGreater(self.lost_s(run), 2)
+        self.assertIn("fell behind the radio", run.stderr)
+        self.assertEqual({record["bits"] for record in records}, {sent["bits"]})
+        for record in records:
+            if record["repeats"] == 4:
+                self.assertAlmostEqual(record["time"] % 1, sent["start_s"], delta=0.002)
+
+        replay = self.rig.fobrx("decode", "-F", "json", "all.sigmf-meta")
+        self.assertEqual(replay.status, 0, replay.stderr)
+        self.assertEqual(
+            [(record["time"], record["bits"]) for record in replay.records[: len(records)]],
+            [(record["time"], record["bits"]) for record in records],
+        )
+
+    def test_a_suspended_program_notices_what_the_dongle_dropped(self) -> None:
+        sent = self.one_press()[0]
+        self.rig.set_fake(speed=1, fault="overrun")
+        started = time.monotonic()
+        run = self.rig.listen()
+        run.wait_for_records(1)
+        run.process.send_signal(signal.SIGSTOP)
+        time.sleep(3.5)  # longer than a stall
+        run.process.send_signal(signal.SIGCONT)
+        run.wait_for(lambda: run.records[-1]["time"] > 4, "a press after the pause")
+        self.assertEqual(run.stop(), 0, run.stderr)
+        self.assertTrue(2 < self.lost_s(run) < time.monotonic() - started, run.stderr)
+        self.assertEqual({record["bits"] for record in run.records}, {sent["bits"]})
+
+    def test_an_overflow_in_a_soapy_driver_splices_no_frame(self) -> None:
+        presses = self.two_presses()
+        self.rig.set_fake(speed=1, fault="overflow", fault_at=0.41 * RATE)
+        run = self.rig.listen("-d", "driver=fake")
+        run.wait_for_records(2)
+        self.assertEqual(run.stop(), 0)
+        self.assert_bits(run.records[:2], presses)
+        self.assertEqual(run.records[0]["repeats"], 2)
+        # The driver dropped 0.25 s. The clock's estimate grows with the load on the machine.
+        self.assertGreater(self.lost_s(run), 0.2)
+        self.assertGreater(run.records[1]["time"], presses[1]["start_s"] - 0.05)
