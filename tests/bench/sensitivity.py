@@ -16,6 +16,8 @@ from scenes import FOBS, Fob, record_scene
 SNRS_DB = range(-16, 11, 1)
 PERIOD_S = 0.6
 NEEDED_SHARE = 0.9
+# One lucky point is not enough.
+POINTS_TO_HOLD = 4
 # Told apart in grey and by the colour-blind.
 STYLES = (("#0072b2", "o-"), ("#d55e00", "s--"), ("#777777", "^:"))
 
@@ -56,10 +58,10 @@ def measure(folder: Path, presses: int, seed: int) -> Curves:
 
 
 def needed_snr_db(points: list[Point], name: str) -> float | None:
-    """Where the curve first reaches NEEDED_SHARE, between the points on either side."""
+    """Where the curve reaches NEEDED_SHARE and holds it, between the points on either side."""
     shares = [point.shares[name] for point in points]
     for i, share in enumerate(shares):
-        if share >= NEEDED_SHARE:
+        if min(shares[i:i + POINTS_TO_HOLD]) >= NEEDED_SHARE:
             beyond = (share - NEEDED_SHARE) / (share - shares[i - 1]) if i else 0
             return SNRS_DB[i] - beyond * SNRS_DB.step
     return None
