@@ -13,16 +13,6 @@ enum {
     MODEM_OOK = 3
 };
 
-static bool mentions(const char *text, const char *word)
-{
-    for (; *text; text++) {
-        if (starts_with(text, word)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Pairs of a register and its value, in hex, up to register 0. */
 static void read_custom_preset(char *text, pulse_headers *headers)
 {

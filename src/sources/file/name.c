@@ -88,6 +88,7 @@ bool file_is_sidecar_of(const char *sidecar, const char *samples)
            (strcasecmp(extension, ".sigmf-meta") == 0 && strcasecmp(other, ".sigmf-data") == 0);
 }
 
+/* Compiling a pattern is slow, so callers first look for a word that it needs. */
 static bool matches(const char *pattern, const char *name, regmatch_t *groups, size_t group_count)
 {
     regex_t compiled;
@@ -103,7 +104,8 @@ static bool matches(const char *pattern, const char *name, regmatch_t *groups, s
 static bool read_gqrx_name(const char *name, name_hints *hints)
 {
     regmatch_t groups[3];
-    if (!matches("_([0-9]{5,12})_([0-9]{4,9})_fc([^a-z0-9]|$)", name, groups, COUNT_OF(groups))) {
+    if (!mentions(name, "_fc") ||
+        !matches("_([0-9]{5,12})_([0-9]{4,9})_fc([^a-z0-9]|$)", name, groups, COUNT_OF(groups))) {
         return false;
     }
     hints->freq_hz = strtod(name + groups[1].rm_so, NULL);
@@ -118,7 +120,8 @@ static bool read_gqrx_name(const char *name, name_hints *hints)
 static void read_gqrx_audio_name(const char *name, name_hints *hints)
 {
     regmatch_t groups[2];
-    if (matches("gqrx_[0-9]{8}_[0-9]{6}_([0-9]{5,12})", name, groups, COUNT_OF(groups))) {
+    if (mentions(name, "gqrx") &&
+        matches("gqrx_[0-9]{8}_[0-9]{6}_([0-9]{5,12})", name, groups, COUNT_OF(groups))) {
         hints->freq_hz = strtod(name + groups[1].rm_so, NULL);
     }
 }
@@ -127,7 +130,8 @@ static void read_gqrx_audio_name(const char *name, name_hints *hints)
 static void restore_urh_points(char *name)
 {
     regmatch_t whole;
-    if (matches("(^|-)[0-9]+(_[0-9]+)?[kmg]?hz-[0-9]+(_[0-9]+)?[kmg]?sps", name, &whole, 1)) {
+    if (mentions(name, "hz-") &&
+        matches("(^|-)[0-9]+(_[0-9]+)?[kmg]?hz-[0-9]+(_[0-9]+)?[kmg]?sps", name, &whole, 1)) {
         for (regoff_t i = whole.rm_so; i < whole.rm_eo; i++) {
             name[i] = name[i] == '_' ? (char)'.' : name[i];
         }

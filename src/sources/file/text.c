@@ -182,6 +182,16 @@ bool ends_with(const char *text, const char *end)
     return strlen(text) >= strlen(end) && strcasecmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
+bool mentions(const char *text, const char *word)
+{
+    for (; *text; text++) {
+        if (starts_with(text, word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 char *value_of_key(char *line, const char *key)
 {
     if (!starts_with(line, key)) {

@@ -32,7 +32,9 @@ void text_peek(const byte_stream *stream, char *start, size_t size);
 /* If the line is "key: value" or "key = value", in any letter case, the value. Otherwise null. */
 char *value_of_key(char *line, const char *key);
 
-bool starts_with(const char *text, const char *start); /* in any letter case */
-bool ends_with(const char *text, const char *end);     /* in any letter case */
+/* All in any letter case. */
+bool starts_with(const char *text, const char *start);
+bool ends_with(const char *text, const char *end);
+bool mentions(const char *text, const char *word);
 
 #endif
