@@ -180,7 +180,7 @@ def full_pipe() -> Iterator[tuple[int, int]]:
 
 
 class LiveTest(unittest.TestCase):
-    """The fakes run fast here. A capture of up to 8 s fits the ring, however slow the machine."""
+    """The fakes run fast here. However slow the machine, the ring holds 8 s (2 s of cf32)."""
 
     def setUp(self) -> None:
         self.rig = Rig(Path(os.environ["FOBRX_BUILD"]))

@@ -14,6 +14,14 @@ class Losses(LiveTest):
         assert total, run.stderr
         return int(total[1]) / RATE
 
+    def assert_nothing_spliced(self, records: list[Record], sent: Record) -> None:
+        """Where a gap falls is chance. It may leave a piece of one frame, up to its last pulse."""
+        for record in records:
+            if record["repeats"] > 1:
+                self.assertEqual(record["bits"], sent["bits"])
+            else:
+                self.assertIn(record["bits"][:-1], sent["bits"])
+
     def test_capture_goes_on_while_the_output_is_stuck(self) -> None:
         sent = self.one_press()[0]
         self.rig.set_fake(speed=8)
@@ -21,13 +29,13 @@ class Losses(LiveTest):
             run = self.rig.listen("--record", "all", stdout=writing)
             run.wait_for(lambda: len(self.rig.logged("second")) >= 12, "the ring to overflow")
             records: list[Record] = []
-            while not records or records[-1]["time"] < 12:
+            while not records or records[-1]["time"] < 12 or records[-1]["repeats"] < 4:
                 line = output.readline()
                 records += [json.loads(line)] if line.strip() else []
             self.assertEqual(run.stop(), 0)
         self.assertGreater(self.lost_s(run), 2)
         self.assertIn("fell behind the radio", run.stderr)
-        self.assertEqual({record["bits"] for record in records}, {sent["bits"]})
+        self.assert_nothing_spliced(records, sent)
         for record in records:
             if record["repeats"] == 4:
                 self.assertAlmostEqual(record["time"] % 1, sent["start_s"], delta=0.002)
@@ -51,7 +59,7 @@ class Losses(LiveTest):
         run.wait_for(lambda: run.records[-1]["time"] > 4, "a press after the pause")
         self.assertEqual(run.stop(), 0, run.stderr)
         self.assertTrue(2 < self.lost_s(run) < time.monotonic() - started, run.stderr)
-        self.assertEqual({record["bits"] for record in run.records}, {sent["bits"]})
+        self.assert_nothing_spliced(run.records, sent)
 
     def test_an_overflow_in_a_soapy_driver_splices_no_frame(self) -> None:
         presses = self.two_presses()

@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
@@ -195,6 +196,20 @@ class SaveFromDecode(SavingTest):
         first.write_text("mine")
         self.cut(name)
         self.assertEqual((first.read_text(), len(self.saved())), ("mine", 2))
+
+    def test_ctrl_c_on_a_pipe_finishes_the_burst_in_hand(self) -> None:
+        sent = self.generate(*press(0.3, repeats=100), seconds=2)[0]
+        arguments = "decode -F json --format cu8 -s 250k --save bursts -".split()
+        run = self.rig.fobrx(*arguments, stdin=subprocess.PIPE)
+        assert run.process.stdin
+        with run.process.stdin as pipe:
+            pipe.write((self.rig.folder / "long_250k.cu8").read_bytes())
+            pipe.flush()
+            self.assertEqual(run.stop(), -signal.SIGINT)
+        (path,) = self.saved()
+        self.assertRegex(path.name, r"^stdin_00000\.1\d\ds\.sigmf-meta$")
+        self.assert_bits(self.annotated(path), [sent])
+        self.assert_bits(self.read_back(path), [sent])
 
     def test_a_pulse_file_has_no_samples_to_save(self) -> None:
         (self.rig.folder / "fob.sub").write_text(
