@@ -9,5 +9,6 @@ enum {
 int decode_command(int argc, char **argv);
 int listen_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
+int protocols_command(int argc, char **argv);
 
 #endif

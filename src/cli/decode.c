@@ -4,6 +4,7 @@
 
 #include "cli/advice.h"
 #include "cli/commands.h"
+#include "cli/make_filter.h"
 #include "cli/messages.h"
 #include "cli/pipeline.h"
 #include "cli/progress.h"
@@ -18,6 +19,7 @@ typedef struct {
     file_options input;
     fobrx_config config;
     printer printer;
+    make_filter filter;
     pulse_export pulses;
     saver *saver;
     int output_error; /* an errno value */
@@ -45,7 +47,9 @@ static void on_record(const fobrx_record *record, void *user)
     if (!self->output_error) {
         clear_transient_line();
         record_origin origin = {.file = file_path_without_format(self->path)};
-        self->output_error = print_record(&self->printer, record, &origin);
+        if (filter_keeps(&self->filter, record)) {
+            self->output_error = print_record(&self->printer, record, &origin);
+        }
         saver_take_record(self->saver, record, &origin);
     }
 }
@@ -159,6 +163,7 @@ int decode_command(int argc, char **argv)
         {"Input (a flag beats metadata, which beats the file's name)", input_options, &self.input},
         {"Decoding (inferred unless given)", decoding_options, &self.config},
         {"Output", printing_options, &style},
+        {NULL, filter_options, &self.filter},
         {NULL, saving_options, &save_folder},
         {NULL, decode_options, &self}};
     const command_syntax syntax = {

@@ -1,11 +1,11 @@
 /* fobrx devices: lists the radios that are attached. */
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/commands.h"
 #include "cli/listen_options.h"
 #include "cli/messages.h"
+#include "cli/shared_options.h"
 #include "output/json.h"
 #include "output/safe_text.h"
 #include "support/numeric.h"
@@ -73,23 +73,16 @@ static const char *set_query(const char *text, void *target)
     return strchr(text, '=') ? NULL : "a SoapySDR query such as driver=remote";
 }
 
-static const char *set_json(const char *text, void *target)
-{
-    *(bool *)target = strcasecmp(text, "json") == 0;
-    return *(bool *)target || strcasecmp(text, "text") == 0 ? NULL : "text or json";
-}
-
-static const option device_options[] = {
-    {'d', "device", "QUERY", set_query, offsetof(listing_state, query),
-     "list only what this SoapySDR query finds"},
-    {'F', "output", "STYLE", set_json, offsetof(listing_state, json),
-     "text (default) or json (one object a line)"},
-    {0}};
+static const option device_options[] = {{'d', "device", "QUERY", set_query,
+                                         offsetof(listing_state, query),
+                                         "list only what this SoapySDR query finds"},
+                                        {0}};
 
 int devices_command(int argc, char **argv)
 {
     listing_state self = {0};
-    const option_group groups[] = {{"Options", device_options, &self}};
+    const option_group groups[] = {{"Options", device_options, &self},
+                                   {NULL, listing_options, &self.json}};
     const command_syntax syntax = {
         .name = "devices",
         .description = "Lists the RTL-SDR dongles and SoapySDR radios that are attached. Drivers\n"

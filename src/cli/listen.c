@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/listen_options.h"
+#include "cli/make_filter.h"
 #include "cli/messages.h"
 #include "cli/save.h"
 #include "cli/save_stream.h"
@@ -20,6 +21,7 @@
 typedef struct {
     pipeline run;
     printer printer;
+    make_filter filter;
     int output_error; /* an errno value */
     saver *saver;
     stream_recorder recorder;
@@ -33,7 +35,7 @@ static void on_record(const fobrx_record *record, void *user)
     listener *self = user;
     utc_text utc = format_utc(radio_utc_of(self->run.source, record->start_sample));
     record_origin origin = {.utc = utc.text};
-    if (!self->output_error) {
+    if (!self->output_error && filter_keeps(&self->filter, record)) {
         clear_transient_line();
         self->output_error = print_record(&self->printer, record, &origin);
     }
@@ -165,6 +167,7 @@ int listen_command(int argc, char **argv)
         {"SoapySDR radios", soapy_options, &settings},
         {"Decoding (inferred unless given)", decoding_options, &self.run.config},
         {"Output", printing_options, &style},
+        {NULL, filter_options, &self.filter},
         {NULL, saving_options, &save_folder},
         {NULL, recording_options, &record_path}};
     const command_syntax syntax = {.name = "listen",

@@ -126,6 +126,15 @@ const option decoding_options[] = {
 const option printing_options[] = {
     {'F', "output", "STYLE", set_style, 0, "text (default), json (one object a line) or csv"}, {0}};
 
+static const char *set_json(const char *text, void *target)
+{
+    *(bool *)target = strcasecmp(text, "json") == 0;
+    return *(bool *)target || strcasecmp(text, "text") == 0 ? NULL : "text or json";
+}
+
+const option listing_options[] = {
+    {'F', "output", "STYLE", set_json, 0, "text (default) or json (one object a line)"}, {0}};
+
 printer standard_printer(print_style style)
 {
     return (printer){.stream = stdout,

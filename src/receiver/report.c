@@ -1,11 +1,36 @@
 #include "receiver/report.h"
 
+#include "protocols/naming.h"
 #include "support/numeric.h"
+
+enum {
+    MOST_SYMBOLS = FOBRX_MAX_FRAME_BITS + 2 * (MESSAGE_MARGIN + MOST_CARRIER_ZEROS),
+    MOST_EDGE_SYMBOLS = 2 /* that a make may leave out of the bits: a start and a stop */
+};
+
+static void read_message(const fobrx_config *config, const message *sent,
+                         uint8_t symbols[MOST_SYMBOLS], naming *named)
+{
+    for (size_t at = 0; at < sent->count; at++) {
+        symbols[at] = message_bit(sent, at);
+    }
+    name_message(sent, symbols, config->sample_rate_hz, named);
+}
+
+static bool is_long_enough(const fobrx_config *config, const message *sent)
+{
+    if (sent->count < config->min_bits || sent->count >= config->min_bits + MOST_EDGE_SYMBOLS) {
+        return sent->count >= config->min_bits;
+    }
+    uint8_t symbols[MOST_SYMBOLS];
+    naming named;
+    read_message(config, sent, symbols, &named);
+    return named.bit_count >= config->min_bits;
+}
 
 bool report_wanted(const fobrx_config *config, const message *sent)
 {
-    return message_bit_count(sent) >= config->min_bits &&
-           message_confidence(sent) >= config->min_confidence;
+    return is_long_enough(config, sent) && message_confidence(sent) >= config->min_confidence;
 }
 
 /* In differential Manchester a 1 starts without an edge, so it differs from the symbol before.
@@ -21,10 +46,9 @@ void report_message(const fobrx_config *config, const message *sent, const sampl
                     size_t repeat_count, bool continued, fobrx_record_callback on_record,
                     void *user)
 {
-    uint8_t symbols[FOBRX_MAX_FRAME_BITS + 2 * (MESSAGE_MARGIN + MOST_CARRIER_ZEROS)] = {0};
-    for (size_t at = 0; at < sent->count; at++) {
-        symbols[at] = message_bit(sent, at);
-    }
+    uint8_t symbols[MOST_SYMBOLS];
+    naming named;
+    read_message(config, sent, symbols, &named);
     const signal_measures *measures = &sent->measures;
     const double start_sample = fmax(repeats[0].start_sample, 0);
     fobrx_record record = {
@@ -38,15 +62,17 @@ void report_message(const fobrx_config *config, const message *sent, const sampl
         .modulation = measures->modulation,
         .coding = sent->code.coding,
         .symbol_us = sent->code.unit,
-        .bit_count = message_bit_count(sent),
-        .bits = symbols,
+        .bit_count = named.bit_count,
+        .bits = symbols + named.first_bit,
         .repeats = (unsigned)repeat_count,
         .continued = continued,
         .clipped = measures->clipped,
         .snr_db = measures->snr_db,
         .level_dbfs = measures->level_dbfs,
         .spike_db = measures->spike_db,
-        .confidence = message_confidence(sent)};
+        .confidence = message_confidence(sent),
+        .reading_count = named.count,
+        .readings = named.readings};
     if (config->coding == FOBRX_CODING_DIFF_MANCHESTER) {
         record.coding = config->coding;
         undo_differences(symbols, sent->count);
