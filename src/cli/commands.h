@@ -8,6 +8,7 @@ enum {
 
 int decode_command(int argc, char **argv);
 int listen_command(int argc, char **argv);
+int inspect_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int protocols_command(int argc, char **argv);
 

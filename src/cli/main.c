@@ -17,6 +17,7 @@ static const struct {
 } commands[] = {
     {"decode", decode_command, "print the frames in recordings"},
     {"listen", listen_command, "print each press that a radio hears"},
+    {"inspect", inspect_command, "explain a recording, in words and as a picture"},
     {"devices", devices_command, "list the radios that are attached"},
     {"protocols", protocols_command, "list the makes that it can name"},
 };

@@ -1,0 +1,191 @@
+#include "inspect/burst.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "inspect/values.h"
+#include "support/numeric.h"
+
+/* Frames of one record differ by less than this in their clocks. */
+static const double SAME_CLOCK_RATIO = 1.2;
+
+static float longest_gap_us(const tap_burst *part, const frame *sent, double sample_us)
+{
+    double longest = 0;
+    for (size_t at = 1; at < part->pulse_count; at++) {
+        const double from = part->pulses[at - 1].end_sample;
+        const double to = part->pulses[at].start_sample;
+        if (from > sent->start_sample && to < sent->end_sample) {
+            longest = fmax(longest, to - from);
+        }
+    }
+    return (float)(longest * sample_us);
+}
+
+static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame *sent,
+                        const segment *part_of)
+{
+    frame_sketch *place = burst->sketches;
+    if (burst->sketch_count < MOST_SKETCHES) {
+        place += burst->sketch_count++;
+    } else {
+        for (frame_sketch *next = place; next < burst->sketches + MOST_SKETCHES; next++) {
+            place = next->evidence < place->evidence ? next : place;
+        }
+        if (place->evidence >= sent->evidence) {
+            return;
+        }
+    }
+    const double rate_hz = part_of->config->sample_rate_hz;
+    *place = (frame_sketch){.start_s = segment_time_s(part_of, sent->start_sample),
+                            .duration_s = (sent->edges[sent->count] - sent->edges[0]) / rate_hz,
+                            .code = sent->code,
+                            .context = sent->context,
+                            .count = sent->count,
+                            .first_bit = sent->odds[0].nats[1] > sent->odds[0].nats[0],
+                            .longest_gap_us = longest_gap_us(part, sent, 1e6 / rate_hz),
+                            .evidence = sent->evidence};
+}
+
+/* Returns their evidence. */
+static double add_frames(burst_summary *burst, const tap_burst *part, const segment *part_of)
+{
+    double evidence = 0;
+    for (size_t code = 0; code < MOST_CODES_PER_BURST; code++) {
+        const frame_list *list = &part->stages->frames[code];
+        for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
+            if (part_owns_frame(part, sent)) {
+                burst->frame_count++;
+                burst->longest_frame = GREATER(burst->longest_frame, sent->count);
+                evidence += sent->evidence;
+                keep_sketch(burst, part, sent, part_of);
+            }
+        }
+    }
+    return evidence;
+}
+
+static void add_pulses(burst_summary *burst, const tap_burst *part, const segment *part_of)
+{
+    for (const tap_pulse *next = part->pulses; next < part->pulses + part->pulse_count; next++) {
+        const double start_s = segment_time_s(part_of, next->start_sample);
+        if (burst->pulses.count > 0 && start_s > burst->last_pulse_end_s) {
+            histogram_add(&burst->gaps, (start_s - burst->last_pulse_end_s) * 1e6);
+        }
+        burst->last_pulse_end_s = segment_time_s(part_of, next->end_sample);
+        histogram_add(&burst->pulses, (burst->last_pulse_end_s - start_s) * 1e6);
+    }
+}
+
+static burst_measures measures_of(const tap_burst *part, const segment *part_of, double worth)
+{
+    const interpretation *stages = part->stages;
+    code_choice choice = stages->choice;
+    choice.code = code_scaled(choice.code, (float)(stages->demod.levels.cell_samples * 1e6 /
+                                                   part_of->config->sample_rate_hz));
+    return (burst_measures){.verdict = part->verdict,
+                            .modulation = part->modulation,
+                            .offset_hz = part->offset_hz,
+                            .bandwidth_hz = part->bandwidth_hz,
+                            .deviation_hz = part->deviation_hz,
+                            .snr_db = part->snr_db,
+                            .level_dbfs = power_db(stages->demod.on_power),
+                            .choice = choice,
+                            .flattened = stages->flattened,
+                            .worth = worth};
+}
+
+void burst_add_part(burst_summary *burst, const tap_burst *part, const segment *part_of)
+{
+    if (!burst->heard) {
+        /* A part is empty while the receiver waits for the rest of a long frame. */
+        burst->lasting.from_s = segment_time_s(part_of, (double)part->start_sample);
+        burst->spike_db = part->spike_db;
+        burst->config = *part_of->config;
+    }
+    burst->lasting.to_s = segment_time_s(part_of, (double)part->end_sample);
+    burst->open = part->continues;
+    add_pulses(burst, part, part_of);
+    const double worth = add_frames(burst, part, part_of);
+    if (!burst->heard || worth > burst->measures.worth) {
+        burst->measures = measures_of(part, part_of, worth);
+    }
+    burst->heard |= part->pulse_count > 0;
+}
+
+const frame_sketch *burst_frame_of(const burst_summary *burst, const json_t *record)
+{
+    const char *coding = text_at(record, "coding");
+    const bool differential = burst->config.coding == FOBRX_CODING_DIFF_MANCHESTER;
+    const frame_sketch *best = NULL;
+    double least_misfit = INFINITY;
+    for (const frame_sketch *next = burst->sketches; next < burst->sketches + burst->sketch_count;
+         next++) {
+        const double ratio = next->code.unit / number_at(record, "symbol_us");
+        if ((!differential && strcmp(fobrx_coding_name(next->code.coding), coding) != 0) ||
+            fmax(ratio, 1 / ratio) > SAME_CLOCK_RATIO) {
+            continue;
+        }
+        /* One symbol more may be a sync. A frame between two others shows the most context. */
+        const double misfit = fabs((double)next->count - 0.5 - number_at(record, "nbits")) +
+                              0.1 * !isfinite(next->context.before_us[0]) +
+                              0.1 * !isfinite(next->context.after_us[0]);
+        if (misfit < least_misfit) {
+            least_misfit = misfit;
+            best = next;
+        }
+    }
+    return best;
+}
+
+static bool prolong(json_t *earlier, const json_t *record)
+{
+    const double repeats = number_at(earlier, "repeats") + number_at(record, "repeats");
+    const double duration_s =
+        number_at(record, "time") + number_at(record, "duration") - number_at(earlier, "time");
+    return json_object_set_new(earlier, "repeats", json_rounded(repeats, 0)) == 0 &&
+           json_object_set_new(earlier, "duration", json_rounded(duration_s, 6)) == 0;
+}
+
+bool burst_add_record(burst_summary *burst, const json_t *record, bool starts_here)
+{
+    json_t **list = starts_here ? &burst->records : &burst->earlier_records;
+    for (size_t index = json_array_size(*list); flag_at(record, "continued") && index-- > 0;) {
+        json_t *earlier = json_array_get(*list, index);
+        if (strcmp(text_at(earlier, "bits"), text_at(record, "bits")) == 0) {
+            return prolong(earlier, record);
+        }
+    }
+    if (json_array_size(*list) >= MOST_BURST_RECORDS) {
+        burst->unlisted_records += starts_here;
+        return true;
+    }
+    *list = *list ? *list : json_array();
+    return json_array_append_new(*list, json_deep_copy(record)) == 0;
+}
+
+const json_t *burst_main_record(const burst_summary *burst)
+{
+    const json_t *list = burst->records ? burst->records : burst->earlier_records;
+    const json_t *best = NULL;
+    double most_bits = 0;
+    for (size_t index = 0; index < json_array_size(list); index++) {
+        const json_t *record = json_array_get(list, index);
+        const double bits = number_at(record, "nbits") * number_at(record, "repeats");
+        if (bits > most_bits) {
+            most_bits = bits;
+            best = record;
+        }
+    }
+    return best;
+}
+
+void burst_free(burst_summary *burst)
+{
+    if (burst) {
+        json_decref(burst->records);
+        json_decref(burst->earlier_records);
+        free(burst->view);
+        free(burst);
+    }
+}

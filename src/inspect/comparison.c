@@ -1,0 +1,206 @@
+/* One transmitter's messages as a JSON object: lined up, with their fields and a verdict. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "inspect/fields.h"
+#include "inspect/presses.h"
+#include "inspect/values.h"
+#include "support/numeric.h"
+
+typedef struct {
+    const press *members[MOST_PRESSES];
+    const char *rows[MOST_PRESSES];
+    bit_table table;
+    long first_shift;
+    char *cells; /* the rows, then the marks, then the ways */
+    char *marks;
+    unsigned char *ways;
+} lineup;
+
+static void gather(lineup *lined, const press_list *list, size_t leader)
+{
+    long end = 0;
+    lined->table.rows = lined->rows;
+    for (const press *sent = list->presses; sent < list->presses + list->count; sent++) {
+        if (sent->leader == leader) {
+            lined->members[lined->table.count++] = sent;
+            lined->first_shift = LESSER(lined->first_shift, sent->shift);
+            end = GREATER(end, sent->shift + sent->bit_count);
+        }
+    }
+    lined->table.width = (size_t)(end - lined->first_shift);
+}
+
+static bool fill(lineup *lined)
+{
+    const size_t width = lined->table.width;
+    const size_t count = lined->table.count;
+    lined->cells = malloc((count + 2) * width + 1);
+    if (!lined->cells) {
+        return false;
+    }
+    memset(lined->cells, ' ', count * width);
+    for (size_t row = 0; row < count; row++) {
+        const press *sent = lined->members[row];
+        lined->rows[row] = lined->cells + row * width;
+        memcpy(lined->cells + row * width + (sent->shift - lined->first_shift), sent->bits,
+               (size_t)sent->bit_count);
+    }
+    lined->marks = lined->cells + count * width;
+    lined->ways = (unsigned char *)lined->marks + width;
+    return true;
+}
+
+static json_t *hex_of(const char *bits, size_t count)
+{
+    const size_t digits = (count + 3) / 4;
+    char *hex = calloc(digits + 1, 1);
+    /* As a number: padded on the left. */
+    for (size_t at = 0, place = 4 * digits - count; hex && at < count; at++, place++) {
+        hex[place / 4] = (char)(2 * hex[place / 4] + (bits[at] == '1'));
+    }
+    for (size_t at = 0; hex && at < digits; at++) {
+        hex[at] = "0123456789abcdef"[(size_t)hex[at]];
+    }
+    json_t *text = json_string(hex);
+    free(hex);
+    return text;
+}
+
+/* Each value once, in the order seen: as bits for buttons, and one hex number for a fixed field. */
+static json_t *values_of(const lineup *lined, size_t first, size_t count)
+{
+    json_t *values = json_array();
+    if (lined->marks[first] == FIELD_FIXED) {
+        return appended(values, hex_of(lined->rows[0] + first, count));
+    }
+    for (size_t row = 0; lined->marks[first] == FIELD_BUTTON && row < lined->table.count; row++) {
+        size_t same = 0;
+        while (memcmp(lined->rows[same] + first, lined->rows[row] + first, count) != 0) {
+            same++;
+        }
+        values =
+            same == row ? appended(values, json_stringn(lined->rows[row] + first, count)) : values;
+    }
+    return values;
+}
+
+static const char *kind_name(char mark)
+{
+    switch (mark) {
+    case FIELD_FIXED:
+        return "fixed";
+    case FIELD_BUTTON:
+        return "button";
+    case FIELD_COUNTER:
+        return "counter";
+    case FIELD_RANDOM:
+        return "random";
+    case FIELD_PARTIAL:
+        return "partial";
+    default:
+        return "changing";
+    }
+}
+
+static json_t *field_to_json(const lineup *lined, size_t first, size_t count)
+{
+    json_t *field =
+        json_pack("{sI sI ss so}", "first", (json_int_t)first, "nbits", (json_int_t)count, "kind",
+                  kind_name(lined->marks[first]), "values", values_of(lined, first, count));
+    const unsigned way = lined->ways[first];
+    if (lined->marks[first] == FIELD_COUNTER &&
+        json_object_update_new(field, json_pack("{sb sb}", "down", (way & COUNTS_DOWN) != 0,
+                                                "lsb_first", (way & COUNTS_LOW_BIT_FIRST) != 0))) {
+        json_decref(field);
+        return NULL;
+    }
+    return field;
+}
+
+static json_t *fields_to_json(const lineup *lined)
+{
+    json_t *fields = json_array();
+    for (size_t first = 0, end = 1; first < lined->table.width; first = end++) {
+        while (end < lined->table.width && lined->marks[end] == lined->marks[first] &&
+               lined->ways[end] == lined->ways[first]) {
+            end++;
+        }
+        fields = appended(fields, field_to_json(lined, first, end - first));
+    }
+    return fields;
+}
+
+static json_t *messages_to_json(const lineup *lined)
+{
+    json_t *messages = json_array();
+    for (size_t row = 0; row < lined->table.count; row++) {
+        const press *sent = lined->members[row];
+        messages = appended(
+            messages, json_pack("{sO sI ss sO?}", "time", json_object_get(sent->record, "time"),
+                                "first", (json_int_t)(sent->shift - lined->first_shift), "bits",
+                                sent->bits, "file", json_object_get(sent->record, "file")));
+    }
+    return messages;
+}
+
+/* Fixed needs proof as well: the same bits from two presses, as a rule and not once by chance. */
+static const char *verdict_of(const lineup *lined)
+{
+    const bit_table *table = &lined->table;
+    if (memchr(lined->marks, FIELD_COUNTER, table->width) ||
+        memchr(lined->marks, FIELD_RANDOM, table->width)) {
+        return "rolling";
+    }
+    size_t again = 0;
+    for (size_t row = 1; row < table->count; row++) {
+        bool seen = false;
+        for (size_t earlier = 0; earlier < row && !seen; earlier++) {
+            size_t column = 0;
+            while (column < table->width &&
+                   (lined->marks[column] == FIELD_PARTIAL ||
+                    table->rows[row][column] == table->rows[earlier][column])) {
+                column++;
+            }
+            seen = column == table->width;
+        }
+        again += seen;
+    }
+    return again > 0 && 5 * again >= table->count ? "fixed" : "unknown";
+}
+
+static json_t *lineup_to_json(const lineup *lined)
+{
+    const json_t *record = lined->members[0]->record;
+    /* clang-format off */
+    return json_pack("{ss sO sO sO sO sO sO sI ss ss% so so}",
+                     "type", "comparison",
+                     "freq_hz", json_object_get(record, "freq_hz"),
+                     "offset_hz", json_object_get(record, "offset_hz"),
+                     "modulation", json_object_get(record, "modulation"),
+                     "coding", json_object_get(record, "coding"),
+                     "symbol_us", json_object_get(record, "symbol_us"),
+                     "protocol", json_object_get(record, "protocol"),
+                     "nbits", (json_int_t)lined->table.width,
+                     "verdict", verdict_of(lined),
+                     "marks", lined->marks, lined->table.width,
+                     "fields", fields_to_json(lined),
+                     "messages", messages_to_json(lined));
+    /* clang-format on */
+}
+
+json_t *presses_compare(const press_list *list, size_t leader)
+{
+    lineup lined = {0};
+    gather(&lined, list, leader);
+    if (lined.table.count < 2) {
+        return json_null();
+    }
+    if (!fill(&lined)) {
+        return NULL;
+    }
+    fields_mark(&lined.table, lined.marks, lined.ways);
+    json_t *comparison = lineup_to_json(&lined);
+    free(lined.cells);
+    return comparison;
+}

@@ -1,0 +1,154 @@
+/* The recovered clock, with each bit written over its symbol. */
+#include "inspect/draw/panels.h"
+#include "support/numeric.h"
+
+static const double DIGIT_ROW_HEIGHT = 20;
+static const double NUMBER_ROW_HEIGHT = 15;
+static const double LARGEST_DIGIT = 15;
+static const double NUMBER_SPACING = 34;
+/* Lines closer than this would merge into a grey wash. */
+static const double RULED_SYMBOL_WIDTH = 5;
+
+double symbol_width(const trace *view, time_range shown)
+{
+    double sums_s[2] = {0, 0};
+    double counts[2] = {0, 0};
+    for (const trace_symbol *next = view->symbols; next < view->symbols + view->symbol_count;
+         next++) {
+        if (ranges_overlap(next->whole, shown)) {
+            sums_s[next->bit] += range_length_s(next->whole);
+            counts[next->bit]++;
+        }
+    }
+    double width = INFINITY;
+    for (size_t bit = 0; bit < 2; bit++) {
+        if (counts[bit] > 0) {
+            width = fmin(width, PLOT_WIDTH * sums_s[bit] / counts[bit] / range_length_s(shown));
+        }
+    }
+    return width;
+}
+
+void draw_clock_lines(const panel *plot, const trace *view)
+{
+    if (symbol_width(view, plot->time) < RULED_SYMBOL_WIDTH) {
+        return;
+    }
+    panel_clip(plot);
+    for (size_t at = 0; at < view->symbol_count; at++) {
+        const time_range whole = view->symbols[at].whole;
+        const bool last = at + 1 == view->symbol_count || view->symbols[at + 1].first;
+        for (int edge = 0; edge <= last && ranges_overlap(whole, plot->time); edge++) {
+            const double x = panel_x(plot, edge ? whole.to_s : whole.from_s);
+            cairo_move_to(plot->page, x, plot->top);
+            cairo_line_to(plot->page, x, plot->top + plot->height);
+        }
+    }
+    stroke_path(plot->page, RULE, 0.5, false);
+    cairo_restore(plot->page);
+}
+
+static bool is_doubtful_bit(const trace_symbol *symbol, bool numbered)
+{
+    return symbol->doubtful && (symbol->number != NOT_A_BIT || !numbered);
+}
+
+static void draw_cell(const panel *plot, const trace_symbol *symbol, bool doubtful, double width)
+{
+    cairo_t *page = plot->page;
+    const double left = panel_x(plot, symbol->whole.from_s);
+    const double right = panel_x(plot, symbol->whole.to_s);
+    const bool counted = symbol->number != NOT_A_BIT;
+    const bool legible = width >= LEGIBLE_SYMBOL_WIDTH;
+    const colour one = legible ? PALE_BLUE : BLUE;
+    const colour paper = doubtful ? ORANGE : !counted ? GRID : symbol->bit ? one : WHITE;
+    fill_box(page, paper, left, plot->top, right - left, DIGIT_ROW_HEIGHT);
+    const double middle = (fmax(left, PLOT_LEFT) + fmin(right, PLOT_LEFT + PLOT_WIDTH)) / 2;
+    if (legible) {
+        const font style = {fmin(1.3 * width, LARGEST_DIGIT), counted || doubtful ? INK : GREY,
+                            ALIGN_CENTER, doubtful};
+        draw_text(page, style, middle, plot->top + DIGIT_ROW_HEIGHT / 2, "%d", symbol->bit);
+    }
+    if (doubtful) {
+        draw_text(page, (font){12, VERMILION, ALIGN_CENTER, true}, middle,
+                  plot->top + DIGIT_ROW_HEIGHT + 8, "?");
+    }
+}
+
+static void trace_shape(const panel *plot, const trace_symbol *symbol)
+{
+    const double high = plot->top + DIGIT_ROW_HEIGHT + 16;
+    const double low = plot->top + plot->height - NUMBER_ROW_HEIGHT - 2;
+    const double left = panel_x(plot, symbol->pulse.from_s);
+    cairo_rectangle(plot->page, left, high, panel_x(plot, symbol->pulse.to_s) - left, low - high);
+    const double start = panel_x(plot, symbol->whole.from_s);
+    cairo_rectangle(plot->page, start, low - 1, panel_x(plot, symbol->whole.to_s) - start, 1);
+}
+
+static void draw_numbers(const panel *plot, const trace *view, double width)
+{
+    const size_t every = power_of_two_from(fmin(NUMBER_SPACING / width, TRACE_SYMBOLS));
+    const int step = (int)(every > 1 ? GREATER(every, 4) : 1);
+    double free_from = PLOT_LEFT;
+    for (const trace_symbol *next = view->symbols; next < view->symbols + view->symbol_count;
+         next++) {
+        const double x = panel_x(plot, next->whole.from_s) + 2;
+        if (next->number != NOT_A_BIT && next->number % step == 0 && x >= free_from &&
+            x < PLOT_LEFT + PLOT_WIDTH - 20) {
+            const double y = plot->top + plot->height - NUMBER_ROW_HEIGHT / 2;
+            draw_line(plot->page, GREY, x - 2, y - NUMBER_ROW_HEIGHT / 2, x - 2, y + 4);
+            free_from = x + 6 +
+                        draw_text(plot->page, (font){10, GREY, ALIGN_LEFT, false}, x, y, "%d",
+                                  next->number);
+        }
+    }
+}
+
+void draw_symbols(const panel *plot, const trace *view, bool shapes)
+{
+    const double width = symbol_width(view, plot->time);
+    const bool numbered = view->record != NULL;
+    const trace_symbol *end = view->symbols + view->symbol_count;
+    panel_clip(plot);
+    for (const trace_symbol *next = view->symbols; next < end; next++) {
+        if (ranges_overlap(next->whole, plot->time)) {
+            draw_cell(plot, next, is_doubtful_bit(next, numbered), width);
+        }
+    }
+    panel ruled = *plot;
+    ruled.height = shapes ? plot->height - NUMBER_ROW_HEIGHT : DIGIT_ROW_HEIGHT;
+    draw_clock_lines(&ruled, view);
+    for (const trace_symbol *next = view->symbols; shapes && next < end; next++) {
+        if (ranges_overlap(next->whole, plot->time)) {
+            trace_shape(plot, next);
+        }
+    }
+    use_colour(plot->page, GREY);
+    cairo_fill(plot->page);
+    draw_numbers(plot, view, width);
+    cairo_restore(plot->page);
+}
+
+void draw_symbol_keys(const panel *plot, const trace *view)
+{
+    const bool numbered = view->record != NULL;
+    bool doubts = false;
+    bool extras = false;
+    for (const trace_symbol *next = view->symbols; next < view->symbols + view->symbol_count;
+         next++) {
+        if (ranges_overlap(next->whole, plot->time)) {
+            doubts |= is_doubtful_bit(next, numbered);
+            extras |= next->number == NOT_A_BIT;
+        }
+    }
+    double right = PLOT_LEFT + PLOT_WIDTH;
+    if (doubts) {
+        panel_key(plot, &right, KEY_PATCH, ORANGE, "? doubtful");
+    }
+    if (extras) {
+        panel_key(plot, &right, KEY_PATCH, GRID, numbered ? "sync or preamble" : "in no record");
+    }
+    if (numbered && symbol_width(view, plot->time) < LEGIBLE_SYMBOL_WIDTH) {
+        panel_key(plot, &right, KEY_PATCH, BLUE, "bit 1");
+    }
+}

@@ -1,0 +1,44 @@
+/* Collects the messages of one or more recordings, and sorts them by transmitter. */
+#ifndef FOBRX_INSPECT_PRESSES_H
+#define FOBRX_INSPECT_PRESSES_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    MOST_PRESSES = 1000
+};
+
+typedef struct {
+    json_t *record;
+    size_t file_index;
+    double start_s, end_s;
+    const char *bits; /* the record's */
+    long bit_count;
+
+    /* Set by presses_sort. */
+    size_t leader; /* the index of its transmitter's first message */
+    long shift;    /* where its first bit lies in the leader's */
+} press;
+
+/* Start from {0}. */
+typedef struct {
+    press presses[MOST_PRESSES];
+    size_t count;
+    uint64_t left_out;
+} press_list;
+
+/* Takes a reference to a record with its "file", unless it only goes on with an earlier one. */
+void presses_add(press_list *list, json_t *record, size_t file_index);
+
+/* Puts them in order of file and time, and finds each one's transmitter. */
+void presses_sort(press_list *list);
+
+/* The messages of one transmitter, lined up and marked. A new reference: JSON null if `leader`
+ * leads no other message, and a null pointer if memory ran out. */
+json_t *presses_compare(const press_list *list, size_t leader);
+
+void presses_clear(press_list *list);
+
+#endif

@@ -1,0 +1,122 @@
+/* A trace's symbols: taken from the frames, then matched with the bits that were reported. */
+#include <string.h>
+
+#include "inspect/trace.h"
+#include "inspect/values.h"
+#include "support/numeric.h"
+
+/* The other value has a chance of one in a hundred. */
+static const float DOUBTFUL_NATS = 4.6F;
+/* A frame that differs from a record in more of its bits than this is not one of its repeats. */
+static const double MOST_OUTVOTED_SHARE = 0.15;
+enum {
+    MOST_SHIFT = 2 * MOST_CARRIER_ZEROS /* between the start of a frame and that of its record */
+};
+
+static size_t symbol_value(const frame *sent, size_t at)
+{
+    return sent->odds[at].nats[1] > sent->odds[at].nats[0];
+}
+
+static trace_symbol make_symbol(const frame *sent, size_t at, const segment *part_of)
+{
+    const size_t value = symbol_value(sent, at);
+    const symbol_shape shape = sent->code.shapes[value];
+    const time_range whole = {segment_time_s(part_of, sent->edges[at]),
+                              segment_time_s(part_of, sent->edges[at + 1])};
+    const double scale = range_length_s(whole) / shape_length(shape);
+    size_t bit = value ^ part_of->config->invert;
+    if (part_of->config->coding == FOBRX_CODING_DIFF_MANCHESTER) {
+        bit ^= at > 0 ? symbol_value(sent, at - 1) : 1;
+    }
+    return (trace_symbol){.whole = whole,
+                          .pulse = {whole.from_s + shape.lead * scale,
+                                    whole.from_s + (shape.lead + shape.pulse) * scale},
+                          .number = NOT_A_BIT,
+                          .bit = (uint8_t)bit,
+                          .first = at == 0,
+                          .doubtful = fabsf(sent->odds[at].nats[1] - sent->odds[at].nats[0]) <
+                                      DOUBTFUL_NATS};
+}
+
+void trace_add_symbols(trace *view, const tap_burst *part, const segment *part_of)
+{
+    for (size_t code = 0; code < MOST_CODES_PER_BURST; code++) {
+        const frame_list *list = &part->stages->frames[code];
+        for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
+            const time_range lasting = {segment_time_s(part_of, sent->start_sample),
+                                        segment_time_s(part_of, sent->end_sample)};
+            if (!part_owns_frame(part, sent) || !ranges_overlap(lasting, view->shown)) {
+                continue;
+            }
+            if (view->symbol_count + sent->count > TRACE_SYMBOLS) {
+                view->lost_symbols = true;
+                return;
+            }
+            /* Those out of view too, since the frame is matched as a whole. */
+            for (size_t at = 0; at < sent->count; at++) {
+                view->symbols[view->symbol_count++] = make_symbol(sent, at, part_of);
+            }
+        }
+    }
+}
+
+typedef struct {
+    const json_t *record;
+    long bit_count;
+    long shift; /* the number of the frame's first symbol */
+    long score;
+} match;
+
+static void try_record(const trace_symbol *symbols, long count, const json_t *record, match *best)
+{
+    const char *bits = text_at(record, "bits");
+    const long bit_count = (long)strlen(bits);
+    /* The likeliest shifts first, so that they win a tie. A cut-off frame lacks its start. */
+    for (long tried = 0; tried <= 2L * MOST_SHIFT + 1; tried++) {
+        const long shift = tried > 2L * MOST_SHIFT ? bit_count - count
+                           : tried % 2             ? -(tried + 1) / 2
+                                                   : tried / 2;
+        long same = 0;
+        long different = 0;
+        for (long at = GREATER(-shift, 0); at < count && at + shift < bit_count; at++) {
+            *(symbols[at].bit == (bits[at + shift] == '1') ? &same : &different) += 1;
+        }
+        if (same - different > best->score && 2 * same > count &&
+            (double)different <= MOST_OUTVOTED_SHARE * (double)(same + different)) {
+            *best = (match){record, bit_count, shift, same - different};
+        }
+    }
+}
+
+/* Returns the record that the frame carried, or null. */
+static const json_t *number_frame(trace_symbol *symbols, long count, const json_t *records)
+{
+    const time_range lasting = {symbols[0].whole.from_s, symbols[count - 1].whole.to_s};
+    match best = {0};
+    for (size_t index = 0; index < json_array_size(records); index++) {
+        const json_t *record = json_array_get(records, index);
+        const double start_s = number_at(record, "time");
+        if (ranges_overlap(lasting,
+                           (time_range){start_s, start_s + number_at(record, "duration")})) {
+            try_record(symbols, count, record, &best);
+        }
+    }
+    const char *bits = text_at(best.record, "bits");
+    for (long at = GREATER(-best.shift, 0); at < count && at + best.shift < best.bit_count; at++) {
+        symbols[at].number = (int)(at + best.shift);
+        symbols[at].doubtful |= symbols[at].bit != (bits[at + best.shift] == '1');
+    }
+    return best.record;
+}
+
+void trace_number_symbols(trace *view, const json_t *records)
+{
+    for (size_t first = 0, end = 1; first < view->symbol_count; first = end++) {
+        while (end < view->symbol_count && !view->symbols[end].first) {
+            end++;
+        }
+        const json_t *record = number_frame(view->symbols + first, (long)(end - first), records);
+        view->record = view->record ? view->record : record;
+    }
+}
