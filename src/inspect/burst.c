@@ -8,6 +8,8 @@
 
 /* Frames of one record differ by less than this in their clocks. */
 static const double SAME_CLOCK_RATIO = 1.2;
+/* Above this ratio after the filter, noise makes no false pulses. */
+static const float CLEAN_SLICING_SNR = 25;
 
 static float longest_gap_us(const tap_burst *part, const frame *sent, double sample_us)
 {
@@ -20,6 +22,18 @@ static float longest_gap_us(const tap_burst *part, const frame *sent, double sam
         }
     }
     return (float)(longest * sample_us);
+}
+
+static float lead_in_us(const soft_levels *levels, const frame *sent, double sample_us)
+{
+    for (size_t at = 0; at < levels->carrier.count; at++) {
+        const span on = levels->carrier.spans[at];
+        if (levels_sample(levels, on.end) > sent->start_sample) {
+            return (float)(fmax(sent->start_sample - levels_sample(levels, on.start), 0) *
+                           sample_us);
+        }
+    }
+    return 0;
 }
 
 static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame *sent,
@@ -37,14 +51,16 @@ static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame
         }
     }
     const double rate_hz = part_of->config->sample_rate_hz;
-    *place = (frame_sketch){.start_s = segment_time_s(part_of, sent->start_sample),
-                            .duration_s = (sent->edges[sent->count] - sent->edges[0]) / rate_hz,
-                            .code = sent->code,
-                            .context = sent->context,
-                            .count = sent->count,
-                            .first_bit = sent->odds[0].nats[1] > sent->odds[0].nats[0],
-                            .longest_gap_us = longest_gap_us(part, sent, 1e6 / rate_hz),
-                            .evidence = sent->evidence};
+    *place =
+        (frame_sketch){.start_s = segment_time_s(part_of, sent->start_sample),
+                       .duration_s = (sent->edges[sent->count] - sent->edges[0]) / rate_hz,
+                       .code = sent->code,
+                       .context = sent->context,
+                       .count = sent->count,
+                       .first_bit = sent->odds[0].nats[1] > sent->odds[0].nats[0],
+                       .longest_gap_us = longest_gap_us(part, sent, 1e6 / rate_hz),
+                       .lead_in_us = lead_in_us(&part->stages->demod.levels, sent, 1e6 / rate_hz),
+                       .evidence = sent->evidence};
 }
 
 /* Returns their evidence. */
@@ -56,7 +72,7 @@ static double add_frames(burst_summary *burst, const tap_burst *part, const segm
         for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
             if (part_owns_frame(part, sent)) {
                 burst->frame_count++;
-                burst->longest_frame = GREATER(burst->longest_frame, sent->count);
+
                 evidence += sent->evidence;
                 keep_sketch(burst, part, sent, part_of);
             }
@@ -95,8 +111,36 @@ static burst_measures measures_of(const tap_burst *part, const segment *part_of,
                             .worth = worth};
 }
 
-void burst_add_part(burst_summary *burst, const tap_burst *part, const segment *part_of)
+/* Noise around a weak burst slices into pulses too. There its frames tell where it begins and ends.
+ */
+static tap_burst without_stray_pulses(const tap_burst *part)
 {
+    const frame_list *list = &part->stages->frames[0];
+    tap_burst trimmed = *part;
+    if (list->count == 0 || part->stages->demod.snr > CLEAN_SLICING_SNR) {
+        return trimmed;
+    }
+    const double start = (double)part->start_sample;
+    const double end = (double)part->end_sample;
+    const double from = part->continued ? start : CLAMPED(list->frames[0].start_sample, start, end);
+    const double to =
+        part->continues ? end : CLAMPED(list->frames[list->count - 1].end_sample, from, end);
+    trimmed.start_sample = (uint64_t)from;
+    trimmed.end_sample = (uint64_t)to;
+    while (trimmed.pulse_count > 0 && trimmed.pulses[0].end_sample < from) {
+        trimmed.pulses++;
+        trimmed.pulse_count--;
+    }
+    while (trimmed.pulse_count > 0 && trimmed.pulses[trimmed.pulse_count - 1].start_sample > to) {
+        trimmed.pulse_count--;
+    }
+    return trimmed;
+}
+
+void burst_add_part(burst_summary *burst, const tap_burst *tapped, const segment *part_of)
+{
+    const tap_burst trimmed = without_stray_pulses(tapped);
+    const tap_burst *part = &trimmed;
     if (!burst->heard) {
         /* A part is empty while the receiver waits for the rest of a long frame. */
         burst->lasting.from_s = segment_time_s(part_of, (double)part->start_sample);

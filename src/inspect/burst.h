@@ -25,8 +25,9 @@ typedef struct {
 typedef struct {
     uint64_t number; /* from 1, in order of time; 0 until that is certain */
     time_range lasting;
-    bool open;  /* a further part may come */
-    bool heard; /* a part that is not empty has come */
+    bool open;        /* a further part may come */
+    bool heard;       /* a part that is not empty has come */
+    bool second_look; /* at the band and the frames of another burst */
     fobrx_config config;
     burst_measures measures;
     double spike_db;
@@ -34,7 +35,7 @@ typedef struct {
     histogram pulses, gaps;
     double last_pulse_end_s;
     uint64_t frame_count;
-    size_t longest_frame;
+
     frame_sketch sketches[MOST_SKETCHES]; /* the clearest frames */
     size_t sketch_count;
 
@@ -44,7 +45,7 @@ typedef struct {
     trace *view;
 } burst_summary;
 
-void burst_add_part(burst_summary *burst, const tap_burst *part, const segment *part_of);
+void burst_add_part(burst_summary *burst, const tap_burst *tapped, const segment *part_of);
 
 /* The frame that is most like those of a record, which is given as JSON. Null if none is. */
 const frame_sketch *burst_frame_of(const burst_summary *burst, const json_t *record);

@@ -13,12 +13,10 @@ static outcome outcome_of(const burst_summary *burst)
         return (outcome){"decoded", NULL, NULL};
     }
     if (burst->earlier_records) {
-        return (outcome){"repeat", "its frames repeat a message of an earlier burst", NULL};
+        return (outcome){"repeat", "its frames count towards a record of another burst", NULL};
     }
-    if (burst->frame_count > 0 && burst->longest_frame >= burst->config.min_bits &&
-        burst->measures.verdict == VERDICT_DECODED) {
-        return (outcome){"withheld",
-                         "its frames are doubtful, cut off, or a preamble or an echo of others",
+    if (burst->frame_count > 0 && burst->measures.verdict == VERDICT_DECODED) {
+        return (outcome){"withheld", "its frames are doubtful, cut off, or only a preamble",
                          "--min-confidence 0 --min-bits 1, which shows doubtful frames"};
     }
     switch (burst->measures.verdict) {
@@ -34,10 +32,9 @@ static outcome outcome_of(const burst_summary *burst)
     case VERDICT_NO_LINE_CODE:
         break;
     }
-    const bool forced = burst->config.coding || burst->config.symbol_us > 0 || burst->config.no_agc;
+
     return (outcome){"no_line_code", "its pulses follow no line code",
-                     forced ? "without --coding, --symbol-us and --no-agc"
-                            : "--coding, with the shortest common width as --symbol-us"};
+                     "--coding, with the shortest common width as --symbol-us"};
 }
 
 static json_t *widths_to_json(const histogram *widths)
@@ -115,7 +112,11 @@ json_t *burst_to_json(const burst_summary *burst, const char *file)
     const double center_hz = burst->config.center_freq_hz > 0 ? burst->config.center_freq_hz : NAN;
     const bool fsk = measures->modulation == FOBRX_MODULATION_FSK;
     const bool has_code = measures->choice.evidence > 0;
-    const outcome fate = outcome_of(burst);
+    const fobrx_config *asked = &burst->config;
+    outcome fate = outcome_of(burst);
+    if (fate.advice && (asked->coding || asked->symbol_us > 0 || asked->no_agc)) {
+        fate.advice = "without --coding, --symbol-us and --no-agc";
+    }
     /* clang-format off */
     return json_pack(
         "{ss sI so so so so so ss so so so so ss? so so so so sI ss ss? ss? so sI so so}",

@@ -10,8 +10,12 @@
  * around the frame if that is less. A gap that is longer by less than the second is no boundary. */
 static const float RESET_MARGIN = 1.5F;
 static const float DISTINCT_RATIO = 1.2F;
+/* A sync between the two widths narrows what rtl_433 takes for either, so it must be clear of both.
+ */
+static const float MIDDLE_SYNC_RATIO = 1.4F;
 /* Another press may hold a longer run of zeros than this one. */
 static const float LEAST_NRZ_RESET_UNITS = 20;
+static const char NEIGHBOUR_NOTE[] = "rtl_433 also reads the pulses beside the frame as bits";
 enum {
     MOST_PATTERN_CHIPS = 24 /* rtl_433's symbols hold 27 */
 };
@@ -34,7 +38,7 @@ static void add_pattern(flex_line *line, const char *key, pattern sent)
 {
     const unsigned digits = (sent.count + 3) / 4;
     add(line, ",%s={%u}%0*x", key, sent.count, (int)digits,
-        (unsigned)(sent.chips << (4 * digits - sent.count)));
+        (unsigned)((sent.chips & ((1U << sent.count) - 1)) << (4 * digits - sent.count)));
 }
 
 /* Puts a run before the pattern. What does not fit is left out. */
@@ -80,16 +84,19 @@ static float sync_pulse_us(const frame_sketch *sent, float reset)
 {
     const float *sides[2] = {sent->context.before_us, sent->context.after_us};
     for (size_t side = 0; side < 2; side++) {
-        bool distinct = sides[side][0] < reset;
-        for (size_t bit = 0; bit < 2 && distinct; bit++) {
-            const float ratio = sides[side][1] / sent->code.shapes[bit].pulse;
-            distinct = fmaxf(ratio, 1 / ratio) > DISTINCT_RATIO;
-        }
-        if (distinct) {
+        const float over_short = sides[side][1] / sent->code.shapes[0].pulse;
+        const float over_long = sides[side][1] / sent->code.shapes[1].pulse;
+        const bool between = over_short > MIDDLE_SYNC_RATIO && over_long < 1 / MIDDLE_SYNC_RATIO;
+        if (sides[side][0] < reset && (over_long > DISTINCT_RATIO || between)) {
             return sides[side][1];
         }
     }
     return 0;
+}
+
+static bool has_close_neighbour(const frame_sketch *sent, float reset)
+{
+    return sent->context.before_us[0] < reset || sent->context.after_us[0] < reset;
 }
 
 static void word_pwm(flex_line *line, const frame_sketch *sent, size_t bit_count, float reset)
@@ -102,35 +109,59 @@ static void word_pwm(flex_line *line, const frame_sketch *sent, size_t bit_count
     }
     if (sent->count > bit_count) {
         line->note = "rtl_433 reads the sync pulse as one more bit";
+    } else if (sync_us == 0 && has_close_neighbour(sent, reset)) {
+        line->note = NEIGHBOUR_NOTE;
     }
 }
 
-/* For the codes that rtl_433 has no slicer for, and for a Manchester frame that starts with 1,
- * which its slicer takes for 0: it reads units as NRZ, and turns patterns of those into bits. */
+/* Whether rtl_433 sees the frame start with its first pulse, and not with the low before that. */
+static bool starts_at_pulse(const frame_sketch *sent, float reset)
+{
+    return sent->context.before_us[0] >= reset &&
+           (sent->lead_in_us < sent->code.unit / 2 || sent->lead_in_us >= reset);
+}
+
+/* The units that rtl_433 reads before the frame's first symbol, whose pulse has this lead. */
+static pattern units_before(const frame_sketch *sent, float lead_us, float reset)
+{
+    const float unit_us = sent->code.unit;
+    const float *before_us = sent->context.before_us;
+    pattern units = {0};
+    if (before_us[0] >= reset && !starts_at_pulse(sent, reset)) {
+        prepend(&units, false, sent->lead_in_us - lead_us, unit_us);
+    }
+    for (size_t run = 0; run < CONTEXT_RUNS && before_us[run] < reset; run += 2) {
+        prepend(&units, false, before_us[run] - (run == 0 ? lead_us : 0), unit_us);
+        prepend(&units, true, before_us[run + 1], unit_us);
+    }
+    return units;
+}
+
+/* For the codes that rtl_433 has no slicer for, and for Manchester frames that its slicer would
+ * start out of step: it reads units as NRZ, and turns patterns of those into bits. */
 static void word_patterns(flex_line *line, const frame_sketch *sent, float reset, bool invert)
 {
-    const line_code *code = &sent->code;
-    const float unit_us = code->unit;
-    const symbol_shape first = code->shapes[sent->first_bit];
-    const float *before_us = sent->context.before_us;
-    add(line, "PCM,s=%.0f,l=%.0f", unit_us, unit_us);
-    pattern skipped = {0};
-    if (before_us[0] < reset) {
-        prepend(&skipped, false, before_us[0] - first.lead, unit_us);
-        prepend(&skipped, true, before_us[1], unit_us);
-        for (size_t run = 2; run < CONTEXT_RUNS && before_us[run] < reset; run += 2) {
-            prepend(&skipped, false, before_us[run], unit_us);
-            prepend(&skipped, true, before_us[run + 1], unit_us);
+    line_code code = sent->code;
+    const symbol_shape first = code.shapes[sent->first_bit];
+    pattern skipped = units_before(sent, first.lead, reset);
+    if (code.coding == FOBRX_CODING_PPM) {
+        /* With the gap first, so that the pattern for 0 is not the start of that for 1. */
+        const pattern pulse = symbol_pattern((symbol_shape){0, first.pulse, 0}, code.unit);
+        skipped = (pattern){skipped.chips << pulse.count | pulse.chips,
+                            LESSER(skipped.count + pulse.count, (unsigned)MOST_PATTERN_CHIPS)};
+        for (size_t bit = 0; bit < 2; bit++) {
+            code.shapes[bit] = (symbol_shape){code.shapes[bit].trail, code.shapes[bit].pulse, 0};
         }
-    } else if (first.lead > unit_us / 2) {
-        skipped = symbol_pattern((symbol_shape){0, first.pulse, first.trail}, unit_us);
+    } else if (first.lead > code.unit / 2 && starts_at_pulse(sent, reset)) {
+        skipped = symbol_pattern((symbol_shape){0, first.pulse, first.trail}, code.unit);
         line->note = "rtl_433 leaves out the first bit";
     }
+    add(line, "PCM,s=%.0f,l=%.0f", code.unit, code.unit);
     if (skipped.count > 0) {
         add_pattern(line, "preamble", skipped);
     }
-    add_pattern(line, "symbol_zero", symbol_pattern(code->shapes[invert], unit_us));
-    add_pattern(line, "symbol_one", symbol_pattern(code->shapes[!invert], unit_us));
+    add_pattern(line, "symbol_zero", symbol_pattern(code.shapes[invert], code.unit));
+    add_pattern(line, "symbol_one", symbol_pattern(code.shapes[!invert], code.unit));
 }
 
 flex_line flex_for_frame(const frame_sketch *sent, fobrx_modulation modulation, size_t bit_count,
@@ -148,18 +179,18 @@ flex_line flex_for_frame(const frame_sketch *sent, fobrx_modulation modulation, 
         invert = !invert; /* to rtl_433 a short pulse is 1 */
     } else if (code->coding == FOBRX_CODING_PPM && !fsk) {
         add(&line, "PPM,s=%.0f,l=%.0f", code->shapes[0].trail, code->shapes[1].trail);
+        line.note = has_close_neighbour(sent, reset) ? NEIGHBOUR_NOTE : NULL;
     } else if (code->coding == FOBRX_CODING_NRZ) {
         add(&line, "PCM,s=%.1f,l=%.1f", code->unit, code->unit);
         line.note = "rtl_433 may give more or fewer zeros at the frame's ends";
         least_bits -= bit_count / 8;
     } else if (code->coding == FOBRX_CODING_MANCHESTER && sent->first_bit == 0 &&
-               sent->context.before_us[0] > reset) {
+               starts_at_pulse(sent, reset)) {
         add(&line, "MC_ZEROBIT,s=%.0f,l=%.0f", code->unit, code->unit);
     } else {
         word_patterns(&line, sent, reset, invert);
         invert = false;
-        least_bits *= 2; /* counted before the patterns are turned into bits */
-        least_bits -= 2;
+        least_bits = 2 * (bit_count - 1); /* it counts units, and a bit has two or more */
     }
     add(&line, ",r=%.0f,bits>=%zu%s", reset, least_bits, invert ? ",invert" : "");
     if (config->coding == FOBRX_CODING_DIFF_MANCHESTER) {

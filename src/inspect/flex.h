@@ -15,6 +15,7 @@ typedef struct {
     size_t count;
     size_t first_bit;
     float longest_gap_us; /* between its own pulses */
+    float lead_in_us;     /* FSK: how long the lower tone was on before its first pulse */
     float evidence;
 } frame_sketch;
 

@@ -29,9 +29,9 @@ void inspection_add_tile(inspection *seen, const tap_tile *tile, const segment *
 static bool may_be_shown(const inspection *seen, const burst_summary *burst)
 {
     const uint64_t number = seen->wanted.burst;
-    const uint64_t next = seen->queue.given_out + 1;
+
     return seen->wanted.picture && ranges_overlap(burst->lasting, seen->wanted.range) &&
-           (number == 0 || (number >= next && number - next < QUEUE_LENGTH));
+           (number == 0 || number > seen->queue.given_out);
 }
 
 void inspection_add_part(inspection *seen, const tap_burst *part, const segment *part_of)

@@ -54,6 +54,14 @@ static burst_summary *owner_of(const burst_queue *queue, const json_t *record)
     return best;
 }
 
+static bool lies_within(const burst_summary *burst, const burst_summary *other)
+{
+    return burst->lasting.from_s > other->lasting.from_s - EDGE_SLACK_S &&
+           burst->lasting.to_s < other->lasting.to_s + EDGE_SLACK_S &&
+           fabs(burst->measures.offset_hz - other->measures.offset_hz) <
+               other->measures.bandwidth_hz / 2;
+}
+
 bool queue_add_record(burst_queue *queue, const json_t *record)
 {
     burst_summary *owner = owner_of(queue, record);
@@ -65,9 +73,10 @@ bool queue_add_record(burst_queue *queue, const json_t *record)
     bool added = burst_add_record(owner, record, true);
     for (size_t at = 0; at < queue->count; at++) {
         burst_summary *next = queue->waiting[at];
-        if (next != owner && next->lasting.from_s > start_s &&
-            ranges_overlap(next->lasting, lasting) && burst_frame_of(next, record)) {
+        if (next != owner && ranges_overlap(next->lasting, lasting) &&
+            burst_frame_of(next, record)) {
             added &= burst_add_record(next, record, false);
+            next->second_look |= lies_within(next, owner);
         }
     }
     return added;
@@ -89,7 +98,7 @@ static size_t earliest(const burst_queue *queue, bool ended_first)
     return best;
 }
 
-burst_summary *queue_take(burst_queue *queue, double settled_s)
+static burst_summary *take_next(burst_queue *queue, double settled_s)
 {
     if (queue->count == 0) {
         return NULL;
@@ -103,6 +112,23 @@ burst_summary *queue_take(burst_queue *queue, double settled_s)
     for (queue->count--; at < queue->count; at++) {
         queue->waiting[at] = queue->waiting[at + 1];
     }
-    taken->number = ++queue->given_out;
+    return taken;
+}
+
+/* The receiver may follow one signal on two tracks, and a track may leave an empty last part. */
+static bool is_news(const burst_summary *burst)
+{
+    return burst->records || (!burst->second_look && range_length_s(burst->lasting) > 0);
+}
+
+burst_summary *queue_take(burst_queue *queue, double settled_s)
+{
+    burst_summary *taken;
+    while ((taken = take_next(queue, settled_s)) && !is_news(taken)) {
+        burst_free(taken);
+    }
+    if (taken) {
+        taken->number = ++queue->given_out;
+    }
     return taken;
 }

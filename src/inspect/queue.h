@@ -23,7 +23,7 @@ burst_summary *queue_burst_of(burst_queue *queue, const tap_burst *part, const s
 bool queue_add_record(burst_queue *queue, const json_t *record);
 
 /* The next burst that ended before `settled_s`, numbered and the caller's to free; or null. A full
- * queue always gives one. */
+ * queue always makes room. */
 burst_summary *queue_take(burst_queue *queue, double settled_s);
 
 #endif

@@ -14,6 +14,7 @@ static const double MOST_LEAD_FRAMES = 1.2;
 /* A frame this much shorter than the longest was cut off. */
 static const double WHOLE_FRAME_SHARE = 0.8;
 enum {
+    USUAL_MIN_BITS = 8,
     MOST_SHOWN_PULSES = 120 /* of a burst with no frame: their widths can still be told apart */
 };
 
@@ -181,7 +182,7 @@ static bool add_band(trace *view, const interpretation *stages, const segment *p
                             levels->cell_samples / part_of->config->sample_rate_hz});
     }
     view->flattened |= stages->flattened;
-    view->noise_level = sqrt((double)band->noise_power);
+
     free(work);
     return true;
 }
@@ -199,7 +200,7 @@ static void add_pulses(trace *view, const tap_burst *part, const segment *part_o
     add_line(view, TRACE_SIGNAL, range, (time_range){low_from_s, range.to_s}, 0, 0);
 }
 
-static const frame *first_whole_frame(const tap_burst *part)
+static const frame *first_whole_frame(const tap_burst *part, size_t min_bits)
 {
     const frame_list *list = &part->stages->frames[0];
     size_t longest = 0;
@@ -209,7 +210,7 @@ static const frame *first_whole_frame(const tap_burst *part)
         }
     }
     for (const frame *next = list->frames; next < list->frames + list->count; next++) {
-        if (part_owns_frame(part, next) && !next->only_preamble &&
+        if (part_owns_frame(part, next) && !next->only_preamble && next->count >= min_bits &&
             (double)next->count >= WHOLE_FRAME_SHARE * (double)longest) {
             return next;
         }
@@ -228,6 +229,10 @@ static time_range default_range(const tap_burst *part, const frame *whole, const
         from = start - from > MOST_LEAD_FRAMES * (to - start) ? start : fmin(from, start);
     } else if (part->pulse_count > MOST_SHOWN_PULSES) {
         to = part->pulses[MOST_SHOWN_PULSES].start_sample;
+    } else {
+        /* What the slicer missed may be the very reason for the failure. */
+        const baseband *band = &part->stages->band;
+        to = fmax(to, band->first_sample + (double)band->count * band->step_samples);
     }
     const double margin = FRAME_MARGIN * (to - from);
     return (time_range){segment_time_s(part_of, from - margin),
@@ -251,7 +256,8 @@ bool trace_add_part(trace *view, const tap_burst *part, const segment *part_of,
                     const time_range *zoom)
 {
     const interpretation *stages = part->stages;
-    const frame *whole = first_whole_frame(part);
+    const frame *whole = first_whole_frame(
+        part, part_of->config->min_bits ? part_of->config->min_bits : USUAL_MIN_BITS);
     const bool empty = view->column_s == 0;
     if (!zoom && !empty && (view->has_frame || !whole)) {
         return true;

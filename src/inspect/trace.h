@@ -44,7 +44,7 @@ typedef struct {
     bool flattened;
     bool has_frame;
     bool lost_symbols;
-    double noise_level; /* the noise's envelope in the burst's band */
+
     extent columns[TRACE_CHANNELS][TRACE_COLUMNS];
     trace_symbol symbols[TRACE_SYMBOLS];
     size_t symbol_count;

@@ -8,7 +8,7 @@
 static const double SPECTROGRAM_HEIGHT = 200;
 static const double TIMELINE_HEIGHT = 56; /* for pulse input */
 /* With at least this range of colours, plain noise looks plain. */
-static const double LEAST_RANGE_DB = 30;
+static const double LEAST_RANGE_DB = 20;
 static const double MOST_RANGE_DB = 80;
 static const double UNDER_NOISE_DB = 3;
 static const double BOX_MARGIN = 2;
@@ -114,7 +114,7 @@ static void draw_colour_bar(const panel *plot, colour_range range)
     for (int db = (int)ceil(range.low_db / step_db) * step_db; db <= range.high_db; db += step_db) {
         draw_text(page, style, left + width + 4, panel_y(&scale, db), "%d", db);
     }
-    draw_text(page, style, left, plot->top - 11, "dBFS");
+    draw_text(page, style, left + width + 4, plot->top - 15, "dBFS");
 }
 
 /* The panel counts in MHz where the centre is known, else in kHz from it. */
@@ -127,14 +127,28 @@ typedef struct {
     double left, top, right, bottom;
 } corners;
 
+/* A burst lights every column that it touches, and its box should go round them all. */
+static time_range whole_columns(const spectrogram *grid, time_range lasting)
+{
+    if (grid->rows == 0) {
+        return lasting;
+    }
+    const double first = floor((lasting.from_s - grid->start_s) / grid->column_s);
+    const double end = ceil((lasting.to_s - grid->start_s) / grid->column_s);
+    return (time_range){grid->start_s + first * grid->column_s,
+                        grid->start_s + end * grid->column_s};
+}
+
 static corners box_corners(const panel *plot, const spectrogram *grid, const burst_box *box)
 {
     const double reach_hz = box->bandwidth_hz / 2;
     const double inset = grid->rows > 0 ? BOX_MARGIN : plot->height / 3;
     const double top = plot->top + inset;
     const double bottom = plot->top + plot->height - (grid->rows > 0 ? inset : 6);
-    corners place = {panel_x(plot, box->lasting.from_s) - BOX_MARGIN, top,
-                     panel_x(plot, box->lasting.to_s) + BOX_MARGIN, bottom};
+    const time_range lasting = whole_columns(grid, box->lasting);
+    corners place = {fmax(panel_x(plot, lasting.from_s) - BOX_MARGIN, PLOT_LEFT + 1), top,
+                     fmin(panel_x(plot, lasting.to_s) + BOX_MARGIN, PLOT_LEFT + PLOT_WIDTH - 1),
+                     bottom};
     if (!isnan(box->offset_hz + reach_hz)) {
         place.top =
             fmax(panel_y(plot, axis_value(grid, box->offset_hz + reach_hz)) - BOX_MARGIN, top);

@@ -3,6 +3,7 @@
 
 #include "inspect/draw/panels.h"
 #include "support/numeric.h"
+#include "support/vector.h"
 
 static const double PLOT_HEIGHT = 140;
 static const double BITS_HEIGHT = 72;
@@ -13,12 +14,15 @@ static const double ROW_HEIGHT = 88;
 static const double ROW_SIGNAL_TOP = 32;
 static const double ROW_SIGNAL_HEIGHT = 41;
 static const double MOST_ROWS = 12;
-/* The envelope's axis reaches this far under the band's noise, and spans no more than the last. */
-static const double UNDER_NOISE_DB = 10;
+/* The envelope's axis reaches down to the noise: to the dips of this share of its stretches. */
+static const double DIP_SHARE = 0.1;
 static const double LEAST_RANGE_DB = 30;
 static const double MOST_RANGE_DB = 80;
+/* A spike may leave the plot rather than squeeze the threshold out of sight. */
+static const double HIGHEST_LEVEL = 3;
 enum {
-    STEPS_ACROSS = 2 * PLOT_WIDTH
+    STEPS_ACROSS = 2 * PLOT_WIDTH,
+    DIP_STRETCHES = 200
 };
 
 static double plotted_y(const panel *plot, trace_channel channel, float value)
@@ -69,15 +73,26 @@ static void draw_trace(const panel *plot, const trace *view, trace_channel chann
     cairo_restore(plot->page);
 }
 
+static double dips_db(const trace *view)
+{
+    const double step_s = range_length_s(view->shown) / DIP_STRETCHES;
+    float dips[DIP_STRETCHES];
+    for (int at = 0; at < DIP_STRETCHES; at++) {
+        const double from_s = view->shown.from_s + at * step_s;
+        const extent seen =
+            trace_extent(view, TRACE_ENVELOPE, (time_range){from_s, from_s + step_s});
+        dips[at] = fmaxf(seen.low, FLT_MIN);
+    }
+    return amplitude_db(vector_quantile(dips, DIP_STRETCHES, DIP_SHARE));
+}
+
 static void draw_envelope(panel plot, const trace *view)
 {
     const float peak = fmaxf(trace_extent(view, TRACE_ENVELOPE, plot.time).high,
                              trace_extent(view, TRACE_LEVEL, plot.time).high);
-    const float least_level = trace_extent(view, TRACE_LEVEL, plot.time).low;
-    const double noise_db = amplitude_db(fmin(view->noise_level, least_level / 4));
+
     plot.high = amplitude_db(fmaxf(peak, FLT_MIN)) + 4;
-    plot.low = plot.high -
-               fmin(fmax(plot.high - noise_db + UNDER_NOISE_DB, LEAST_RANGE_DB), MOST_RANGE_DB);
+    plot.low = plot.high - fmin(fmax(plot.high - dips_db(view) + 4, LEAST_RANGE_DB), MOST_RANGE_DB);
     draw_value_axis(&plot, "level (dBFS)", true);
     draw_trace(&plot, view, TRACE_ENVELOPE);
     draw_trace(&plot, view, TRACE_LEVEL);
@@ -96,8 +111,9 @@ static void fit_signal(panel *plot, const burst_summary *burst)
         plot->high = 1.7 * fmax(burst->measures.deviation_hz, 500);
         plot->low = -plot->high;
     } else {
-        plot->high = view->has_envelope ? 1.5 : 1.25;
-        plot->low = -0.2;
+        const float peak = trace_extent(view, TRACE_SIGNAL, view->shown).high;
+        plot->high = fmin(fmax(peak, 1) + 0.3, HIGHEST_LEVEL);
+        plot->low = -0.15 * plot->high;
     }
 }
 
@@ -156,6 +172,17 @@ static time_range symbols_range(const trace *view)
     return (time_range){fmax(range.from_s, view->shown.from_s), fmin(range.to_s, view->shown.to_s)};
 }
 
+/* The start of the symbol in which a time falls, so that no row ends in the middle of a digit. */
+static double symbol_start_s(const trace *view, double time_s)
+{
+    for (size_t at = 0; at < view->symbol_count; at++) {
+        if (ranges_overlap(view->symbols[at].whole, (time_range){time_s, time_s})) {
+            return view->symbols[at].whole.from_s;
+        }
+    }
+    return time_s;
+}
+
 static double draw_rows(cairo_t *page, double top, const burst_summary *burst)
 {
     const trace *view = burst->view;
@@ -172,7 +199,9 @@ static double draw_rows(cairo_t *page, double top, const burst_summary *burst)
     const font style = {11, GREY, ALIGN_RIGHT, false};
     const int decimals = tick_decimals(row_s / 10);
     for (int index = 0; index < rows; index++) {
-        row.time = (time_range){all.from_s + index * row_s, all.from_s + (index + 1) * row_s};
+        row.time.from_s = index > 0 ? row.time.to_s : all.from_s;
+        row.time.to_s =
+            index + 1 < rows ? symbol_start_s(view, all.from_s + (index + 1) * row_s) : all.to_s;
         panel signal = {page, row.top + ROW_SIGNAL_TOP, ROW_SIGNAL_HEIGHT, row.time, 0, 0};
         fit_signal(&signal, burst);
         draw_signal_line(&signal, view);

@@ -63,7 +63,12 @@ static void draw_cell(const panel *plot, const trace_symbol *symbol, bool doubtf
     const colour one = legible ? PALE_BLUE : BLUE;
     const colour paper = doubtful ? ORANGE : !counted ? GRID : symbol->bit ? one : WHITE;
     fill_box(page, paper, left, plot->top, right - left, DIGIT_ROW_HEIGHT);
-    const double middle = (fmax(left, PLOT_LEFT) + fmin(right, PLOT_LEFT + PLOT_WIDTH)) / 2;
+    const double seen_left = fmax(left, PLOT_LEFT);
+    const double seen_right = fmin(right, PLOT_LEFT + PLOT_WIDTH);
+    const double middle = (seen_left + seen_right) / 2;
+    if (seen_right - seen_left < fmin(right - left, LEGIBLE_SYMBOL_WIDTH) / 2) {
+        return; /* only a sliver of it is in view */
+    }
     if (legible) {
         const font style = {fmin(1.3 * width, LARGEST_DIGIT), counted || doubtful ? INK : GREY,
                             ALIGN_CENTER, doubtful};
@@ -146,7 +151,7 @@ void draw_symbol_keys(const panel *plot, const trace *view)
         panel_key(plot, &right, KEY_PATCH, ORANGE, "? doubtful");
     }
     if (extras) {
-        panel_key(plot, &right, KEY_PATCH, GRID, numbered ? "sync or preamble" : "in no record");
+        panel_key(plot, &right, KEY_PATCH, GRID, numbered ? "sync or stray" : "in no record");
     }
     if (numbered && symbol_width(view, plot->time) < LEGIBLE_SYMBOL_WIDTH) {
         panel_key(plot, &right, KEY_PATCH, BLUE, "bit 1");
