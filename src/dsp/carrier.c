@@ -12,14 +12,19 @@ enum {
     ROW_FRAMES = 8,
     MOST_BINS = 1024,
     NEAREST_TONE_BINS = 4, /* closer tones are left to the discriminator */
-    FINE_REACH_ROWS = 2
+    FINE_REACH_ROWS = 2,
+    MOST_TONES_TRIED = 3
 };
 /* No row counts for more than this, so a spike does not outvote the rest of the burst. */
 static const float MOST_ROW_NATS = 40;
 static const float MOVE_NATS_PER_BIN = 2.5F;
+static const float MIRROR_SHARE = 0.8F;
 static const float SECOND_TONE_SHARE = 0.04F;
 /* Two tones take turns. Noise dilutes their correlation, but seldom makes it this negative. */
 static const double TONES_CORRELATION = -0.03;
+static const double SURE_TONES_CORRELATION = -0.6;
+/* A tone's own sidebands alternate with the first tone nearly as well as it does. */
+static const double WEAKER_TONE_MARGIN = 1.6;
 /* They are equally strong but for the tuner's passband. A spur that a burst suppresses is weaker.
  */
 static const float TONES_LEVEL_RATIO = 2.2F;
@@ -163,9 +168,7 @@ static void refine_path(const spectrogram *picture, const long *ridge, long apar
     found->mean_cycles = (float)(weighted / weights);
 }
 
-/* The offset from the ridge, in bins, of the strongest peak that has no mirror image; 0 if none.
- * Keying an amplitude gives sidebands in pairs, and a second tone stands alone. */
-static float lone_peak(const spectrogram *picture, const long *ridge, float *aligned)
+static void align_rows(const spectrogram *picture, const long *ridge, float *aligned)
 {
     const size_t bins = picture->bins;
     memset(aligned, 0, bins * sizeof *aligned);
@@ -175,44 +178,81 @@ static float lone_peak(const spectrogram *picture, const long *ridge, float *ali
             aligned[offset] += excess[fft_bin(ridge[row] + (long)offset, bins)];
         }
     }
+}
+
+/* The offset from the ridge, in bins, of the strongest peak that has no mirror image; 0 if none.
+ * Keying an amplitude gives sidebands in pairs, and a second tone stands alone. The peak is then
+ * cleared, so that another call gives the next. */
+static float take_lone_peak(const spectrogram *picture, float *aligned)
+{
+    const long bins = (long)picture->bins;
     const float noise_deviation = sqrtf(3.0F * ROW_FRAMES / 4 * (float)picture->rows);
     float best = fmaxf(SECOND_TONE_SHARE * (aligned[bins - 1] + aligned[0] + aligned[1]),
                        4 * noise_deviation);
-    float found = 0;
-    for (long offset = NEAREST_TONE_BINS; offset <= (long)bins - NEAREST_TONE_BINS; offset++) {
+    long found = 0;
+    for (long offset = NEAREST_TONE_BINS; offset <= bins - NEAREST_TONE_BINS; offset++) {
         const float *own = aligned + offset;
-        const float *mirror = aligned + (long)bins - offset;
+        const float *mirror = aligned + bins - offset;
         /* Half way round the band a tone is its own mirror image. */
-        const bool opposite = labs(2 * offset - (long)bins) < 2L * NEAREST_TONE_BINS;
-        const float lone = own[-1] + own[0] + own[1] -
-                           (opposite ? 0 : fmaxf(mirror[-1] + mirror[0] + mirror[1], 0));
+        const bool opposite = labs(2 * offset - bins) < 2L * NEAREST_TONE_BINS;
+        const float lone =
+            own[-1] + own[0] + own[1] -
+            (opposite ? 0 : MIRROR_SHARE * fmaxf(mirror[-1] + mirror[0] + mirror[1], 0));
         if (lone > best && own[0] >= own[-1] && own[0] >= own[1]) {
             best = lone;
-            found = (float)offset + centroid(own[-1], own[0], own[1]);
+            found = offset;
         }
     }
-    return found;
+    if (found == 0) {
+        return 0;
+    }
+    const float exact =
+        (float)found + centroid(aligned[found - 1], aligned[found], aligned[found + 1]);
+    memset(aligned + found - 2, 0, 5 * sizeof *aligned);
+    return exact;
 }
 
-static bool tones_alternate(const baseband *band, const carrier *found, scratch *pool)
+/* The correlation of the envelopes at the path and `apart_cycles` from it; 0 if they are unequal.
+ */
+static double tones_correlation(const baseband *band, const carrier *found, float apart_cycles,
+                                scratch *pool)
 {
     const scratch_mark mark = pool->top;
-    const float apart = fabsf(found->second_tone_cycles - roundf(found->second_tone_cycles));
+    /* A whole number of turns of the other tone, which the filter then cancels. */
+    const float apart = fabsf(apart_cycles - roundf(apart_cycles));
     const size_t length =
-        (size_t)lroundf(ceilf(apart * (float)found->coherent_samples / 16) / apart);
+        (size_t)lroundf(fmaxf(floorf(apart * (float)found->coherent_samples / 16), 1) / apart);
     keying tones[2] = {{0}};
     baseband mixed;
     for (size_t tone = 0; tone < 2 && baseband_like(band, &mixed, pool); tone++) {
-        baseband_mix(band, &found->path, tone ? found->second_tone_cycles : 0, &mixed);
+        baseband_mix(band, &found->path, tone ? apart_cycles : 0, &mixed);
         tones[tone] = kinship_keying(&mixed, length, pool);
     }
-    const bool alternate =
-        tones[0].values && tones[1].values &&
-        tones[0].on_level < TONES_LEVEL_RATIO * tones[1].on_level &&
-        tones[1].on_level < TONES_LEVEL_RATIO * tones[0].on_level &&
-        kinship_correlation(tones[0].values, tones[1].values, tones[0].count) < TONES_CORRELATION;
+    const bool equal = tones[0].values && tones[1].values &&
+                       tones[0].on_level < TONES_LEVEL_RATIO * tones[1].on_level &&
+                       tones[1].on_level < TONES_LEVEL_RATIO * tones[0].on_level;
+    const double correlation =
+        equal ? kinship_correlation(tones[0].values, tones[1].values, tones[0].count) : 0;
     pool->top = mark;
-    return alternate;
+    return correlation;
+}
+
+static void find_second_tone(const baseband *band, const spectrogram *picture, float *aligned,
+                             carrier *found, scratch *pool)
+{
+    double best = TONES_CORRELATION;
+    for (int tried = 0; tried < MOST_TONES_TRIED && best > SURE_TONES_CORRELATION; tried++) {
+        float apart = take_lone_peak(picture, aligned) / (float)picture->bins;
+        if (apart == 0) {
+            return;
+        }
+        apart -= roundf(found->mean_cycles + apart); /* the second tone lies within the band */
+        const double correlation = tones_correlation(band, found, apart, pool);
+        if (correlation < best * (found->second_tone_cycles != 0 ? WEAKER_TONE_MARGIN : 1)) {
+            best = correlation;
+            found->second_tone_cycles = apart;
+        }
+    }
 }
 
 bool carrier_follow(const baseband *band, double low_hz, double high_hz, fft_plans *plans,
@@ -233,16 +273,11 @@ bool carrier_follow(const baseband *band, double low_hz, double high_hz, fft_pla
         return false;
     }
     refine_path(&picture, ridge, 0, found);
-    float apart = lone_peak(&picture, ridge, aligned) / (float)bins;
-    if (apart != 0) {
-        apart -= roundf(found->mean_cycles + apart); /* the second tone lies within the band */
-        found->second_tone_cycles = apart;
-        const long apart_bins = lroundf(apart * (float)bins);
-        if (!tones_alternate(band, found, pool)) {
-            found->second_tone_cycles = 0;
-        } else if (find_ridge(&picture, low, high, apart_bins, ridge, pool)) {
-            refine_path(&picture, ridge, apart_bins, found);
-        }
+    align_rows(&picture, ridge, aligned);
+    find_second_tone(band, &picture, aligned, found, pool);
+    const long apart_bins = lroundf(found->second_tone_cycles * (float)bins);
+    if (apart_bins != 0 && find_ridge(&picture, low, high, apart_bins, ridge, pool)) {
+        refine_path(&picture, ridge, apart_bins, found);
     }
     pool->top = mark;
     return !pool->failed;

@@ -18,6 +18,7 @@ static const float FAINT_EDGE_NATS = 0.3F;
 static const float FAINT_SNR = 25;
 /* An FSK carrier comes and goes only with the frames. */
 static const float CARRIER_EDGE_NATS = 12;
+static const size_t FEWEST_PULSES_PER_CARRIER = 3;
 /* A filter as long as the symbol rounds the pulses, and they read this much too weak. */
 static const float BLUR_POWER_LOSS = 0.25F;
 
@@ -177,7 +178,8 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
     return true;
 }
 
-bool demod_keys_power(const demodulator *demod, const demodulation *result)
+/* How far the power of the whole band follows the pulses: 1 for OOK, 0 for FSK. */
+static double power_contrast(const demodulator *demod, const demodulation *result)
 {
     const baseband *band = &demod->tones[0];
     const soft_levels *levels = &result->levels;
@@ -203,5 +205,15 @@ bool demod_keys_power(const demodulator *demod, const demodulation *result)
             }
         }
     }
-    return energy[0] / samples[0] - energy[1] / samples[1] > 0.4 * result->on_power;
+    return (energy[0] / samples[0] - energy[1] / samples[1]) / result->on_power;
+}
+
+bool demod_is_genuine(const demodulator *demod, const demodulation *result)
+{
+    const double contrast = power_contrast(demod, result);
+    if (demod->kind == DEMOD_AMPLITUDE) {
+        return contrast > 0.4;
+    }
+    return fabs(contrast) < 0.6 &&
+           result->levels.pulses.count > FEWEST_PULSES_PER_CARRIER * result->levels.carrier.count;
 }

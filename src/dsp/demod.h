@@ -37,8 +37,9 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
 bool demod_run(const demodulator *demod, size_t length, float symbol_samples, demodulation *result,
                scratch *pool);
 
-/* Whether the band's whole power follows the pulses. One tone of an FSK signal is keyed on and off
- * too, but then the power stays. */
-bool demod_keys_power(const demodulator *demod, const demodulation *result);
+/* Whether the signal is of the demodulator's kind. One tone of FSK is keyed on and off too, but the
+ * band's power stays; and OOK pulses that chirp change their frequency, but the carrier is keyed.
+ */
+bool demod_is_genuine(const demodulator *demod, const demodulation *result);
 
 #endif

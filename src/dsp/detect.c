@@ -11,6 +11,7 @@ static const float SUDDEN_EXCESS = 1.3F;
 /* Averaged over some 11 tiles the deviation is 0.055. The tile itself must take part. */
 static const float LASTING_WEIGHT = 1.0F / 6;
 static const float LASTING_EXCESS = 0.3F;
+static const float MOST_LASTING_EXCESS = 0.4F;
 static const float LASTING_TILE_EXCESS = 0.3F;
 
 /* A burst's keying spreads as 1/f^2, and nothing this far under it is told from its distortion. */
@@ -97,23 +98,28 @@ VECTORISED static void measure_excess(const spectrum *tile, float gain, const fl
     }
 }
 
-static bool stands_out(float excess, float lasting_excess)
+static inline bool stands_out(float excess, float lasting_excess)
 {
-    return (excess > SUDDEN_EXCESS) |
-           ((lasting_excess > LASTING_EXCESS) & (excess > LASTING_TILE_EXCESS));
+    return excess > (lasting_excess > LASTING_EXCESS ? LASTING_TILE_EXCESS : SUDDEN_EXCESS);
 }
 
-/* Returns whether any bin stands out. */
-VECTORISED static bool integrate(size_t bins, const float *restrict excess, float *restrict lasting)
+VECTORISED static void integrate(size_t bins, const float *restrict excess, float *restrict lasting)
 {
-    int active = 0;
     for (size_t bin = 0; bin < bins; bin++) {
         /* A burst that shows at once leaves no trail, which would delay its end. */
         const float next = lasting[bin] + LASTING_WEIGHT * (excess[bin] - lasting[bin]);
-        lasting[bin] = excess[bin] > 2 * SUDDEN_EXCESS ? 0 : LESSER(next, 1.3F * LASTING_EXCESS);
-        active += stands_out(excess[bin], lasting[bin]);
+        const float most = excess[bin] > 2 * SUDDEN_EXCESS ? 0 : MOST_LASTING_EXCESS;
+        lasting[bin] = LESSER(next, most);
     }
-    return active > 0;
+}
+
+VECTORISED static int count_standing(size_t bins, const float *excess, const float *lasting)
+{
+    int count = 0;
+    for (size_t bin = 0; bin < bins; bin++) {
+        count += stands_out(excess[bin], lasting[bin]);
+    }
+    return count;
 }
 
 static void insert_peak(detector *watch, peak found)
@@ -191,10 +197,16 @@ bool detector_step(detector *watch, const history *past, int64_t start, fft_plan
     measure_gain(watch, least_noise);
     measure_excess(tile, watch->gain, watch->floor, watch->excess);
     spurs_hide(&watch->carriers, tile->flutter, watch->blinded, watch->excess);
-    if (integrate(tile->bins, watch->excess, watch->lasting_excess)) {
+    integrate(tile->bins, watch->excess, watch->lasting_excess);
+    if (count_standing(tile->bins, watch->excess, watch->lasting_excess) > 0) {
         find_peaks(watch);
     }
-    watch->blinded = watch->peak_count > 0 && watch->peaks[0].over_noise > BLINDING_OVER_NOISE;
+    watch->blinded =
+        watch->peak_count > 0 &&
+        watch->peaks[0].over_noise * fmaxf(watch->gain / watch->calm_gain, 1) > BLINDING_OVER_NOISE;
+    watch->calm_gain = watch->peak_count > 0 && watch->tiles_seen > 1
+                           ? fminf(watch->calm_gain, watch->gain)
+                           : watch->gain;
     if (watch->blinded) {
         memset(watch->lasting_excess, 0, tile->bins * sizeof(float));
     }
@@ -207,7 +219,8 @@ VECTORISED static void follow(size_t bins, float weight, const float *restrict e
 {
     for (size_t bin = 0; bin < bins; bin++) {
         /* Far under the floor, something that was taken into it has gone. */
-        const float step = excess[bin] < -0.7F ? -0.25F : weight * LESSER(excess[bin], 1.0F);
+        const float gone_excess = floor[bin] > 2 ? -0.6F : -2;
+        const float step = excess[bin] < gone_excess ? -0.25F : weight * LESSER(excess[bin], 1.0F);
         const float next = floor[bin] * (1 + step * (float)(1 - busy[bin]));
         floor[bin] = CLAMPED(next, 1e-4F, 1e9F);
     }

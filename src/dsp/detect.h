@@ -26,6 +26,7 @@ typedef struct {
     /* A bin's noise is its `floor` times the tile's `gain`, which all bins share. */
     float *floor;
     float gain;
+    float calm_gain;       /* before the current burst, whose skirts may lift the gain */
     float *excess;         /* power over noise, less 1; 0 under a steady carrier */
     float *lasting_excess; /* its recent mean, in which faint bursts show */
     spurs carriers;

@@ -9,6 +9,8 @@
 static const double DRIFT_REACH_S = 4e-3;
 /* Splitting plain noise in two gives a squared deviation of 1.75 times the variance left. */
 static const float LEAST_SEPARATION = 2.8F;
+/* A larger step may be a smaller one that has gone round the circle. */
+static const float MOST_STEP_RADIANS = 2.1F;
 enum {
     FIT_PASSES = 4
 };
@@ -97,6 +99,7 @@ void discriminate(const baseband *band, demodulation *result, float *work)
     for (int pass = 0; pass < FIT_PASSES; pass++) {
         tones = fit_tones(levels, tones.center);
     }
+    const bool wraps = fabsf(tones.center) + tones.deviation > MOST_STEP_RADIANS;
     const double hz_per_radian = band->rate_hz / (2 * M_PI * (double)lag);
     result->center_hz += tones.center * hz_per_radian;
     for (int pass = 0; pass < 2; pass++) {
@@ -104,7 +107,7 @@ void discriminate(const baseband *band, demodulation *result, float *work)
         tones = fit_tones(levels, 0);
     }
     result->deviation_hz = tones.deviation * hz_per_radian;
-    if (tones.deviation * tones.deviation < LEAST_SEPARATION * tones.variance) {
+    if (wraps || tones.deviation * tones.deviation < LEAST_SEPARATION * tones.variance) {
         tones.deviation = 0;
     }
 

@@ -10,22 +10,26 @@
 static const float CARRIER_OVER_NOISE = 4.5F;
 /* The local estimate wobbles, so it counts only where it is well over the band's. It runs low, too.
  */
-static const float LOUD_NOISE_RATIO = 2;
+static const float LOUD_NOISE_RATIO = 3.2F;
 static const float LOUD_NOISE_MARGIN = 1.6F;
 /* A threshold at half the level copes with this much without help. */
 static const float UNEVEN_RATIO = 1.35F;
 static const double SPIKE_WITHIN_S = 0.02;
-/* Less carrier than this may be all spike, on a burst that then sinks into the noise. */
+/* Less carrier than the first may be all spike, if the burst then goes on in the noise for longer
+ * than the second, which is more than a window's margins. */
 static const double SETTLED_WITHIN_S = 0.03;
+static const double SINKING_S = 0.065;
 
 /* Sets the least level of each block, and collects the levels that clear it. */
 static size_t find_carrier(const onlevel *tracked, float band_noise, float *least, float *carrier)
 {
+    /* What would drown even the burst's peak is not noise, but the burst's own roughness. */
+    const float most_noise = vector_peak(tracked->level, tracked->blocks) / CARRIER_OVER_NOISE;
     size_t count = 0;
     for (size_t block = 0; block < tracked->blocks; block++) {
-        const float local = tracked->noise[block];
+        const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
         const float noise =
-            local > LOUD_NOISE_RATIO * band_noise ? LOUD_NOISE_MARGIN * local : band_noise;
+            local > LOUD_NOISE_RATIO * band_noise && local < most_noise ? local : band_noise;
         least[block] = CARRIER_OVER_NOISE * noise + FLT_MIN;
         if (tracked->level[block] > least[block]) {
             carrier[count++] = tracked->level[block];
@@ -64,7 +68,8 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         const bool brief = (double)count * block_s < SETTLED_WITHIN_S;
         result->spike_db = fmax(
             amplitude_db(start / (brief ? vector_quantile(carrier, count, 0.15) : typical)), 0);
-        settled = brief ? settled : lowest;
+        const bool sinks = brief && (double)(tracked.blocks - count) * block_s > SINKING_S;
+        settled = sinks ? settled : lowest;
         result->uneven = vector_peak(carrier, count) > UNEVEN_RATIO * settled;
     }
     for (size_t block = 0; block < tracked.blocks; block++) {

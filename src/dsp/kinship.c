@@ -8,6 +8,7 @@
 /* Long enough to keep slow symbols, and short enough to drop the start and end of the frames, which
  * an FSK signal's tones share. */
 static const double SLOW_REACH_S = 1.5e-3;
+static const double SLOW_REACH_LENGTHS = 20;
 
 keying kinship_keying(const baseband *band, size_t length, scratch *pool)
 {
@@ -17,13 +18,16 @@ keying kinship_keying(const baseband *band, size_t length, scratch *pool)
     if (!values || !baseband_like(band, &narrow, pool)) {
         return (keying){0};
     }
-    baseband_box(band, length, &narrow);
+    const size_t taps = baseband_box(band, length, &narrow);
     baseband_magnitude(&narrow, values);
     const keying found = {values, narrow.count, vector_quantile(values, narrow.count, 0.975)};
     float *slow = narrow.re;
-    vector_smooth(values, narrow.count, (size_t)(SLOW_REACH_S * narrow.rate_hz) + 2 * length, slow);
+    vector_smooth(values, narrow.count,
+                  (size_t)fmin(SLOW_REACH_S * narrow.rate_hz, SLOW_REACH_LENGTHS * (double)taps) +
+                      2 * taps,
+                  slow);
     /* Dividing by the slow level tames a spike; the typical level keeps idle noise small. */
-    const float typical = vector_quantile(slow, narrow.count, 0.7) + FLT_MIN;
+    const float typical = vector_quantile(slow, narrow.count, 0.9) + FLT_MIN;
     for (size_t at = 0; at < narrow.count; at++) {
         values[at] = (values[at] - slow[at]) / (fabsf(slow[at]) + typical);
     }

@@ -7,6 +7,8 @@
 /* Neighbouring samples of a noise envelope differ by about this share of its mean. Taking the
  * smaller of two differences leaves out the edges of pulses. */
 static const float ROUGHNESS_OF_NOISE = 0.3F;
+static const float RIPPLE_MEAN_SHARE = 0.78F;
+static const float RIPPLE_NOISE_SHARE = 0.2F;
 /* Within a block whose neighbours are this close, the level counts as constant. */
 static const float STEP_RATIO = 1.2F;
 
@@ -45,6 +47,18 @@ bool onlevel_track(const float *envelope, size_t count, double rate_hz, onlevel 
         work[block] = whole ? roughness(envelope + start) / ROUGHNESS_OF_NOISE : 0;
     }
     vector_smooth(work, blocks, 1, noise);
+    for (size_t block = 0; block < blocks; block++) {
+        /* Clipping ripples a carrier, which is rough too, but stays near its peak as noise never
+         * does. */
+        const float *values = envelope + block * ONLEVEL_BLOCK;
+        float sum = 0;
+        for (size_t at = 0; at < ONLEVEL_BLOCK && (block + 1) * ONLEVEL_BLOCK <= count; at++) {
+            sum += values[at];
+        }
+        noise[block] *= sum > RIPPLE_MEAN_SHARE * ONLEVEL_BLOCK * tracked->level[block]
+                            ? RIPPLE_NOISE_SHARE
+                            : 1;
+    }
     slide_least(noise, blocks, ONLEVEL_NOISE_REACH_BLOCKS, work);
     /* Dilating by less leaves the estimate short of a step down, so that no pulse is dimmed. */
     slide_most(noise, blocks, ONLEVEL_NOISE_REACH_BLOCKS - 2, work);

@@ -6,6 +6,8 @@
 
 /* With these, a carrier is known after about ten tiles. */
 static const float LEARNING_WEIGHT = 0.15F;
+static const float FIRST_LEVEL_WEIGHT = 0.5F;
+static const float MOST_FLUTTER = 0.88F;
 static const float MOST_UNREST = 3;
 /* Under this, a carrier flutters almost as noise does, and the floor takes it in instead. */
 static const float LEAST_LEVEL = 0.6F;
@@ -25,9 +27,10 @@ bool spurs_init(spurs *carriers, size_t bins, scratch *pool)
 
 static bool is_known(float level, float unrest)
 {
-    return (level > LEAST_LEVEL) & (unrest < 1);
+    return level > LEAST_LEVEL && unrest < 1;
 }
 
+/* Written as plain selections between floats, which is what the compiler vectorises. */
 VECTORISED static void learn_and_hide(size_t bins, const float *restrict flutter,
                                       float known_weight, float *restrict levels,
                                       float *restrict unrests, float *restrict excesses)
@@ -37,19 +40,21 @@ VECTORISED static void learn_and_hide(size_t bins, const float *restrict flutter
         const float level = levels[bin];
         /* In noise, the power of a tone that is s times as strong flutters by (1 + 2s) / (1 + s)^2.
          * Noise alone flutters by 1, and keying by more. */
-        const float noise_share = 1 / (1 + GREATER(excess, 0.0F));
-        const float most_flutter = 1.2F * noise_share * (2 - noise_share) + 0.02F;
-        const float unrest = excess > LEAST_LEVEL / 2
-                                 ? LESSER(flutter[bin] / LESSER(most_flutter, 0.88F), MOST_UNREST)
-                                 : MOST_UNREST;
-        const bool known = is_known(level, unrests[bin]);
-        const bool hidden = known & (excess < 1.6F * level + 1.5F) &
-                            ((level < CLEAR_LEVEL) | (unrest < CLEAR_UNREST));
-        const float weight = known ? known_weight : LEARNING_WEIGHT;
-        /* A carrier is at its full level from its first tile. */
-        levels[bin] = level + (known ? weight : 0.5F) * (excess - level);
-        unrests[bin] += weight * (unrest - unrests[bin]);
-        excesses[bin] = hidden ? 0 : excess;
+        const float noise_share = 1 / (1 + fabsf(excess));
+        const float allowed = 1.2F * noise_share * (2 - noise_share) + 0.02F;
+        const float measured = flutter[bin] / LESSER(allowed, MOST_FLUTTER) +
+                               (excess > LEAST_LEVEL / 2 ? 0 : MOST_UNREST);
+        const float unrest = LESSER(measured, MOST_UNREST);
+        const float known = (level > LEAST_LEVEL ? 1.0F : 0.0F) * (unrests[bin] < 1 ? 1.0F : 0.0F);
+        const float keyed =
+            (level > CLEAR_LEVEL ? 1.0F : 0.0F) * (unrest > CLEAR_UNREST ? 1.0F : 0.0F);
+        const float as_before = excess < 1.6F * level + 1.5F ? 1.0F : 0.0F;
+        levels[bin] =
+            level + (known * as_before * known_weight + (1 - known) * FIRST_LEVEL_WEIGHT) *
+                        (excess - level);
+        unrests[bin] +=
+            (known * known_weight + (1 - known) * LEARNING_WEIGHT) * (unrest - unrests[bin]);
+        excesses[bin] = excess * (1 - known * as_before * (1 - keyed));
     }
 }
 

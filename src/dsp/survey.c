@@ -8,7 +8,7 @@ enum {
     MOST_PEAK_RIVALS = 3,
     MOST_RIVALS = 5,
     RIVAL_APART_BINS = 3, /* from the track, and from each other */
-    PROBE_BINS = 8        /* width of the bands that are compared */
+    PROBE_BINS = 16       /* width of the bands that are compared */
 };
 /* A band holds the spectrum down to this share of its peak, or to the noise. */
 static const float BAND_EDGE_SHARE = 2.5e-3F;
@@ -21,10 +21,9 @@ static const float SPUR_PARTNER_SHARE = 0.4F;
 static const double PROBE_S = 0.15;
 /* Strangers correlate by up to 0.2 over a probe. */
 static const double KIN_CORRELATION = 0.3;
-static const float FAINT_EXCESS = 30;
 /* Clipping and IQ imbalance leave copies at least this much weaker. */
 static const float GHOST_SHARE = 0.6F;
-/* This far under another signal, ghosts are far commoner than fobs, and half the proof will do. */
+/* This far under another signal, ghosts are far commoner than fobs, and less proof will do. */
 static const float SUSPECT_SHARE = 0.005F;
 
 typedef struct {
@@ -120,54 +119,80 @@ static bool add_track_rivals(view seen, const tracker *following, int64_t start,
     return false;
 }
 
+/* How two envelopes are related, each measure in units of what it takes to be believed. */
+typedef struct {
+    double alike, opposed, at_edges;
+} relation;
+
+/* Fast keying shows only in a short filter, and faint keying only in a long one. */
+static bool relate(const baseband *own, const baseband *other, long apart_bins, float excess,
+                   relation *found, scratch *pool)
+{
+    static const size_t LENGTHS[] = {1, 2, 6};
+    *found = (relation){0};
+    /* The shortest filter would let each of two close signals into the other's band. */
+    for (size_t at = apart_bins < PROBE_BINS * 2 / 3; at < COUNT_OF(LENGTHS); at++) {
+        const scratch_mark mark = pool->top;
+        const keying a = kinship_keying(own, LENGTHS[at], pool);
+        const keying b = kinship_keying(other, LENGTHS[at], pool);
+        if (!a.values || !b.values) {
+            return false;
+        }
+        /* Noise dilutes every correlation by the root of the keying's share in the envelope. */
+        const double snr = fmax(excess, 0) * SPECTRUM_NOISE_BINS / PROBE_BINS * (double)LENGTHS[at];
+        const double dilution = snr / (snr + 2);
+        const double chance = 4 * sqrt((double)LENGTHS[at] / (double)(a.count + 1));
+        const double kin = fmax(KIN_CORRELATION * sqrt(dilution), 1.5 * chance);
+        const double correlation = kinship_correlation(a.values, b.values, a.count);
+        found->alike = fmax(found->alike, correlation / kin);
+        found->opposed =
+            fmax(found->opposed, -correlation / fmax(KIN_CORRELATION * dilution, 0.7 * chance));
+        found->at_edges =
+            fmax(found->at_edges, kinship_edge_correlation(a.values, b.values, a.count) / kin);
+        pool->top = mark;
+        if (fmax(found->alike, found->opposed) > 2) {
+            break;
+        }
+    }
+    return true;
+}
+
 static bool compare_rivals(const surveyor *tools, view seen, int64_t start, int64_t end,
                            const rival_list *rivals, survey *found)
 {
     const spectrum *tile = &seen.watch->tile;
+    const long own = rivals->bins[0];
     baseband bands[1 + MOST_RIVALS];
     for (size_t at = 0; at < rivals->count; at++) {
         bands[at].center_hz = (double)rivals->bins[at] * tile->bin_hz;
     }
-    const float excess = excess_at(seen, rivals->bins[0]);
-    const size_t length = excess < FAINT_EXCESS ? 3 : 1;
     if (!extract_bands(tools->cutter, start, end, tile->bins / PROBE_BINS, bands, rivals->count,
                        tools->pool)) {
         return false;
     }
-    const keying own_keying = kinship_keying(&bands[0], length, tools->pool);
-    const float *own = own_keying.values;
-    const size_t samples = own_keying.count;
-    /* Noise dilutes every correlation by the root of the keying's share in the envelope. */
-    const double probe_snr = fmax(excess, 0) * SPECTRUM_NOISE_BINS / PROBE_BINS * (double)length;
-    const double dilution = probe_snr / (probe_snr + 2);
-    const double chance = 4 * sqrt((double)length / (double)(samples + 1));
-    const double kin = fmax(KIN_CORRELATION * sqrt(dilution), chance);
-    double most_opposed = -fmax(KIN_CORRELATION * dilution, chance / 2);
-    for (size_t at = 1; own && at < rivals->count; at++) {
-        const float *other = kinship_keying(&bands[at], length, tools->pool).values;
-        if (!other) {
+    double most_opposed = 1;
+    for (size_t at = 1; at < rivals->count && !found->ghost; at++) {
+        const long apart_bins = labs(rivals->bins[at] - own);
+        relation kin;
+        if (!relate(&bands[0], &bands[at], apart_bins, excess_at(seen, own), &kin, tools->pool)) {
             return false;
         }
-        const double correlation = kinship_correlation(own, other, samples);
         const float share = rivals->shares[at];
-        const bool spur = spurs_level_at(&seen.watch->carriers, rivals->bins[0]) > 0 ||
+        const bool spur = spurs_level_at(&seen.watch->carriers, own) > 0 ||
                           spurs_level_at(&seen.watch->carriers, rivals->bins[at]) > 0;
         const float least_share = spur ? SPUR_PARTNER_SHARE : PARTNER_SHARE;
-        const double suspect = share < SUSPECT_SHARE ? fmax(kin / 2, chance) : kin;
-        found->ghost |= share < GHOST_SHARE && correlation > kin;
-        found->ghost |=
-            share < least_share && (fabs(correlation) > suspect ||
-                                    kinship_edge_correlation(own, other, samples) > suspect);
-        if (share >= least_share && share * least_share <= 1 && correlation < most_opposed) {
-            most_opposed = correlation;
+        const double any_kinship = fmax(kin.alike, fmax(kin.opposed, kin.at_edges));
+        found->ghost = (share < GHOST_SHARE && kin.alike > fmax(kin.opposed, 1)) ||
+                       (share < least_share && any_kinship > (share < SUSPECT_SHARE ? 0.6 : 1));
+        if (share >= least_share && share * least_share <= 1 && kin.opposed > most_opposed) {
+            most_opposed = kin.opposed;
             found->paired = true;
             found->partner_bin = rivals->bins[at];
-        } else if (share < 1 && correlation > -kin) {
-            found->room_hz = fmin(found->room_hz,
-                                  (double)labs(rivals->bins[at] - rivals->bins[0]) * tile->bin_hz);
+        } else if (share < 1 && kin.opposed < 1) {
+            found->room_hz = fmin(found->room_hz, (double)apart_bins * tile->bin_hz);
         }
     }
-    return own != NULL;
+    return true;
 }
 
 static long band_edge(view seen, long from, long direction, float peak_power)

@@ -165,9 +165,14 @@ static void merge_neighbours(tracker *following, track *kept, size_t bins)
 /* Until a steady carrier is known as one, it makes a track. */
 static void drop_if_carrier(track *patch, const detector *watch, int64_t tile_start)
 {
-    if (patch->last_sample == tile_start && patch->due_sample == 0 &&
-        patch->high_bin - patch->low_bin <= 1 && patch->tiles <= CARRIER_TILES &&
-        spurs_level_at(&watch->carriers, patch->loudest_bin) > CARRIER_OVER_NOISE) {
+    if (!patch->open || patch->last_sample != tile_start || patch->due_sample > 0 ||
+        patch->high_bin - patch->low_bin > 1) {
+        return;
+    }
+    const float level = spurs_level_at(&watch->carriers, patch->loudest_bin);
+    const float noise = watch->floor[fft_bin(patch->loudest_bin, watch->tile.bins)] * watch->gain;
+    if (patch->tiles <= CARRIER_TILES && level > CARRIER_OVER_NOISE &&
+        patch->loudest < 3 * level * noise) {
         patch->open = false;
         patch->loudest = 0;
     }

@@ -4,10 +4,11 @@
 
 enum {
     PREAMBLE_PULSES = 6, /* fewer equal pulses in a row are just data */
-    MONOTONOUS_SYMBOLS = 20
+    MONOTONOUS_NRZ_PERIOD = 6
 };
 /* One symbol over and over is more often a beat or a hum than a code. */
 static const float MONOTONOUS_SHARE = 0.35F;
+static const float UNUSUAL_SHARE = 0.95F;
 /* A symbol this many steps off its model on average is worth decoding again. */
 static const float REFIT_STEPS = 0.2F;
 /* The simpler explanation must be this much better before a later proposal displaces it. */
@@ -28,25 +29,61 @@ static bool is_square(symbol_shape shape)
     return fabsf(shape.pulse - gap) < 0.23F * (shape.pulse + gap);
 }
 
+static bool keeps_period(const line_code *code)
+{
+    const float period = shape_length(code->shapes[0]);
+    return fabsf(shape_length(code->shapes[1]) - period) < 0.1F * period;
+}
+
+/* In such a PWM code a symbol can look square only through the bias. */
+static bool is_mirrored(const line_code *code)
+{
+    const float period = shape_length(code->shapes[0]);
+    return code->coding == FOBRX_CODING_PWM && keeps_period(code) &&
+           code->shapes[0].pulse < 0.45F * period && code->shapes[1].pulse > 0.55F * period;
+}
+
+/* One symbol throughout, or in NRZ one short pattern. */
+static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
+{
+    for (size_t period = 1; period <= (nrz ? MONOTONOUS_NRZ_PERIOD : 1); period++) {
+        size_t at = period;
+        while (at < count && symbols[at].bit == symbols[at - period].bit) {
+            at++;
+        }
+        if (at >= count) {
+            return true;
+        }
+    }
+    return false;
+}
+
 path_worth path_evidence(const line_code *code, const path_symbol *symbols, size_t count)
 {
     const bool nrz = code->coding == FOBRX_CODING_NRZ;
+    /* Jitter can split one square wave into two symbols that are all but the same. */
+    const bool alike = !code_is_gridded(code) && is_square(code->shapes[0]) &&
+                       is_square(code->shapes[1]) &&
+                       shape_length(code->shapes[1]) < 1.3F * shape_length(code->shapes[0]);
     float whole[2] = {0, 0};
     float data[2] = {0, 0};
     size_t preamble_symbols = 0;
+    const bool monotonous = is_monotonous(nrz, symbols, count);
+
     for (size_t start = 0, end = 0; start < count; start = end) {
         float stretch[2] = {0, 0};
         for (end = start;
-             end == start || (end < count && (symbols[end].bit != symbols[end - 1].bit) == nrz);
+             end == start ||
+             (end < count && (alike || (symbols[end].bit != symbols[end - 1].bit) == nrz));
              end++) {
             stretch[0] += symbols[end].by_likelihood;
             stretch[1] += symbols[end].by_timing;
         }
         const size_t length = end - start;
-        const bool preamble =
-            nrz ? length >= 2 * (size_t)PREAMBLE_PULSES
-                : length >= PREAMBLE_PULSES && is_square(code->shapes[symbols[start].bit]);
-        const bool monotonous = !nrz && (length == count || length > MONOTONOUS_SYMBOLS);
+        const bool preamble = nrz ? length >= 2 * (size_t)PREAMBLE_PULSES
+                                  : length >= PREAMBLE_PULSES && (alike || !is_mirrored(code)) &&
+                                        is_square(code->shapes[symbols[start].bit]);
+
         for (size_t measure = 0; measure < 2; measure++) {
             whole[measure] += stretch[measure];
             data[measure] +=
@@ -78,6 +115,10 @@ static code_choice judge(const soft_levels *levels, const line_code *code, const
         for (; pulse < pulses->count && pulses->spans[pulse].start < end; pulse++) {
             inside += pulses->spans[pulse].end > start;
         }
+    }
+    /* Most PWM keeps its bit period, so one that does not loses a tie. */
+    if (code->coding == FOBRX_CODING_PWM && !keeps_period(code)) {
+        choice.evidence *= UNUSUAL_SHARE;
     }
     choice.explained = (float)inside / (float)GREATER(pulses->count, 1);
     return choice;

@@ -4,6 +4,7 @@
 
 /* Two carriers this far apart, on the air at once, are two transmitters. */
 static const double SAME_CARRIER_HZ = 25e3;
+static const double SAME_LEVEL_DB = 4;
 static const double SURE = 0.9;
 static const double VERY_SURE = 0.995;
 /* A frame whose timing is this much worse than its neighbours' has been disturbed. */
@@ -52,6 +53,19 @@ static bool resembles(const message *a, const message *b, bool flipped)
            (a->count < b->count ? contains(b, a, flipped) : contains(a, b, flipped));
 }
 
+/* Of two readings of one transmission, the other being a copy or a single FSK tone. */
+static bool is_original(const message *sent, const message *copy)
+{
+    const double louder_db = sent->measures.level_dbfs - copy->measures.level_dbfs;
+    if (fabs(louder_db) > SAME_LEVEL_DB) {
+        return louder_db > 0;
+    }
+    if (sent->measures.modulation != copy->measures.modulation) {
+        return sent->measures.modulation == FOBRX_MODULATION_FSK;
+    }
+    return sent->evidence > copy->evidence;
+}
+
 bool damage_explains(const message *other, const message *suspect)
 {
     const double confidence = message_confidence(suspect);
@@ -59,12 +73,16 @@ bool damage_explains(const message *other, const message *suspect)
     const size_t bits = message_bit_count(suspect);
     const size_t other_bits = message_bit_count(other);
     const bool related = resembles(other, suspect, false);
-    if (fabs(other->measures.offset_hz - suspect->measures.offset_hz) > SAME_CARRIER_HZ &&
-        !related) {
-        const bool at_once = suspect->whole.start_sample < other->whole.end_sample &&
-                             other->whole.start_sample < suspect->whole.end_sample;
-        return at_once && other->measures.level_dbfs > suspect->measures.level_dbfs &&
-               resembles(other, suspect, true);
+    const bool at_once = suspect->whole.start_sample < other->whole.end_sample &&
+                         other->whole.start_sample < suspect->whole.end_sample;
+    const bool elsewhere =
+        fabs(other->measures.offset_hz - suspect->measures.offset_hz) > SAME_CARRIER_HZ;
+    if (at_once && (elsewhere || other->measures.modulation != suspect->measures.modulation) &&
+        (related || resembles(other, suspect, true))) {
+        return is_original(other, suspect);
+    }
+    if (elsewhere && !related) {
+        return false;
     }
     if (other_bits > bits && one_value(suspect)) {
         return true;

@@ -25,6 +25,7 @@ typedef struct {
     double end_sample;   /* of its last pulse */
     float evidence;      /* that this is a code and not noise, in nats */
     bool only_preamble;
+    float wholeness; /* the chance that no edge of the input has cut it */
     frame_context context;
 } frame;
 

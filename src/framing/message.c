@@ -17,7 +17,8 @@ static const float NOISE_EVIDENCE_NATS = 24;
 static const float ABSENCE_WEIGHT = 0.3F;
 static const float SAME_UNIT_RATIO = 1.25F;
 enum {
-    MOST_SHIFT = MESSAGE_MARGIN - 1
+    MOST_SHIFT = MESSAGE_MARGIN - 1,
+    SHARED_PREAMBLE_BITS = 8
 };
 
 static symbol_odds frame_odds(const frame *next, long at)
@@ -109,6 +110,7 @@ static void note_repeat(message *sent, const frame *next)
     }
     insert_repeat(sent, when);
     sent->evidence += next->evidence;
+    sent->wholeness = fmaxf(sent->wholeness, next->wholeness);
     sent->preamble_frames += next->only_preamble;
     find_extent(sent);
 }
@@ -129,7 +131,7 @@ bool message_begin(message *sent, const frame *first, const signal_measures *mea
     sent->measures = *measures;
     sent->context = first->context;
     sent->positions = positions;
-    sent->evidence = 0;
+    sent->evidence = sent->wholeness = 0;
     sent->frames = sent->preamble_frames = sent->repeat_count = 0;
     sent->whole = (sample_span){first->start_sample, first->end_sample};
     for (size_t at = 0; at < positions; at++) {
@@ -245,16 +247,29 @@ bool message_take(message *sent, const frame *next, const signal_measures *measu
     return true;
 }
 
+/* Whether the bits are the same, but for more of the same preamble in front of `longer`. */
+static bool same_but_preamble(const message *longer, const message *shorter)
+{
+    const size_t bits = message_bit_count(shorter);
+    const size_t extra = message_bit_count(longer) - bits;
+    bool same =
+        extra == 0 || (code_is_gridded(&longer->code) && bits > 2 * (size_t)SHARED_PREAMBLE_BITS);
+    for (size_t at = 0; same && at < bits; at++) {
+        same = message_bit(longer, extra + at) == message_bit(shorter, at);
+    }
+    for (size_t at = 0; same && extra > 0 && at + 2 < extra + SHARED_PREAMBLE_BITS; at++) {
+        same = at == 0 || message_bit(longer, at) == message_bit(longer, at + 2);
+    }
+    return same;
+}
+
 bool message_merge(message *sent, const message *twin)
 {
     const size_t bits = message_bit_count(sent);
-    bool same = same_transmitter(sent, &twin->code, &twin->measures) &&
-                message_bit_count(twin) == bits &&
-                sent->repeat_count + twin->repeat_count <= MOST_REPEATS;
-    for (size_t at = 0; same && at < bits; at++) {
-        same = message_bit(sent, at) == message_bit(twin, at);
-    }
-    if (!same) {
+    const size_t twin_bits = message_bit_count(twin);
+    if (!same_transmitter(sent, &twin->code, &twin->measures) ||
+        sent->repeat_count + twin->repeat_count > MOST_REPEATS ||
+        !(bits > twin_bits ? same_but_preamble(sent, twin) : same_but_preamble(twin, sent))) {
         return false;
     }
     const size_t frames = sent->frames;
@@ -263,11 +278,12 @@ bool message_merge(message *sent, const message *twin)
             insert_repeat(sent, twin->repeats[at]);
         }
     }
-    for (size_t at = 0; sent->frames > frames && at < bits; at++) {
-        sent->odds[sent->first + at] =
-            added(sent->odds[sent->first + at], twin->odds[twin->first + at], 1);
+    for (size_t back = 1; sent->frames > frames && back <= LESSER(bits, twin_bits); back++) {
+        symbol_odds *odds = &sent->odds[sent->first + bits - back];
+        *odds = added(*odds, twin->odds[twin->first + twin_bits - back], 1);
     }
     sent->evidence += sent->frames > frames ? twin->evidence : 0;
+    sent->wholeness = fmaxf(sent->wholeness, twin->wholeness);
     return true;
 }
 
@@ -281,7 +297,7 @@ size_t message_bit_count(const message *sent)
 double message_confidence(const message *sent)
 {
     const size_t bits = message_bit_count(sent);
-    double right = 1 / (1 + exp(NOISE_EVIDENCE_NATS - sent->evidence));
+    double right = sent->wholeness / (1 + exp(NOISE_EVIDENCE_NATS - sent->evidence));
     for (long at = -1; at <= (long)sent->count; at++) {
         const long position = (long)sent->first + at;
         symbol_odds odds =

@@ -30,7 +30,8 @@ typedef struct {
     size_t positions, capacity;
     size_t first, count; /* the positions that hold a symbol */
     float evidence;
-    size_t frames; /* in all parts */
+    float wholeness; /* of its best frame */
+    size_t frames;   /* in all parts */
     size_t preamble_frames;
     sample_span whole;
     sample_span repeats[MOST_REPEATS]; /* not reported yet */
@@ -46,7 +47,8 @@ bool message_take(message *sent, const frame *next, const signal_measures *measu
 /* Whether the frame is likely to be a repeat. */
 bool message_matches(const message *sent, const frame *next, const signal_measures *measures);
 
-/* Takes over the repeats of `twin` if it has the same bits. */
+/* Takes over the repeats of `twin` if it has the same bits. A first frame often has a longer
+ * preamble, and that makes no difference. */
 bool message_merge(message *sent, const message *twin);
 
 static inline uint8_t message_bit(const message *sent, size_t at)

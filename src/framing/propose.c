@@ -7,8 +7,9 @@
 static const float JITTER_OF_BLUR = 0.3F;
 static const float LEAST_JITTER_CELLS = 0.6F;
 /* Two widths tell bits apart only if one is this much longer. */
-static const float DISTINCT_RATIO = 1.28F;
+static const float DISTINCT_RATIO = 1.38F;
 static const float LEAST_STEP_BLURS = 0.65F;
+static const float BLURRED_RATIO = 1.55F;
 /* Above this share of the unit, the filter makes sliced widths unreliable. */
 static const float BLURRED_UNITS = 0.45F;
 /* A code that explains this share of clean pairs leaves no room for another. */
@@ -41,7 +42,10 @@ static void offer(shortlist *list, line_code code, size_t covered)
 {
     const code_wishes wishes = list->wishes;
     if (code.coding == FOBRX_CODING_PWM &&
-        code.shapes[1].pulse - code.shapes[0].pulse < LEAST_STEP_BLURS * list->blur) {
+        code.shapes[1].pulse < fmaxf(code.shapes[0].pulse + LEAST_STEP_BLURS * list->blur,
+                                     list->blur > BLURRED_UNITS * code.unit
+                                         ? BLURRED_RATIO * code.shapes[0].pulse
+                                         : 0)) {
         return;
     }
     if ((wishes.coding != FOBRX_CODING_AUTO && wishes.coding != code.coding) ||
@@ -201,7 +205,7 @@ size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wish
     const bool convincing = (float)best >= CONVINCING_SHARE * (float)pairs.count;
     size_t count = 0;
     for (size_t at = 0; at < list.count; at++) {
-        const float least_share = convincing ? 0.98F : 0.75F;
+        const float least_share = convincing ? 0.92F : 0.75F;
         if ((float)list.covered[at] >= least_share * (float)best &&
             list.covered[at] * 5 >= pairs.count) {
             codes[count++] = list.codes[at];

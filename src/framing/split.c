@@ -142,6 +142,7 @@ static bool make_frame(const reader *in, const path_symbol *symbols, size_t coun
     *made =
         (frame){.code = code_scaled(*in->code, (float)in->cell_us),
                 .count = total,
+                .wholeness = 1,
                 .odds = TAKE(pool, symbol_odds, total + 2),
                 .edges = TAKE(pool, double, total + 1),
                 .start_sample = levels_sample(in->levels, start - (float)zeros[0] * in->code->unit),

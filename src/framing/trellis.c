@@ -9,8 +9,11 @@ static const float IMPOSSIBLE = -1e30F;
 static const float BIT_NATS = 0.693F;
 /* Ending a frame must cost less than a missing pulse, or frames would bridge their gaps. In NRZ a
  * gap is a run of zeros, and this lets 40 of them pass. */
-static const float FRAME_NATS = 3.5F;
-static const float NRZ_FRAME_NATS = 14;
+static const float FRAME_NATS[] = {[FOBRX_CODING_PWM] = 4,
+                                   [FOBRX_CODING_PPM] = 3.5F,
+                                   [FOBRX_CODING_MANCHESTER] = 6.5F,
+                                   [FOBRX_CODING_NRZ] = 14,
+                                   [FOBRX_CODING_SLOT] = 3.5F};
 static const float FOREIGN_EDGE_NATS = 4.5F;
 /* NRZ can spell out any pulse, and a frame's first and last are often cut short. */
 static const float NRZ_FOREIGN_EDGE_NATS = 10;
@@ -89,6 +92,7 @@ static bool model_symbol(const level_grid *grid, const line_code *code, size_t b
     }
     const float scale = (float)steps / shape_length(shape);
     const float half_bias = code->bias * scale / 2;
+    model->edge_reach = 0.45F + fminf(fabsf(half_bias), 1.5F);
     model->pulse_from = shape.lead * scale;
     model->pulse_to = (shape.lead + shape.pulse) * scale;
     memset(weights, 0, (size_t)steps * sizeof *weights);
@@ -212,24 +216,25 @@ static float mismatch_nats(const trellis *t, const symbol_model *model, int end)
     const float *score = t->grid.score + end - model->steps;
     float nats = 0;
     for (int step = 0; step < model->steps; step++) {
-        const float from = GREATER((float)step, model->pulse_from);
-        const float to = LESSER((float)step + 1, model->pulse_to);
-        const float high = GREATER(to - from, 0.0F);
-        /* A step that an edge crosses may rightly lie anywhere between the levels. */
-        nats += high == 0 || high == 1 ? fabsf(score[step]) - (2 * high - 1) * score[step] : 0;
+        const float middle = (float)step + 0.5F;
+        const float to_pulse =
+            LESSER(fabsf(middle - model->pulse_from), fabsf(middle - model->pulse_to));
+        const float to_end = LESSER(middle, (float)model->steps - middle);
+        const float sign = middle > model->pulse_from && middle < model->pulse_to ? 1 : -1;
+        nats += LESSER(to_pulse, to_end) >= model->edge_reach
+                    ? fabsf(score[step]) - sign * score[step]
+                    : 0;
     }
     return nats;
 }
 
-static void credit_edges(trellis *t, float bias_steps)
+static void credit_edges(trellis *t)
 {
-    const float edge_nats =
-        FREE_EDGE_NATS + MISMATCH_SHARE * fabsf(bias_steps) * t->grid.full_score;
     for (path_symbol *symbol = t->path; symbol < t->path + t->path_count; symbol++) {
         const symbol_model *model = &t->symbols[symbol->bit];
         const bool joins =
             !symbol->first && model->starts_high && t->symbols[symbol[-1].bit].ends_high;
-        symbol->by_timing += model->pulse_to > model->pulse_from && !joins ? 2 * edge_nats : 0;
+        symbol->by_timing += model->pulse_to > model->pulse_from && !joins ? 2 * FREE_EDGE_NATS : 0;
     }
 }
 
@@ -293,8 +298,7 @@ static void trace_back(trellis *t, const float *free_best)
 bool trellis_decode(const soft_levels *levels, const line_code *code, trellis *decoded,
                     scratch *pool)
 {
-    *decoded =
-        (trellis){.frame_nats = code->coding == FOBRX_CODING_NRZ ? NRZ_FRAME_NATS : FRAME_NATS};
+    *decoded = (trellis){.frame_nats = FRAME_NATS[code->coding]};
     const level_grid *grid = &decoded->grid;
     if (!grid_resample(levels, code, &decoded->grid, pool) ||
         !model_symbol(grid, code, 0, &decoded->symbols[0], pool) ||
@@ -317,7 +321,7 @@ bool trellis_decode(const soft_levels *levels, const line_code *code, trellis *d
     run_forward(decoded);
     score_freely(grid, fmaxf(FREE_EDGE_NATS - blur_nats, 0.7F), free_best);
     trace_back(decoded, free_best);
-    credit_edges(decoded, code->bias / code->unit * GRID_STEPS_PER_UNIT);
+    credit_edges(decoded);
     pool->top = mark;
     return true;
 }

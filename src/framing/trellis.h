@@ -27,12 +27,14 @@ typedef struct {
      * forced on a faint signal; a frame gets the lesser of their sums. */
     float by_likelihood;
     float by_timing;
+
 } path_symbol;
 
 typedef struct {
     int steps;
     int slip;
     float pulse_from, pulse_to; /* in steps from its start */
+    float edge_reach;           /* steps this close to an edge may rightly lie at either level */
     bool starts_high, ends_high;
     bool guards_edges; /* it may not share its pulse with one outside the frame */
     float slip_nats[2 * TRELLIS_MOST_SLIP + 1];

@@ -68,7 +68,7 @@ static void notch_carriers(const air *sky, const track *patch, const survey *see
         }
         const double offset_hz = remainder((double)bin * tile->bin_hz - band->center_hz, rate_hz);
         const bool on_signal =
-            labs(track_distance(patch, bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
+            labs(fft_signed(bin - patch->loudest_bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
             (seen->paired &&
              labs(fft_signed(bin - seen->partner_bin, tile->bins)) < NOTCH_CLEARANCE_BINS);
         if (!on_signal && fabs(offset_hz) < band->rate_hz / 2 + tile->bin_hz) {
@@ -151,18 +151,20 @@ static void move_tones_on(air *sky, const track *done, const demodulation *demod
                           const burst_window *window, int64_t handover)
 {
     const spectrum *tile = &sky->watch.tile;
+    const double rate_hz = sky->shop->config.sample_rate_hz;
     for (track *other = sky->following.tracks; other < sky->following.tracks + MOST_TRACKS;
          other++) {
         const bool within = other != done && other->open &&
                             (other->due_sample > 0 || other->born_sample >= window->start_sample) &&
                             other->last_sample <= window->end_sample;
-        for (int side = -1; within && side <= 1; side += 2) {
-            if (labs(track_distance(
-                    other, lround((demod->center_hz + side * demod->deviation_hz) / tile->bin_hz),
-                    tile->bins)) <= 1) {
-                move_on(sky, other, window, handover);
-                break;
-            }
+        const double apart_hz =
+            fabs(remainder((double)other->loudest_bin * tile->bin_hz - demod->center_hz, rate_hz));
+        /* Between close tones lie only their sidebands; between far ones there is room for a
+         * stranger. */
+        const bool between = apart_hz < demod->deviation_hz &&
+                             demod->deviation_hz < NARROWEST_BAND_BINS * tile->bin_hz;
+        if (within && (between || fabs(apart_hz - demod->deviation_hz) < 3 * tile->bin_hz)) {
+            move_on(sky, other, window, handover);
         }
     }
 }

@@ -17,6 +17,7 @@ static const float SETTLED_NATS = 25;
 static const float MATCHED_UNITS = 0.9F;
 /* Tones closer than this many symbol rates are better told apart by a discriminator. */
 static const double ORTHOGONAL_TONES = 1.5;
+static const double LIFTED_UNIT_SHARE = 0.6;
 enum {
     FEWEST_PULSES = 4,
     FEWEST_LEFT_PULSES = 18 /* more than the usual preamble */
@@ -44,26 +45,32 @@ static bool settled(const attempt *tried)
     return tried->choice.evidence > SETTLED_NATS && tried->choice.explained > SETTLED_SHARE;
 }
 
+static double unit_input_samples(const attempt *tried)
+{
+    return tried->choice.code.unit * tried->demod.levels.cell_samples;
+}
+
 static float unit_samples(const demodulator *demod, const attempt *tried)
 {
-    return (float)(tried->choice.code.unit * tried->demod.levels.cell_samples /
-                   demod->tones[0].step_samples);
+    return (float)(unit_input_samples(tried) / demod->tones[0].step_samples);
 }
 
 /* A weak burst is read once more, through the filter that matches the symbol just found. */
 static void match_filter(const interpreter *tools, const demodulator *demod, attempt *best)
 {
     const float unit = unit_samples(demod, best);
-    const float wanted = demod->kind == DEMOD_DISCRIMINATOR ? 0.6F * unit : MATCHED_UNITS * unit;
+    const float fitting = demod->kind == DEMOD_DISCRIMINATOR ? 0.6F * unit : MATCHED_UNITS * unit;
+    /* No longer than the noise calls for: a carrier that chirps or jumps fades in a long filter. */
+    const float wanted = fminf(fitting, (float)best->length * 1.5F * CLEAR_SNR / best->demod.snr);
     attempt matched = {.kind = best->kind,
                        .length = CLAMPED((size_t)lroundf(wanted), demod->shortest, demod->longest)};
     if (best->choice.evidence == 0 ||
-        (best->demod.snr > CLEAR_SNR && best->length <= matched.length) ||
+        (best->demod.snr > CLEAR_SNR && (float)best->length <= fitting) ||
         !demod_reserve(demod, &matched.demod, tools->pool) ||
         !demod_run(demod, matched.length, unit, &matched.demod, tools->pool)) {
         return;
     }
-    /* A carrier that chirps or jumps fades in a long filter. */
+
     if (matched.demod.on_power < 0.7F * best->demod.on_power) {
         return;
     }
@@ -73,7 +80,9 @@ static void match_filter(const interpreter *tools, const demodulator *demod, att
         best->choice.code, (float)(best->demod.levels.cell_samples / levels->cell_samples));
     wishes.hint = &code;
     matched.choice = choose_code(levels, &levels->pulses, wishes, &matched.decoded, tools->pool);
-    if (matched.choice.evidence > 0.7F * best->choice.evidence) {
+    if (matched.choice.evidence >
+        (best->demod.snr > CLEAR_SNR / 2 && matched.length > best->length ? 0.95F : 0.7F) *
+            best->choice.evidence) {
         *best = matched;
     }
 }
@@ -96,8 +105,8 @@ static attempt search_lengths(const interpreter *tools, const demodulator *demod
             snr < USABLE_SNR / 2 || snr > CLEAR_SNR / 2 ? 2 * length : length + (length + 1) / 2;
         const bool usable = snr >= USABLE_SNR || next > demod->longest;
         if (usable && levels->pulses.count >= FEWEST_PULSES &&
-            (demod->kind != DEMOD_AMPLITUDE || tools->config->modulation == FOBRX_MODULATION_OOK ||
-             demod_keys_power(demod, &tried.demod))) {
+            (tools->config->modulation != FOBRX_MODULATION_AUTO ||
+             demod_is_genuine(demod, &tried.demod))) {
             tried.choice = choose_code(levels, &levels->pulses, wishes_for(tools, levels),
                                        &tried.decoded, tools->pool);
         }
@@ -129,7 +138,11 @@ static void consider(const interpreter *tools, demod_kind kind, const baseband *
     }
     attempt tried = search_lengths(tools, &demod);
     tried.flattened = flattened;
-    if (!best->demod.levels.nats || tried.choice.evidence > 1.02F * best->choice.evidence) {
+    /* What only the AGC brings out, in a finer code than the burst's own, is what it has lifted. */
+    const bool lifted = best->flattened && !flattened && settled(&tried) &&
+                        unit_input_samples(best) < LIFTED_UNIT_SHARE * unit_input_samples(&tried);
+    if (!best->demod.levels.nats || lifted ||
+        tried.choice.evidence > 1.02F * best->choice.evidence) {
         *best = tried;
     } else {
         tools->pool->top = mark;
@@ -149,8 +162,7 @@ static attempt best_attempt(const interpreter *tools, const interpretation *resu
     bool tones_apart = false;
     if (may_be_fsk && followed->second_tone_cycles != 0) {
         consider(tools, DEMOD_TWO_TONES, band, flatten, followed, &best);
-        const double unit_s =
-            best.choice.code.unit * best.demod.levels.cell_samples / config->sample_rate_hz;
+        const double unit_s = unit_input_samples(&best) / config->sample_rate_hz;
         tones_apart = 2 * best.demod.deviation_hz * unit_s >= ORTHOGONAL_TONES;
     }
     if (may_be_ook && !settled(&best)) {
@@ -161,7 +173,9 @@ static attempt best_attempt(const interpreter *tools, const interpretation *resu
             consider(tools, DEMOD_AMPLITUDE, &result->band, false, followed, &best);
         }
     }
-    if (may_be_fsk && (!settled(&best) || (best.kind == DEMOD_TWO_TONES && !tones_apart))) {
+    if (may_be_fsk && (best.kind == DEMOD_TWO_TONES
+                           ? !settled(&best) || !tones_apart
+                           : best.choice.evidence < 4 * SETTLED_NATS && !settled(&best))) {
         consider(tools, DEMOD_DISCRIMINATOR, band, flatten, followed, &best);
     }
     return best;

@@ -31,18 +31,26 @@ static bool is_spoilt(const ledger *book, const message *sent)
     return spoilt;
 }
 
-/* Weak repeats can start out as two messages and end up with the same bits. */
-static void merge_twins(ledger *book, ledger_entry *kept)
+/* Repeats can start out as two messages and end up with the same bits. The one with more frames
+ * takes the other in. Returns whether `entry` is still open. */
+static bool merge_twins(ledger *book, ledger_entry *entry)
 {
-    for (ledger_entry *twin = book->entries; twin < book->entries + LEDGER_ENTRIES; twin++) {
-        if (twin != kept && twin->state == ENTRY_OPEN && !twin->continued &&
-            near_in_time(book, twin->sent.whole, kept->sent.whole) &&
-            message_merge(&kept->sent, &twin->sent)) {
-            twin->state = ENTRY_FREE;
-            twin->due = false;
+    for (ledger_entry *twin = book->entries;
+         entry->state == ENTRY_OPEN && twin < book->entries + LEDGER_ENTRIES; twin++) {
+        if (twin == entry || twin->state != ENTRY_OPEN ||
+            !near_in_time(book, twin->sent.whole, entry->sent.whole)) {
+            continue;
+        }
+        const bool twin_leads =
+            twin->continued || (!entry->continued && twin->sent.frames > entry->sent.frames);
+        ledger_entry *taken = twin_leads ? entry : twin;
+        if (message_merge(twin_leads ? &twin->sent : &entry->sent, &taken->sent)) {
+            taken->state = ENTRY_FREE;
+            taken->due = false;
             book->open_count--;
         }
     }
+    return entry->state == ENTRY_OPEN;
 }
 
 static void withhold_unfit(ledger *book, ledger_entry *entry)
@@ -94,7 +102,6 @@ static void report_due(ledger *book)
 
 static void mark_ended(ledger *book, ledger_entry *entry)
 {
-    merge_twins(book, entry);
     entry->due = true;
     entry->state = ENTRY_CLOSED;
     book->open_count--;
@@ -116,7 +123,7 @@ static ledger_entry *vacancy(ledger *book)
             best = entry;
         }
     }
-    if (best->state == ENTRY_OPEN) {
+    if (merge_twins(book, best)) {
         mark_ended(book, best);
         report_due(book);
     }
@@ -176,13 +183,17 @@ void ledger_settle(ledger *book, double now_sample, ledger_horizon horizon, cons
         if (entry->state != ENTRY_OPEN) {
             continue;
         }
-        if (horizon(context, sent) > sent->whole.end_sample + hold_samples(book)) {
-            mark_ended(book, entry);
-        } else if (sent->repeat_count > 0 &&
-                   now_sample - sent->repeats[0].start_sample >= part_samples) {
-            merge_twins(book, entry);
-            entry->due = true;
+        const double horizon_sample = horizon(context, sent) - hold_samples(book);
+        const bool part_due =
+            sent->repeat_count > 0 && now_sample - sent->repeats[0].start_sample >= part_samples;
+        if ((!part_due && horizon_sample <= sent->whole.end_sample) || !merge_twins(book, entry)) {
+            continue;
         }
+        /* A twin may have made it longer. */
+        if (horizon_sample > sent->whole.end_sample) {
+            mark_ended(book, entry);
+        }
+        entry->due |= part_due;
         any |= entry->due;
     }
     if (any) {
@@ -193,7 +204,7 @@ void ledger_settle(ledger *book, double now_sample, ledger_horizon horizon, cons
 void ledger_close(ledger *book)
 {
     for (ledger_entry *entry = book->entries; entry < book->entries + LEDGER_ENTRIES; entry++) {
-        if (entry->state == ENTRY_OPEN) {
+        if (merge_twins(book, entry)) {
             mark_ended(book, entry);
         }
     }

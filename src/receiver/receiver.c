@@ -72,6 +72,7 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
     workshop *shop = &made->shop;
     shop->config = completed;
     shop->stats.noise_dbfs = shop->stats.signal_dbfs = NAN;
+    shop->edges[1].sample = INFINITY;
     shop->book.config = &shop->config;
     shop->book.stats = &shop->stats;
     shop->book.on_record = on_record;
@@ -112,6 +113,8 @@ fobrx_status fobrx_receiver_gap(fobrx_receiver *receiver, uint64_t lost_samples)
     }
     fobrx_stats *stats = &receiver->shop.stats;
     const uint64_t next_sample = stats->samples + lost_samples;
+    input_edge *edges = receiver->shop.edges;
+    edges[1] = (input_edge){(double)stats->samples, lost_samples > 0};
     if (takes_pulses(receiver)) {
         timings_break(&receiver->pulses, (int64_t)next_sample);
     } else {
@@ -119,6 +122,8 @@ fobrx_status fobrx_receiver_gap(fobrx_receiver *receiver, uint64_t lost_samples)
     }
     ledger_close(&receiver->shop.book);
     stats->samples = stats->settled_sample = next_sample;
+    edges[0] = (input_edge){(double)next_sample, lost_samples > 0};
+    edges[1].sample = INFINITY;
     return outcome(receiver);
 }
 

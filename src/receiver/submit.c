@@ -10,6 +10,9 @@ static const double KEPT_SHARE = 0.3;
 /* An NRZ frame may go on after this many zeros. */
 static const float NRZ_SILENT_UNITS = 44;
 static const float CLEAR_SNR = 16;
+/* People trim recordings close to the frames, but a loss falls anywhere. */
+static const float WHOLE_AT_END = 0.8F;
+static const float WHOLE_AT_LOSS = 0.1F;
 enum {
     FEWEST_KEYED_PULSES = 6
 };
@@ -109,6 +112,24 @@ static void show_burst(workshop *shop, const interpretation *result,
     shop->on_burst(&burst, shop->burst_user);
 }
 
+/* A frame that touches the edge of the input may have gone on beyond it. */
+static float wholeness(const workshop *shop, const frame *next)
+{
+    const symbol_shape *shapes = next->code.shapes;
+    const float gap_us = fmaxf(shapes[0].lead + shapes[0].trail, shapes[1].lead + shapes[1].trail);
+    const double reach =
+        (code_is_gridded(&next->code) ? 3 : 1.3) * gap_us * 1e-6 * shop->config.sample_rate_hz;
+    const double clearances[2] = {next->start_sample - shop->edges[0].sample,
+                                  shop->edges[1].sample - next->end_sample};
+    float chance = 1;
+    for (size_t side = 0; side < 2; side++) {
+        chance = clearances[side] < reach
+                     ? fminf(chance, shop->edges[side].lost ? WHOLE_AT_LOSS : WHOLE_AT_END)
+                     : chance;
+    }
+    return chance;
+}
+
 int64_t submit_burst(workshop *shop, const interpretation *result, const signal_measures *measures,
                      const burst_window *window)
 {
@@ -121,7 +142,8 @@ int64_t submit_burst(workshop *shop, const interpretation *result, const signal_
     }
     for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
          list++) {
-        for (const frame *next = list->frames; next < list->frames + list->count; next++) {
+        for (frame *next = list->frames; next < list->frames + list->count; next++) {
+            next->wholeness = wholeness(shop, next);
             /* An edge is not found at quite the same sample in two windows. */
             const double slack = next->code.unit * 1e-6 * shop->config.sample_rate_hz;
             const bool is_new =

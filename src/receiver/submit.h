@@ -13,6 +13,11 @@
 /* The next window starts this much early, so that its first frame has its sync in view. */
 #define WINDOW_OVERLAP_S 0.012
 
+typedef struct {
+    double sample;
+    bool lost; /* samples are missing there, as against the start or end of a recording */
+} input_edge;
+
 /* What the stages after detection share. */
 typedef struct {
     fobrx_config config;
@@ -24,6 +29,7 @@ typedef struct {
     void *burst_user;
     tap_tile_callback on_tile;
     void *tile_user;
+    input_edge edges[2]; /* where the unbroken input begins, and ends if that is known yet */
 } workshop;
 
 typedef struct {

@@ -13,6 +13,7 @@ enum {
     TWIN_REACH = 16,
     FEWEST_TWINS = 4,
     FEWEST_REGULAR = 6,
+    KEPT_AFTER_REGULAR = 3,
     CELLS_PER_WIDTH = 10
 };
 static const float TWIN_SHARE = 0.12F;
@@ -50,22 +51,22 @@ static bool is_regular(const span_list *all, size_t at)
     return twins >= FEWEST_TWINS;
 }
 
-/* Keeps the regular pulses, each with the one after it. Returns a typical short width. */
+/* Keeps the regular pulses and the few after each, since a code's rarer symbol has no twins.
+ * Returns a typical short width, or 0 if too few are regular. */
 static float pick_regular(const span_list *all, span_list *regular, float *widths)
 {
     size_t width_count = 0;
-    bool previous = false;
+    size_t kept_until = 0;
     regular->count = 0;
     for (size_t at = 0; at < all->count; at++) {
         const span *own = all->spans + at;
-        const bool is = at + 1 < all->count && is_regular(all, at);
-        if (is) {
+        if (at + 1 < all->count && is_regular(all, at)) {
             widths[width_count++] = LESSER(own[0].end - own[0].start, own[1].start - own[0].end);
+            kept_until = at + KEPT_AFTER_REGULAR + 1;
         }
-        if (is || previous) {
+        if (at < kept_until) {
             regular->spans[regular->count++] = *own;
         }
-        previous = is;
     }
     return width_count >= FEWEST_REGULAR ? vector_quantile(widths, width_count, 0.4) : 0;
 }
