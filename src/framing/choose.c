@@ -35,14 +35,6 @@ static bool keeps_period(const line_code *code)
     return fabsf(shape_length(code->shapes[1]) - period) < 0.1F * period;
 }
 
-/* In such a PWM code a symbol can look square only through the bias. */
-static bool is_mirrored(const line_code *code)
-{
-    const float period = shape_length(code->shapes[0]);
-    return code->coding == FOBRX_CODING_PWM && keeps_period(code) &&
-           code->shapes[0].pulse < 0.45F * period && code->shapes[1].pulse > 0.55F * period;
-}
-
 /* One symbol throughout, or in NRZ one short pattern. */
 static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
 {
@@ -65,6 +57,9 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
     const bool alike = !code_is_gridded(code) && is_square(code->shapes[0]) &&
                        is_square(code->shapes[1]) &&
                        shape_length(code->shapes[1]) < 1.3F * shape_length(code->shapes[0]);
+    /* In PWM of a constant period, a square symbol is a bit like any other. */
+    const bool squares_are_preamble =
+        alike || code->coding != FOBRX_CODING_PWM || !keeps_period(code);
     float whole[2] = {0, 0};
     float data[2] = {0, 0};
     size_t preamble_symbols = 0;
@@ -81,7 +76,7 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
         }
         const size_t length = end - start;
         const bool preamble = nrz ? length >= 2 * (size_t)PREAMBLE_PULSES
-                                  : length >= PREAMBLE_PULSES && (alike || !is_mirrored(code)) &&
+                                  : length >= PREAMBLE_PULSES && squares_are_preamble &&
                                         is_square(code->shapes[symbols[start].bit]);
 
         for (size_t measure = 0; measure < 2; measure++) {

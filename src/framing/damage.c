@@ -5,6 +5,8 @@
 /* Two carriers this far apart, on the air at once, are two transmitters. */
 static const double SAME_CARRIER_HZ = 25e3;
 static const double SAME_LEVEL_DB = 4;
+static const double SPLATTER_DB = 15;
+static const float SPLATTER_UNITS = 2.5F;
 static const double SURE = 0.9;
 static const double VERY_SURE = 0.995;
 /* A frame whose timing is this much worse than its neighbours' has been disturbed. */
@@ -53,6 +55,25 @@ static bool resembles(const message *a, const message *b, bool flipped)
            (a->count < b->count ? contains(b, a, flipped) : contains(a, b, flipped));
 }
 
+/* Whether the first frame of `second` was on the air during a frame of `first`. */
+static bool sent_at_once(const message *first, const message *second)
+{
+    const sample_span when = second->repeat_count > 0 ? second->repeats[0] : second->whole;
+    const double middle = (when.start_sample + when.end_sample) / 2;
+    if (first->repeat_count == 0) {
+        return first->code.coding != second->code.coding && middle > first->whole.start_sample &&
+               middle < first->whole.end_sample;
+    }
+    return second->repeat_count > 0 && message_has_repeat(first, when);
+}
+
+static bool is_splatter(const message *sent, const message *suspect)
+{
+    return sent->measures.level_dbfs > suspect->measures.level_dbfs + SPLATTER_DB &&
+           sent->code.unit > SPLATTER_UNITS * suspect->code.unit &&
+           suspect->whole.end_sample <= sent->whole.end_sample;
+}
+
 /* Of two readings of one transmission, the other being a copy or a single FSK tone. */
 static bool is_original(const message *sent, const message *copy)
 {
@@ -73,13 +94,15 @@ bool damage_explains(const message *other, const message *suspect)
     const size_t bits = message_bit_count(suspect);
     const size_t other_bits = message_bit_count(other);
     const bool related = resembles(other, suspect, false);
-    const bool at_once = suspect->whole.start_sample < other->whole.end_sample &&
-                         other->whole.start_sample < suspect->whole.end_sample;
     const bool elsewhere =
         fabs(other->measures.offset_hz - suspect->measures.offset_hz) > SAME_CARRIER_HZ;
-    if (at_once && (elsewhere || other->measures.modulation != suspect->measures.modulation) &&
-        (related || resembles(other, suspect, true))) {
-        return is_original(other, suspect);
+    if (sent_at_once(other, suspect) || sent_at_once(suspect, other)) {
+        if (related || resembles(other, suspect, true)) {
+            return is_original(other, suspect);
+        }
+        /* One carrier holds one signal at a time; elsewhere, only splatter is weaker and finer. */
+        return elsewhere ? is_splatter(other, suspect)
+                         : other->measures.snr_db > suspect->measures.snr_db;
     }
     if (elsewhere && !related) {
         return false;

@@ -24,6 +24,7 @@ typedef struct {
     double start_sample; /* of its first pulse */
     double end_sample;   /* of its last pulse */
     float evidence;      /* that this is a code and not noise, in nats */
+    float chance_nats;   /* the evidence that noise and clutter like its burst's reach by chance */
     bool only_preamble;
     float wholeness; /* the chance that no edge of the input has cut it */
     frame_context context;

@@ -11,8 +11,7 @@ static const float LEAST_LIKENESS_NATS = 2;
 static const symbol_odds FAR_OUTSIDE = {{-3, -3, 0}};
 /* Sums stop here, so that a long message can still tell a new code from noise on the old one. */
 static const float MOST_NATS = 60;
-/* Noise that passes the detector reaches this much evidence now and then. */
-static const float NOISE_EVIDENCE_NATS = 24;
+
 /* It is easier to lose a first or last pulse than to gain one. */
 static const float ABSENCE_WEIGHT = 0.3F;
 static const float SAME_UNIT_RATIO = 1.25F;
@@ -73,8 +72,7 @@ static void find_extent(message *sent)
     }
 }
 
-/* Whether a repeat at this time is known already, as from a copy elsewhere in the band. */
-static bool has_repeat(const message *sent, sample_span when)
+bool message_has_repeat(const message *sent, sample_span when)
 {
     const double middle = (when.start_sample + when.end_sample) / 2;
     for (size_t at = 0; at < sent->repeat_count; at++) {
@@ -132,6 +130,7 @@ bool message_begin(message *sent, const frame *first, const signal_measures *mea
     sent->context = first->context;
     sent->positions = positions;
     sent->evidence = sent->wholeness = 0;
+    sent->chance_nats = first->chance_nats;
     sent->frames = sent->preamble_frames = sent->repeat_count = 0;
     sent->whole = (sample_span){first->start_sample, first->end_sample};
     for (size_t at = 0; at < positions; at++) {
@@ -237,7 +236,7 @@ bool message_take(message *sent, const frame *next, const signal_measures *measu
     if (best.likeness <= LEAST_LIKENESS_NATS || sent->repeat_count == MOST_REPEATS) {
         return false;
     }
-    if (!has_repeat(sent, (sample_span){next->start_sample, next->end_sample})) {
+    if (!message_has_repeat(sent, (sample_span){next->start_sample, next->end_sample})) {
         if (sent->repeat_count == 0) {
             sent->measures = *measures; /* each part reports its own */
         }
@@ -274,7 +273,7 @@ bool message_merge(message *sent, const message *twin)
     }
     const size_t frames = sent->frames;
     for (size_t at = 0; at < twin->repeat_count; at++) {
-        if (!has_repeat(sent, twin->repeats[at])) {
+        if (!message_has_repeat(sent, twin->repeats[at])) {
             insert_repeat(sent, twin->repeats[at]);
         }
     }
@@ -297,7 +296,7 @@ size_t message_bit_count(const message *sent)
 double message_confidence(const message *sent)
 {
     const size_t bits = message_bit_count(sent);
-    double right = sent->wholeness / (1 + exp(NOISE_EVIDENCE_NATS - sent->evidence));
+    double right = sent->wholeness / (1 + exp((sent->chance_nats - sent->evidence) / 2.0));
     for (long at = -1; at <= (long)sent->count; at++) {
         const long position = (long)sent->first + at;
         symbol_odds odds =

@@ -29,7 +29,7 @@ typedef struct {
     symbol_odds *odds;
     size_t positions, capacity;
     size_t first, count; /* the positions that hold a symbol */
-    float evidence;
+    float evidence, chance_nats;
     float wholeness; /* of its best frame */
     size_t frames;   /* in all parts */
     size_t preamble_frames;
@@ -46,6 +46,9 @@ bool message_take(message *sent, const frame *next, const signal_measures *measu
 
 /* Whether the frame is likely to be a repeat. */
 bool message_matches(const message *sent, const frame *next, const signal_measures *measures);
+
+/* Whether a repeat at this time is known already, as from a copy elsewhere in the band. */
+bool message_has_repeat(const message *sent, sample_span when);
 
 /* Takes over the repeats of `twin` if it has the same bits. A first frame often has a longer
  * preamble, and that makes no difference. */

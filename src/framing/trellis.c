@@ -11,9 +11,10 @@ static const float BIT_NATS = 0.693F;
  * gap is a run of zeros, and this lets 40 of them pass. */
 static const float FRAME_NATS[] = {[FOBRX_CODING_PWM] = 4,
                                    [FOBRX_CODING_PPM] = 3.5F,
-                                   [FOBRX_CODING_MANCHESTER] = 6.5F,
+                                   [FOBRX_CODING_MANCHESTER] = 3.5F,
                                    [FOBRX_CODING_NRZ] = 14,
                                    [FOBRX_CODING_SLOT] = 3.5F};
+static const float FAINT_MANCHESTER_NATS = 3;
 static const float FOREIGN_EDGE_NATS = 4.5F;
 /* NRZ can spell out any pulse, and a frame's first and last are often cut short. */
 static const float NRZ_FOREIGN_EDGE_NATS = 10;
@@ -27,7 +28,7 @@ static const float GUARD_STEPS = 0.15F * GRID_STEPS_PER_UNIT;
 /* The deviation of a symbol's length: a part in steps, and a share of the length. */
 static const float SLIP_STEPS = 0.3F;
 static const float SLIP_SHARE = 0.02F;
-static const float CLEAR_SLIP_SHARE = 0.035F;
+static const float CLEAR_SLIP_SHARE = 0.026F;
 static const float MOST_ODDS_NATS = 30;
 
 /* Adds a run to a symbol's template. Only its middle is looked at, weighted up to its whole width:
@@ -313,6 +314,10 @@ bool trellis_decode(const soft_levels *levels, const line_code *code, trellis *d
     if (!decoded->idle || !decoded->foreign || !decoded->path || !free_best) {
         return false;
     }
+
+    /* Noise seldom leaves a faint frame alone, and a break must then cost more than one bad bit. */
+    decoded->frame_nats +=
+        code->coding == FOBRX_CODING_MANCHESTER && grid->surplus < 2 ? FAINT_MANCHESTER_NATS : 0;
     /* A pulse outside a frame is scored step by step, so a blurred edge has paid this already. */
     const float blur_nats = grid->full_score * grid->blur_steps / 2 / grid->surplus;
     decoded->edge_nats = fmaxf(

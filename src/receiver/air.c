@@ -9,6 +9,8 @@ static const double HISTORY_BYTES = 32 << 20;
 static const double METER_HOLD_S = 0.1;
 /* A message may go on in a track this far from its carrier, such as one of its FSK tones. */
 static const double SAME_FOB_HZ = 80e3;
+static const double SAME_LEVEL_DB = 10;
+static const double GHOST_DB = 12;
 enum {
     LEAD_TILES = DETECT_LAG_TILES + 4, /* the most that a new track reaches back */
     BLOCK_FRAMES = 16,                 /* of the detector, in one block of the extractor */
@@ -94,9 +96,15 @@ static double message_horizon(const void *context, const message *sent)
         /* An LC oscillator may send its next frame anywhere, but at about the same level. */
         const bool beside =
             (double)labs(track_distance(patch, bin, tile->bins)) * tile->bin_hz < SAME_FOB_HZ;
-        const bool after = (double)patch->born_sample > sent->whole.start_sample &&
-                           fabs(power_db(patch->loudest) - sent->measures.level_dbfs) < 10;
-        if (beside || after) {
+        const bool after =
+            (double)patch->born_sample > sent->whole.start_sample &&
+            fabs(power_db(patch->loudest) - sent->measures.level_dbfs) < SAME_LEVEL_DB;
+        /* A far stronger signal of the same time may turn out to be what this is a ghost of. */
+        const bool over =
+            (double)patch->born_sample <= sent->whole.start_sample + (double)tile->tile_samples &&
+            (double)patch->from_sample < sent->whole.end_sample &&
+            power_db(patch->loudest) > sent->measures.level_dbfs + GHOST_DB;
+        if (beside || after || over) {
             horizon = fmin(horizon, (double)patch->from_sample);
         }
     }

@@ -13,6 +13,7 @@ static const float AMPLE_SNR = 400;
 /* A code that explains this share of clear pulses needs no second opinion. */
 static const float SETTLED_SHARE = 0.7F;
 static const float SETTLED_NATS = 25;
+static const float NEARLY_ALL = 0.95F;
 /* Slightly under a unit, since the clock is never known exactly. */
 static const float MATCHED_UNITS = 0.9F;
 /* Tones closer than this many symbol rates are better told apart by a discriminator. */
@@ -162,6 +163,9 @@ static attempt best_attempt(const interpreter *tools, const interpretation *resu
     bool tones_apart = false;
     if (may_be_fsk && followed->second_tone_cycles != 0) {
         consider(tools, DEMOD_TWO_TONES, band, flatten, followed, &best);
+        if (flatten && best.choice.explained < NEARLY_ALL) {
+            consider(tools, DEMOD_TWO_TONES, &result->band, false, followed, &best);
+        }
         const double unit_s = unit_input_samples(&best) / config->sample_rate_hz;
         tones_apart = 2 * best.demod.deviation_hz * unit_s >= ORTHOGONAL_TONES;
     }

@@ -53,14 +53,13 @@ static bool merge_twins(ledger *book, ledger_entry *entry)
     return entry->state == ENTRY_OPEN;
 }
 
-static void withhold_unfit(ledger *book, ledger_entry *entry)
+static bool is_fit(const ledger *book, const ledger_entry *entry)
 {
-    message *sent = &entry->sent;
+    const message *sent = &entry->sent;
     const bool spoilt = is_spoilt(book, sent);
     const bool wanted = !spoilt && report_wanted(book->config, sent);
     book->stats->withheld += !spoilt && !wanted && sent->repeat_count > 0;
-    entry->reported_sample = sent->whole.end_sample;
-    sent->repeat_count = wanted ? sent->repeat_count : 0;
+    return wanted;
 }
 
 /* Reports the entries marked as due, in the order of their frames. */
@@ -69,7 +68,8 @@ static void report_due(ledger *book)
     size_t reported[LEDGER_ENTRIES] = {0};
     for (ledger_entry *entry = book->entries; entry < book->entries + LEDGER_ENTRIES; entry++) {
         if (entry->due) {
-            withhold_unfit(book, entry);
+            reported[entry - book->entries] = is_fit(book, entry) ? 0 : entry->sent.repeat_count;
+            entry->reported_sample = entry->sent.whole.end_sample;
         }
     }
     for (;;) {

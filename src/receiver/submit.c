@@ -10,6 +10,9 @@ static const double KEPT_SHARE = 0.3;
 /* An NRZ frame may go on after this many zeros. */
 static const float NRZ_SILENT_UNITS = 44;
 static const float CLEAR_SNR = 16;
+static const float CHANCE_NATS = 20;
+static const float CLUTTER_NATS = 40;
+static const float FAINT_NATS = 20;
 /* People trim recordings close to the frames, but a loss falls anywhere. */
 static const float WHOLE_AT_END = 0.8F;
 static const float WHOLE_AT_LOSS = 0.1F;
@@ -130,6 +133,14 @@ static float wholeness(const workshop *shop, const frame *next)
     return chance;
 }
 
+/* The search tries many filters and codes, so even noise shows some evidence for one of them. */
+static float chance_nats(const interpretation *result, bool left_over)
+{
+    const float clutter = left_over ? 1 : 1 - result->choice.explained;
+    return CHANCE_NATS + CLUTTER_NATS * clutter +
+           (result->demod.snr < CLEAR_SNR * 3 ? FAINT_NATS : 0);
+}
+
 int64_t submit_burst(workshop *shop, const interpretation *result, const signal_measures *measures,
                      const burst_window *window)
 {
@@ -144,6 +155,7 @@ int64_t submit_burst(workshop *shop, const interpretation *result, const signal_
          list++) {
         for (frame *next = list->frames; next < list->frames + list->count; next++) {
             next->wholeness = wholeness(shop, next);
+            next->chance_nats = chance_nats(result, list != result->frames);
             /* An edge is not found at quite the same sample in two windows. */
             const double slack = next->code.unit * 1e-6 * shop->config.sample_rate_hz;
             const bool is_new =
