@@ -124,6 +124,12 @@ class RecordFromListen(SavingTest):
         self.assert_bits(self.read_back(path), presses)
         self.assert_bits(self.read_back(self.rig.folder / "all"), presses)
 
+    def test_messages_stay_out_of_it_when_standard_error_is_closed(self) -> None:
+        presses = self.one_press()
+        run = self.rig.listen("-T", "1", "--record", "all", preexec_fn=lambda: os.close(2))
+        self.assert_hears(run, presses)
+        self.assert_bits(self.read_back(self.rig.folder / "all.sigmf-meta"), presses)
+
     def test_overwrites_nothing(self) -> None:
         for name in ("a.sigmf-meta", "b.sigmf-data"):
             (self.rig.folder / name).write_text("mine")

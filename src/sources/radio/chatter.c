@@ -17,7 +17,11 @@ static struct {
 
 FILE *chatter_divert(void (*on_line)(const char *line))
 {
-    int real = dup(STDERR_FILENO);
+    /* Left closed, its number would go to a recording or a socket, and the messages with it. */
+    if (fcntl(STDERR_FILENO, F_GETFD) < 0) {
+        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    }
+    int real = fcntl(STDERR_FILENO, F_DUPFD, STDERR_FILENO + 1);
     if (real < 0) {
         return stderr;
     }
