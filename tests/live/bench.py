@@ -24,7 +24,8 @@ RETUNE_S = 0.05  # the rtl_tcp client drops this much
 MOST_PRESS_DELAY_S = 0.3
 MOST_HELD_DELAY_S = 1.0
 MOST_MEMORY_MIB = 64
-MOST_GROWTH_MIB = 1
+# In the median tenth of the run: a leak shows in every tenth, a buffer that grows once in one.
+MOST_GROWTH_MIB = 0.1
 
 
 def report(line: str, met: bool) -> bool:
@@ -102,15 +103,14 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str) -> bool:
     lost = "warning: lost" in run.stderr
     if run.status != 0 or not memory:
         return report(f"soak: {run.stderr}", False)
-    early = memory[len(memory) // 4]
+    tenths = [memory[(len(memory) - 1) * tenth // 10] for tenth in range(11)]
+    growth = statistics.median(after - before for before, after in zip(tenths, tenths[1:]))
     return report(
         f"{' '.join(['soak', *arguments[::2]])}: {seconds} s at 2.4 MS/s and {speed:g} times real "
         f"time: {right} of {seconds} presses, {len(heard) - right} other records, "
-        f"{'some' if lost else 'no'} samples lost; peak memory {early:.1f} MiB after a quarter, "
-        f"{memory[-1]:.1f} MiB at the end",
-        heard == sent
-        and not lost
-        and memory[-1] < min(MOST_MEMORY_MIB, early + MOST_GROWTH_MIB),
+        f"{'some' if lost else 'no'} samples lost; peak memory {tenths[1]:.1f} MiB after a tenth "
+        f"and {memory[-1]:.1f} MiB at the end, growing {growth:.2f} MiB in the median tenth",
+        heard == sent and not lost and memory[-1] < MOST_MEMORY_MIB and growth < MOST_GROWTH_MIB,
     )
 
 
