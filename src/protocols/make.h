@@ -42,7 +42,8 @@ typedef enum {
     EDGE_NONE,
     EDGE_ZERO,
     EDGE_ONE,
-    EDGE_EITHER
+    EDGE_EITHER,
+    EDGE_SYNC /* too long for a symbol, yet near enough to pass for a 1 at times */
 } edge_symbol;
 
 /* A bit may also be one period of a square wave: one unit high and one low for 0, two and two for
@@ -75,7 +76,9 @@ typedef struct {
     bool stop_may_lack; /* it opens the next frame, so the last frame has none */
     range before[MOST_FRAMING_RUNS];
     range after[MOST_FRAMING_RUNS];
-    range pause; /* between repeats, for a make that has no other framing */
+    /* From one repeat's last symbol to the next one's first. Where there are runs, it is only the
+     * fallback for a signal too weak to show them. */
+    range pause;
 
     /* From symbols to bits, in this order. */
     bool inverted;                    /* its 1 is the blind decoder's 0 */

@@ -37,7 +37,7 @@ fit match_make(const make *kind, const sighting *seen, match *found);
 /* The unit with which the make's shapes explain the message's, or 0 if there is none. */
 float fitting_unit_us(const make *kind, const sighting *seen);
 
-fit fit_framing(const make *kind, const sighting *seen, float unit_us);
+fit fit_framing(const make *kind, const sighting *seen, const match *found, float unit_us);
 
 /* How much of the time between two distances from a frame its context spends in pulses. */
 float pulse_share(const float runs_us[CONTEXT_RUNS], float from_us, float to_us);

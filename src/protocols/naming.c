@@ -41,7 +41,15 @@ static bool translate(const make *kind, bit_string *bits)
     return possible;
 }
 
-static void add_reading(naming *named, const make *kind, const bit_string *bits)
+static fobrx_check run_check(const make *kind, const bit_string *bits)
+{
+    if (!kind->verify) {
+        return FOBRX_CHECK_NONE;
+    }
+    return kind->verify(bits) ? FOBRX_CHECK_OK : FOBRX_CHECK_FAILED;
+}
+
+static void add_reading(naming *named, const make *kind, const bit_string *bits, fobrx_check check)
 {
     held_reading *held = &named->held[named->count];
     held->fields.count = 0;
@@ -56,9 +64,7 @@ static void add_reading(naming *named, const make *kind, const bit_string *bits)
     held->reading = (fobrx_reading){.protocol = kind->name,
                                     .code = held->code,
                                     .rolling = kind->rolling,
-                                    .check = !kind->verify        ? FOBRX_CHECK_NONE
-                                             : kind->verify(bits) ? FOBRX_CHECK_OK
-                                                                  : FOBRX_CHECK_FAILED,
+                                    .check = check,
                                     .field_count = held->fields.count,
                                     .fields = held->fields.pointers};
     named->readings[named->count++] = &held->reading;
@@ -73,10 +79,13 @@ void name_message(const message *sent, const uint8_t *symbols, double sample_rat
     for (size_t i = 0; i < MAKE_COUNT; i++) {
         const make *kind = registered_makes[i];
         match found;
-        const fit quality = match_make(kind, &seen, &found);
-        if (quality < best || !translate(kind, &found.bits)) {
+        fit quality = match_make(kind, &seen, &found);
+        if (quality == FIT_NONE || !translate(kind, &found.bits)) {
             continue;
         }
+        const fobrx_check check = run_check(kind, &found.bits);
+        /* A checksum that holds makes up for framing that did not show. */
+        quality = check == FOBRX_CHECK_OK ? FIT_EXACT : quality;
         if (quality > best) {
             best = quality;
             named->count = 0;
@@ -85,8 +94,8 @@ void name_message(const message *sent, const uint8_t *symbols, double sample_rat
             named->first_bit = found.first;
             named->bit_count = found.count ? found.count : message_bit_count(sent);
         }
-        if (named->count < MOST_READINGS) {
-            add_reading(named, kind, &found.bits);
+        if (quality == best && named->count < MOST_READINGS) {
+            add_reading(named, kind, &found.bits, check);
         }
     }
 }

@@ -4,8 +4,7 @@
 
 #include "protocols/make.h"
 
-/* Of makes that fit equally well the earlier one wins, so the narrower clock or pause goes first.
- */
+/* Of makes that fit equally well the earlier one wins, so the more particular goes first. */
 #define EVERY_MAKE(X)                                                                              \
     X(ev1527)                                                                                      \
     X(nice_flo)                                                                                    \
@@ -17,12 +16,12 @@
     X(gate_tx)                                                                                     \
     X(hcs362)                                                                                      \
     X(holtek_ht6)                                                                                  \
-    X(honda)                                                                                       \
     X(honeywell_doorbell)                                                                          \
     X(hormann_hsm)                                                                                 \
     X(intertechno)                                                                                 \
     X(keeloq)                                                                                      \
     X(kia)                                                                                         \
+    X(honda)                                                                                       \
     X(linear)                                                                                      \
     X(linear_delta3)                                                                               \
     X(marantec)                                                                                    \

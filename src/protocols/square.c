@@ -144,6 +144,8 @@ fit match_square_waves(const make *kind, const sighting *seen, match *found)
     }
     found->first = found->count = 0;
     const bool has_stop = stop_follows(at, starts_high);
-    const bool fits = kind->square == SQUARE_WITH_STOP ? has_stop : !has_stop && ends_soon(at);
-    return fits ? FIT_EXACT : FIT_NONE;
+    if (kind->square == SQUARE_WITH_STOP) {
+        return has_stop ? FIT_EXACT : seen->weak && ends_soon(at) ? FIT_LIKELY : FIT_NONE;
+    }
+    return !has_stop && ends_soon(at) ? FIT_EXACT : FIT_NONE;
 }

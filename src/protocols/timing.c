@@ -6,8 +6,10 @@
 #include "protocols/match.h"
 #include "support/numeric.h"
 
-/* A 1:2 code misses a 1:3 code by a third of a unit; real remotes miss their own by under 0.15. */
+/* A 1:2 code misses a 1:3 code by 0.43 units; real remotes miss their own by under 0.15. */
 static const float MOST_MISFIT_UNITS = 0.22F;
+/* The shapes of a weak signal are rougher. */
+static const float MOST_WEAK_MISFIT_UNITS = 0.33F;
 /* A long run's error grows with its length. */
 static const float MOST_MISFIT_SHARE = 0.025F;
 /* Slow transmitters and receivers stretch pulses, by a quarter of a unit in real recordings. */
@@ -71,10 +73,11 @@ float fitting_unit_us(const make *kind, const sighting *seen)
     const float unit_us = (units_us * (float)count - sign_us * units_sign) / determinant;
     const float bias_us = (sign_us * units_units - units_us * units_sign) / determinant;
 
+    const float most_units = seen->weak ? MOST_WEAK_MISFIT_UNITS : MOST_MISFIT_UNITS;
     bool fits = fabsf(bias_us) <= MOST_BIAS_UNITS * unit_us;
     for (const width *each = widths; fits && each < widths + count; each++) {
         const float misfit_us = each->us - unit_us * each->units - bias_us * each->sign;
-        fits = fabsf(misfit_us) <= unit_us * (MOST_MISFIT_UNITS + MOST_MISFIT_SHARE * each->units);
+        fits = fabsf(misfit_us) <= unit_us * (most_units + MOST_MISFIT_SHARE * each->units);
     }
     return fits ? unit_us : 0;
 }

@@ -3,3 +3,4 @@ target_link_libraries(fobrx_senders PUBLIC fobrx_generator fobrx_core)
 
 fobrx_add_tests(fobrx_senders)
 fobrx_add_python_tests(${Python3_EXECUTABLE})
+set_tests_properties(protocols_recordings PROPERTIES SKIP_RETURN_CODE 77)

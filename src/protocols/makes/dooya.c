@@ -15,6 +15,7 @@ const make make_dooya = {
     .shapes = {{0, 1, 2}, {0, 2, 1}},
     .lengths = {40},
     .before = {ABOUT(4), ABOUT(13.3F)},
+    .pause = {32, 46},
     .fields = {{"serial", AS_HEX, .spans = {{0, 24}}},
                {"button", AS_NUMBER, .spans = {{32, 8}}},
                {"action", AS_NAME, .spans = {{32, 8}}, .names = actions},

@@ -12,6 +12,7 @@ const make make_faac_slh = {
     .shapes = {{0, 1, 2}, {0, 2, 1}},
     .lengths = {64},
     .before = {ABOUT(4), ABOUT(4)},
+    .pause = {6, 10},
     .fields = {{"serial", AS_HEX, .spans = {{0, 28}}},
                {"button", AS_NUMBER, .spans = {{28, 4}}},
                {"encrypted", AS_HEX, .spans = {{32, 32}}}},

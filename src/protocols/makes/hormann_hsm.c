@@ -10,7 +10,9 @@ const make make_hormann_hsm = {
     .unit_us = NEAR_US(500),
     .shapes = {{0, 1, 2}, {0, 2, 1}},
     .lengths = {44},
+    .start = EDGE_SYNC,
     .before = {ABOUT(1), ABOUT(24)},
+    .pause = {20, 30},
     .fixed = {{{0, 8}, 0xFF}, {{42, 2}, 0x3}},
     .fields = {{"button", AS_NUMBER, .spans = {{32, 4}}}},
 };

@@ -35,6 +35,7 @@ const make make_intertechno = {
     .lengths = {2 * SWITCH_BITS, 2 * DIMMER_BITS},
     .stop = EDGE_EITHER,
     .before = {ABOUT(10), ABOUT(1)},
+    .pause = {42, 58},
     .unpack = join_gaps,
     .fields = {{"serial", AS_HEX, .spans = {{0, 26}}},
                {"button", AS_NUMBER, .spans = {{28, 4}}},

@@ -12,6 +12,7 @@ const make make_keeloq = {
     .shapes = {{0, 1, 2}, {0, 2, 1}},
     .lengths = {66},
     .before = {ABOUT(10), ABOUT(1), ABOUT(1), ABOUT(1)},
+    .pause = {60, 85},
     .inverted = true,
     .code_bits = 64,
     .fields = {{"serial", AS_HEX, .spans = {{32, 28}}, .lsb_first = true},

@@ -17,7 +17,9 @@ const make make_nice_flor_s = {
     .unit_us = NEAR_US(500),
     .shapes = {{0, 1, 2}, {0, 2, 1}},
     .lengths = {52},
+    .stop = EDGE_SYNC,
     .before = {ABOUT(3), ABOUT(3)},
+    .pause = {36, 56},
     .fields = {{"button", AS_NUMBER, .spans = {{0, 4}}}, {"encrypted", AS_HEX, .spans = {{8, 44}}}},
     .add_fields = add_frame_number,
 };

@@ -32,6 +32,7 @@ const make make_x10 = {
     .lengths = {32},
     .stop = EDGE_EITHER,
     .before = {ABOUT(8), ABOUT(16)},
+    .pause = {70, 115},
     .verify = complements_hold,
     .add_fields = add_address,
 };
