@@ -55,9 +55,9 @@ static json_t *hex_of(const char *bits, size_t count)
 {
     const size_t digits = (count + 3) / 4;
     char *hex = calloc(digits + 1, 1);
-    /* As a number: padded on the left. */
-    for (size_t at = 0, place = 4 * digits - count; hex && at < count; at++, place++) {
-        hex[place / 4] = (char)(2 * hex[place / 4] + (bits[at] == '1'));
+    /* From the left and padded on the right, like a record's. */
+    for (size_t at = 0; hex && at < 4 * digits; at++) {
+        hex[at / 4] = (char)(2 * hex[at / 4] + (at < count && bits[at] == '1'));
     }
     for (size_t at = 0; hex && at < digits; at++) {
         hex[at] = "0123456789abcdef"[(size_t)hex[at]];
@@ -67,7 +67,7 @@ static json_t *hex_of(const char *bits, size_t count)
     return text;
 }
 
-/* Each value once, in the order seen: as bits for buttons, and one hex number for a fixed field. */
+/* Each value once, in the order seen: as bits for buttons, and as hex for a fixed field. */
 static json_t *values_of(const lineup *lined, size_t first, size_t count)
 {
     json_t *values = json_array();

@@ -20,6 +20,7 @@ static const double RANDOM_FLIP_SHARE = 0.3;
 enum {
     WIDEST_COUNTER = 32,
     MOST_COUNTERS = 4,
+    MOST_BUTTON_FIELDS = 3,
     FEWEST_TO_JUDGE = 3, /* messages */
     ENOUGH_TO_JUDGE = 6,
     WIDEST_BUTTONS = 8,     /* a PT2262's four data pins */
@@ -115,8 +116,8 @@ static void widen_counter(const bit_table *table, const char *marks, counter tri
             return;
         }
         tried.saved_bits = plain - counting + (still_above ? STILL_HIGH_BITS_BONUS : 0);
-        /* One bit that toggles is not yet a counter. */
-        if (tried.width > 1 && tried.saved_bits > best->saved_bits) {
+        /* A bit that toggles is no counter, and two that count amid random ones are a fluke. */
+        if (tried.width > (still_above ? 1 : 2) && tried.saved_bits > best->saved_bits) {
             *best = tried;
         }
     }
@@ -238,6 +239,21 @@ static void mark_buttons(const bit_table *table, char *marks, bool rolling)
     }
 }
 
+/* Buttons may be sent twice, or show in a checksum. More such fields are something else. */
+static void unmark_scattered_buttons(const bit_table *table, char *marks)
+{
+    size_t fields = 0;
+    for (size_t column = 0; column < table->width; column++) {
+        fields +=
+            marks[column] == FIELD_BUTTON && (column == 0 || marks[column - 1] != FIELD_BUTTON);
+    }
+    for (size_t column = 0; fields > MOST_BUTTON_FIELDS && column < table->width; column++) {
+        if (marks[column] == FIELD_BUTTON) {
+            marks[column] = flips_in(table, column) > 0 ? FIELD_CHANGING : FIELD_FIXED;
+        }
+    }
+}
+
 void fields_mark(const bit_table *table, char *marks, unsigned char *ways)
 {
     for (size_t column = 0; column < table->width; column++) {
@@ -256,4 +272,5 @@ void fields_mark(const bit_table *table, char *marks, unsigned char *ways)
     }
     mark_random(table, marks);
     mark_buttons(table, marks, counters > 0 || memchr(marks, FIELD_RANDOM, table->width));
+    unmark_scattered_buttons(table, marks);
 }

@@ -99,10 +99,15 @@ static bool has_close_neighbour(const frame_sketch *sent, float reset)
     return sent->context.before_us[0] < reset || sent->context.after_us[0] < reset;
 }
 
-static void word_pwm(flex_line *line, const frame_sketch *sent, size_t bit_count, float reset)
+static void word_pwm(flex_line *line, const frame_sketch *sent, size_t bit_count, float reset,
+                     bool fsk)
 {
     const symbol_shape *shapes = sent->code.shapes;
     add(line, "PWM,s=%.0f,l=%.0f", shapes[0].pulse, shapes[1].pulse);
+    if (fsk) {
+        /* With a tolerance it ignores the glitch at the end of a carrier. */
+        add(line, ",t=%.0f", fminf(shapes[1].pulse - shapes[0].pulse, shapes[0].pulse) / 2);
+    }
     const float sync_us = sync_pulse_us(sent, reset);
     if (sync_us > 0) {
         add(line, ",y=%.0f", sync_us);
@@ -175,7 +180,7 @@ flex_line flex_for_frame(const frame_sketch *sent, fobrx_modulation modulation, 
     flex_line line = {0};
     add(&line, "n=fob,m=%s_", fsk ? "FSK" : "OOK");
     if (code->coding == FOBRX_CODING_PWM) {
-        word_pwm(&line, sent, bit_count, reset);
+        word_pwm(&line, sent, bit_count, reset, fsk);
         invert = !invert; /* to rtl_433 a short pulse is 1 */
     } else if (code->coding == FOBRX_CODING_PPM && !fsk) {
         add(&line, "PPM,s=%.0f,l=%.0f", code->shapes[0].trail, code->shapes[1].trail);

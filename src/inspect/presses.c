@@ -31,7 +31,8 @@ void presses_add(press_list *list, json_t *record, size_t file_index)
     const char *bits = text_at(record, "bits");
     for (size_t at = list->count; at-- > 0 && list->presses[at].file_index == file_index;) {
         press *earlier = &list->presses[at];
-        if (start_s - earlier->end_s < LEDGER_HOLD_S && strcmp(earlier->bits, bits) == 0) {
+        const double apart_s = fmax(start_s - earlier->end_s, earlier->start_s - end_s);
+        if (apart_s < LEDGER_HOLD_S && strcmp(earlier->bits, bits) == 0) {
             earlier->end_s = fmax(earlier->end_s, end_s);
             return;
         }
@@ -112,24 +113,38 @@ static likeness line_up(const press *leader, const press *sent)
     return best;
 }
 
+static const char *serial_of(const press *sent)
+{
+    return text_at(json_object_get(sent->record, "fields"), "serial");
+}
+
+/* Where one make has named both serials, they settle it. */
+static bool both_have_serials(const press *one, const press *other)
+{
+    return *serial_of(one) && *serial_of(other) &&
+           same_text(one->record, other->record, "protocol");
+}
+
+static bool serials_differ(const press *one, const press *other)
+{
+    return both_have_serials(one, other) && strcmp(serial_of(one), serial_of(other)) != 0;
+}
+
 static bool are_kin(const press *leader, const press *sent, likeness found)
 {
+    if (both_have_serials(leader, sent)) {
+        return !serials_differ(leader, sent);
+    }
     const double compared = (double)found.compared;
     if (!same_carrier(leader, sent)) {
         return (double)found.same >= NEARLY_SAME_SHARE * compared;
     }
+    if (flag_at(sent->record, "rolling") && same_text(leader->record, sent->record, "protocol")) {
+        return true; /* the make hides its serial */
+    }
     /* A shorter frame has too few bits to tell a serial from the buttons. */
     return found.compared < SERIAL_BITS + 4 || found.longest_run >= SERIAL_BITS ||
            2 * (double)found.same - compared >= KIN_DEVIATIONS * sqrt(compared);
-}
-
-/* Where a make has named both serials, they settle it. */
-static bool serials_differ(const press *one, const press *other)
-{
-    const char *serial = text_at(json_object_get(one->record, "fields"), "serial");
-    const char *others = text_at(json_object_get(other->record, "fields"), "serial");
-    return *serial && *others && same_text(one->record, other->record, "protocol") &&
-           strcmp(serial, others) != 0;
 }
 
 static void join_kin(press_list *list)
@@ -143,7 +158,7 @@ static void join_kin(press_list *list)
         long best_score = LONG_MIN;
         for (size_t index = 0; index < leader_count; index++) {
             const press *leader = &list->presses[leaders[index]];
-            if (!same_format(leader, sent) || serials_differ(leader, sent)) {
+            if (!same_format(leader, sent)) {
                 continue;
             }
             const likeness found = line_up(leader, sent);

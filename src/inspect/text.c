@@ -36,6 +36,11 @@ static void write_line(const text_page *page, const char *name, const char *text
     }
 }
 
+const char *file_title(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 carrier_text format_carrier(const json_t *object)
 {
     carrier_text words = {""};
@@ -79,7 +84,7 @@ void write_recording_text(const text_page *page, const json_t *recording)
 {
     FILE *stream = page->stream;
     page_style(page, "1");
-    write_printable(stream, text_at(recording, "file"));
+    write_printable(stream, file_title(text_at(recording, "file")));
     page_style(page, "0");
     fputc('\n', stream);
     label(page, "format");

@@ -15,6 +15,9 @@ void write_recording_text(const text_page *page, const json_t *recording);
 void write_burst_text(const text_page *page, const json_t *burst);
 void write_comparison_text(const text_page *page, const json_t *comparison);
 
+/* The path, or "standard input" for "-". */
+const char *file_title(const char *path);
+
 /* Such as "433.878 MHz" or "-42.0 kHz", from an object's "freq_hz" or "offset_hz"; or empty. */
 typedef struct {
     char text[48];

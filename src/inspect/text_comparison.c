@@ -12,6 +12,8 @@ enum {
     BITS_IN_LINE = 72, /* so that a 66-bit rolling code is not split */
     MOST_ROWS = 24,
     MOST_VALUES = 8,
+    MOST_FIELDS = 10,
+    SCRAP_BITS = 4,
     MARGIN_WIDTH = 17
 };
 
@@ -123,7 +125,7 @@ static void write_field(const text_page *page, const json_t *field, const char *
     }
     const json_t *values = json_object_get(field, "values");
     for (size_t at = 0; at < LESSER(json_array_size(values), (size_t)MOST_VALUES); at++) {
-        fprintf(stream, "%s%s%s", at ? ", " : ": ", marks[first] == FIELD_FIXED ? "0x" : "",
+        fprintf(stream, "%s%s%s", at ? ", " : ": ", marks[first] == FIELD_FIXED ? "hex " : "",
                 json_string_value(json_array_get(values, at)));
     }
     fputs(json_array_size(values) > MOST_VALUES ? ", ...\n" : "\n", stream);
@@ -163,7 +165,13 @@ void write_comparison_text(const text_page *page, const json_t *comparison)
     write_table(page, messages, marks);
     fputc('\n', stream);
     for (size_t at = 0; at < json_array_size(fields); at++) {
-        write_field(page, json_array_get(fields, at), marks);
+        const json_t *field = json_array_get(fields, at);
+        const char mark = marks[(size_t)number_at(field, "first")];
+        /* In a scattered table, the marks say all there is to say of the scraps. */
+        if (json_array_size(fields) <= MOST_FIELDS || number_at(field, "nbits") >= SCRAP_BITS ||
+            (mark != FIELD_FIXED && mark != FIELD_CHANGING)) {
+            write_field(page, field, marks);
+        }
     }
     fputc('\n', stream);
     write_verdict(stream, text_at(comparison, "verdict"), marks);

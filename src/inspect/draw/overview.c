@@ -14,7 +14,7 @@ static const double UNDER_NOISE_DB = 3;
 static const double BOX_MARGIN = 2;
 enum {
     LEVEL_STEPS = 800, /* decibels that a float's power can take */
-    MOST_LABELS = 256
+    MOST_LABELS = 40   /* more would hide the spectrogram */
 };
 
 typedef struct {
@@ -199,15 +199,19 @@ static void draw_boxes(const panel *plot, const inspection *seen)
     const spectrogram *grid = &seen->overview;
     label_places labels = {0};
     panel_clip(plot);
+    const double width = seen->box_count > MOST_LABELS ? 0.5 : 1;
+    size_t decoded_count = 0;
     for (const burst_box *box = seen->boxes; box < seen->boxes + seen->box_count; box++) {
-        outline(plot->page, box_corners(plot, grid, box), WHITE, 1, !box->decoded);
+        decoded_count += box->decoded;
+        outline(plot->page, box_corners(plot, grid, box), WHITE, width, !box->decoded);
     }
     if (seen->shown) {
         const burst_box box = inspection_box_of(seen, seen->shown);
         outline(plot->page, box_corners(plot, grid, &box), ORANGE, 2, !box.decoded);
         draw_number(plot, &labels, box_corners(plot, grid, &box), box.number, ORANGE);
     }
-    for (int decoded = 1; decoded >= 0; decoded--) {
+    for (int decoded = 1;
+         decoded >= 0 && (decoded ? decoded_count : seen->box_count) <= MOST_LABELS; decoded--) {
         for (const burst_box *box = seen->boxes; box < seen->boxes + seen->box_count; box++) {
             if (box->decoded == decoded) {
                 draw_number(plot, &labels, box_corners(plot, grid, box), box->number, WHITE);

@@ -40,7 +40,7 @@ static void draw_name(cairo_t *page, double y, const char *path)
         return;
     }
     const char *slash = strrchr(path, '/');
-    write_printable(stream, slash ? slash + 1 : path);
+    write_printable(stream, slash ? slash + 1 : file_title(path));
     if (fclose(stream) == 0) {
         for (size_t at = can_show(page, name) ? length : 0; at < length; at++) {
             name[at] = isascii(name[at]) ? name[at] : '?';

@@ -1,0 +1,3 @@
+get_property(has_cairo GLOBAL PROPERTY FOBRX_HAS_CAIRO)
+fobrx_add_tests(fobrx_inspect fobrx_generator)
+fobrx_add_python_tests(${Python3_EXECUTABLE} FOBRX_HAS_CAIRO=${has_cairo})
