@@ -45,6 +45,7 @@ static void choose_least(fobrx_agc *agc, const onlevel *tracked)
      * follows a step down at once. */
     vector_smooth(tracked->noise, tracked->blocks, 4 * (size_t)ONLEVEL_NOISE_REACH_BLOCKS,
                   agc->calm_noise);
+
     float held = agc->held;
     for (size_t block = 0; block < tracked->blocks; block++) {
         const float noise =
@@ -69,9 +70,9 @@ static bool process_window(fobrx_agc *agc)
     const size_t step = agc->step;
     memmove(agc->envelope, agc->envelope + agc->hop, (window - agc->hop) * sizeof(float));
     for (size_t at = 0; at < agc->hop; at++) {
-        const float *iq = agc->input + 2 * (agc->context + at) * step;
-        agc->envelope[window - agc->hop + at] =
-            sqrtf((float)(vector_dot(iq, iq, 2 * step) / (double)step));
+        /* The step's last sample. A mean would make noise as smooth as a carrier. */
+        const float *iq = agc->input + 2 * ((agc->context + at + 1) * step - 1);
+        agc->envelope[window - agc->hop + at] = sqrtf(iq[0] * iq[0] + iq[1] * iq[1]);
     }
     const scratch_mark mark = agc->pool.top;
     onlevel tracked;
@@ -82,7 +83,8 @@ static bool process_window(fobrx_agc *agc)
     onlevel_expand(&tracked, agc->least, agc->level);
     agc->pool.top = mark;
     for (size_t at = 0; at < agc->hop; at++) {
-        const float gain = 1 / agc->level[agc->context + at];
+        const float *level = agc->level + agc->context + at;
+        const float gain = 1 / GREATER(level[0], level[-(step > 1)]);
         for (size_t part = 2 * at * step; part < 2 * (at + 1) * step; part++) {
             agc->output[part] = agc->input[part] * gain;
         }

@@ -18,6 +18,7 @@ static const float FAINT_EDGE_NATS = 0.3F;
 static const float FAINT_SNR = 25;
 /* An FSK carrier comes and goes only with the frames. */
 static const float CARRIER_EDGE_NATS = 12;
+static const float CARRIER_DOUBT_BLURS = 5;
 static const size_t FEWEST_PULSES_PER_CARRIER = 3;
 /* A filter as long as the symbol rounds the pulses, and they read this much too weak. */
 static const float BLUR_POWER_LOSS = 0.25F;
@@ -59,8 +60,10 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
     result->levels.nats = TAKE(pool, float, count);
 
     result->levels.pulses.spans = TAKE(pool, span, count / 2 + 1);
-    result->levels.carrier.spans =
-        TAKE(pool, span, demod->kind == DEMOD_AMPLITUDE ? 0 : count / 8 + 1);
+    if (demod->kind != DEMOD_AMPLITUDE) {
+        result->levels.carrier.spans = TAKE(pool, span, count / 8 + 1);
+        result->levels.carrier_nats = TAKE(pool, float, count);
+    }
     return !pool->failed;
 }
 
@@ -108,14 +111,29 @@ static void gate(soft_levels *levels)
     }
 }
 
+/* Noise moves the ends of a faint carrier by whole symbols, so around them the upper tone is also
+ * judged on its own: a pulse must beat silence as well as the lower tone. */
+static void gate_softly(soft_levels *levels, const float *difference, const float *upper_alone)
+{
+    const float reach = CARRIER_DOUBT_BLURS * levels->blur_cells;
+    for (size_t end = 0; end < 2 * levels->carrier.count; end++) {
+        const span on = levels->carrier.spans[end / 2];
+        const float cell = end % 2 ? on.end : on.start;
+        for (size_t at = (size_t)fmaxf(cell - reach, 0);
+             at < levels->count && (float)at < cell + reach; at++) {
+            levels->nats[at] = LESSER(difference[at], upper_alone[at]);
+        }
+    }
+}
+
 /* Filters both tones. Leaves their difference in `difference`, and their joint envelope. */
 static void compare_tones(const demodulator *demod, size_t length, baseband *narrow,
-                          float *envelope, float *difference)
+                          float *envelope, float *difference, float *upper_envelope)
 {
     baseband_box(&demod->tones[1], length, narrow);
     baseband_magnitude(narrow, difference);
     for (size_t at = 0; at < narrow->count; at++) {
-        const float upper = envelope[at];
+        const float upper = upper_envelope[at] = envelope[at];
         const float lower = difference[at];
         envelope[at] = sqrtf(upper * upper + lower * lower);
         difference[at] = upper - lower;
@@ -130,7 +148,8 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
     baseband narrow;
     float *envelope = TAKE(pool, float, demod->tones[0].count);
     float *work = TAKE(pool, float, demod->tones[0].count);
-    if (!envelope || !work || !baseband_like(&demod->tones[0], &narrow, pool)) {
+    float *upper = TAKE(pool, float, demod->kind == DEMOD_TWO_TONES ? demod->tones[0].count : 0);
+    if (!envelope || !work || !upper || !baseband_like(&demod->tones[0], &narrow, pool)) {
         return false;
     }
     const float taps = (float)baseband_box(&demod->tones[0], length, &narrow);
@@ -138,7 +157,7 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
     baseband_magnitude(&narrow, envelope);
     const float filters = demod->kind == DEMOD_TWO_TONES ? 2 : 1;
     if (demod->kind == DEMOD_TWO_TONES) {
-        compare_tones(demod, length, &narrow, envelope, levels->nats);
+        compare_tones(demod, length, &narrow, envelope, levels->nats, upper);
     }
     float snr = count ? keyed_snr(envelope, count, narrow.noise_power, filters, work) : 0.01F;
     if (symbol_samples > 0) {
@@ -159,17 +178,20 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
     if (demod->kind == DEMOD_AMPLITUDE) {
         envelope_nats(envelope, count, snr, noise_power, filters, taps, levels->nats);
     } else {
-        envelope_nats(envelope, count, snr, noise_power, filters, taps, work);
-        slice_levels(work, count, most_nats, CARRIER_EDGE_NATS, &levels->carrier);
+        envelope_nats(envelope, count, snr, noise_power, filters, taps, levels->carrier_nats);
+        slice_levels(levels->carrier_nats, count, most_nats, CARRIER_EDGE_NATS, &levels->carrier);
         if (demod->kind == DEMOD_DISCRIMINATOR) {
             discriminate(&narrow, result, work);
+            gate(levels);
         } else {
             const float slope = 2 * sqrtf(snr / noise_power) / taps;
             for (size_t at = 0; at < count; at++) {
-                levels->nats[at] *= slope;
+                work[at] = levels->nats[at] *= slope;
             }
+            envelope_nats(upper, count, snr, noise_power, 1, taps, envelope);
+            gate(levels);
+            gate_softly(levels, work, envelope);
         }
-        gate(levels);
     }
     const bool faint = snr * filters < FAINT_SNR && 2 * length <= demod->longest;
     slice_levels(levels->nats, count, most_nats, faint ? FAINT_EDGE_NATS : SLICE_EDGE_NATS,

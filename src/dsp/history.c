@@ -157,7 +157,7 @@ double history_clipped_share(const history *past, int64_t start, int64_t end, si
     const int64_t clumps = (int64_t)(probes / CLUMP) + 1;
     size_t clipped = 0;
     for (int64_t clump = 0; clump < clumps; clump++) {
-        float iq[2 * CLUMP];
+        float iq[2 * CLUMP] = {0};
         history_read(past, start + (end - start) * clump / clumps, CLUMP, no_dc, iq);
         for (size_t at = 0; at < CLUMP; at++) {
             const float reach = GREATER(fabsf(iq[2 * at]), fabsf(iq[2 * at + 1]));

@@ -4,6 +4,8 @@
 
 enum {
     PREAMBLE_PULSES = 6, /* fewer equal pulses in a row are just data */
+    INNER_PREAMBLE_PULSES = 18,
+    SURPRISING_RUN_BITS = 10, /* in NRZ, more equal bits are padding, and cost nothing */
     MONOTONOUS_NRZ_PERIOD = 6
 };
 /* One symbol over and over is more often a beat or a hum than a code. */
@@ -65,6 +67,13 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
     size_t preamble_symbols = 0;
     const bool monotonous = is_monotonous(nrz, symbols, count);
 
+    for (size_t at = 1, run = 1; nrz && !monotonous && at < count; at++) {
+        run = symbols[at].bit == symbols[at - 1].bit ? run + 1 : 1;
+        for (size_t measure = 0; run > SURPRISING_RUN_BITS && measure < 2; measure++) {
+            whole[measure] += BIT_NATS;
+            data[measure] += BIT_NATS;
+        }
+    }
     for (size_t start = 0, end = 0; start < count; start = end) {
         float stretch[2] = {0, 0};
         for (end = start;
@@ -75,8 +84,12 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
             stretch[1] += symbols[end].by_timing;
         }
         const size_t length = end - start;
-        const bool preamble = nrz ? length >= 2 * (size_t)PREAMBLE_PULSES
-                                  : length >= PREAMBLE_PULSES && squares_are_preamble &&
+        /* Further into a Manchester frame, a byte or two of equal bits are just data. */
+        const size_t least = code->coding == FOBRX_CODING_MANCHESTER && start > 1
+                                 ? INNER_PREAMBLE_PULSES
+                                 : PREAMBLE_PULSES;
+        const bool preamble = nrz ? length >= 2 * least
+                                  : length >= least && squares_are_preamble &&
                                         is_square(code->shapes[symbols[start].bit]);
 
         for (size_t measure = 0; measure < 2; measure++) {
@@ -91,12 +104,28 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
     return (path_worth){fminf(whole[0], whole[1]), fminf(data[0], data[1]), preamble_symbols};
 }
 
+/* Whether the pulse lies amid a square wave: a preamble, which a code need not explain. */
+static bool in_square_wave(const span_list *pulses, size_t at)
+{
+    const size_t first = LESSER(at - LESSER(at, 2), pulses->count - PREAMBLE_PULSES + 1);
+    bool square = pulses->count >= PREAMBLE_PULSES;
+    for (size_t next = first; square && next < first + PREAMBLE_PULSES - 2; next++) {
+        const span *two = pulses->spans + next;
+        const float period = pulses->spans[first + 1].start - pulses->spans[first].start;
+        square =
+            is_square((symbol_shape){0, two[0].end - two[0].start, two[1].start - two[0].end}) &&
+            fabsf(two[1].start - two[0].start - period) < 0.15F * period;
+    }
+    return square;
+}
+
 static code_choice judge(const soft_levels *levels, const line_code *code, const trellis *decoded)
 {
     code_choice choice = {.code = *code};
     const span_list *pulses = &levels->pulses;
     size_t pulse = 0;
     size_t inside = 0;
+    size_t preamble = 0;
     for (size_t first = 0, count = 0; first < decoded->path_count; first += count) {
         count = path_frame_length(decoded, first);
         const float evidence =
@@ -109,13 +138,14 @@ static code_choice judge(const soft_levels *levels, const line_code *code, const
         const float end = decoded->grid.cells[decoded->path[first + count - 1].end];
         for (; pulse < pulses->count && pulses->spans[pulse].start < end; pulse++) {
             inside += pulses->spans[pulse].end > start;
+            preamble += pulses->spans[pulse].end <= start && in_square_wave(pulses, pulse);
         }
     }
     /* Most PWM keeps its bit period, so one that does not loses a tie. */
     if (code->coding == FOBRX_CODING_PWM && !keeps_period(code)) {
         choice.evidence *= UNUSUAL_SHARE;
     }
-    choice.explained = (float)inside / (float)GREATER(pulses->count, 1);
+    choice.explained = (float)inside / (float)GREATER(pulses->count - preamble, 1);
     return choice;
 }
 
@@ -171,7 +201,7 @@ code_choice choose_code(const soft_levels *levels, const span_list *proposing, c
         const code_choice choice =
             choose_given(levels, codes[at], wishes.unit_cells > 0, &tried, pool);
         evidence[codes[at].coding] = fmaxf(evidence[codes[at].coding], choice.evidence);
-        if (choice.evidence > best.evidence + DISPLACE_NATS) {
+        if (choice_merit(&choice) > choice_merit(&best) + DISPLACE_NATS) {
             best = choice;
             *decoded = tried;
         } else {

@@ -16,6 +16,12 @@ typedef struct {
     float runner_up_evidence;
 } code_choice;
 
+/* Parts of a signal fit a simpler code by chance, so what a code leaves over counts against it. */
+static inline float choice_merit(const code_choice *choice)
+{
+    return choice->evidence * (1 + choice->explained) / 2;
+}
+
 /* `proposing` are the pulses to take the timings from. Leaves the winner's path in `decoded`. */
 code_choice choose_code(const soft_levels *levels, const span_list *proposing, code_wishes wishes,
                         trellis *decoded, scratch *pool);

@@ -1,5 +1,7 @@
 #include "framing/clock.h"
 
+#include <complex.h>
+
 #include "support/numeric.h"
 
 /* Longer runs say little until the unit is known well. */
@@ -8,7 +10,9 @@ static const float FIT_UNITS = 0.3F;
 /* Any widths fit a fine enough grid, so each unit that a width takes costs this much of its fit. */
 static const float COST_PER_UNIT = 0.12F;
 static const float MOST_BIAS_UNITS = 0.6F;
+static const float STRETCH_UNITS = 48;
 enum {
+    SHARPEN_STEPS = 12, /* either side, each of half a turn over a stretch */
     REFITS = 3,
     MOST_UNITS_PER_PAIR = 5,
     LOCAL_REACH_PULSES = 10
@@ -92,6 +96,45 @@ chip_clock clock_recover(const pair_set *pairs, float known_unit)
             if (score > best_score && fabsf(clock.bias) <= MOST_BIAS_UNITS * clock.unit) {
                 best_score = score;
                 best = clock;
+            }
+        }
+    }
+    return best;
+}
+
+/* How well the edges line up, in stretches short enough for a drifting clock. Rising and falling
+ * edges count apart, so the bias does not matter. */
+static float grid_coherence(const span_list *pulses, float unit, float stretch_cells)
+{
+    const size_t count = LESSER(pulses->count, (size_t)MOST_PAIRS);
+    float coherence = 0;
+    for (size_t first = 0, at = 0; first < count; first = at) {
+        const float origin = pulses->spans[first].start;
+        float complex rising = 0;
+        float complex falling = 0;
+        for (; at < count && pulses->spans[at].start < origin + stretch_cells; at++) {
+            rising += cexpf(2 * (float)M_PI * I * ((pulses->spans[at].start - origin) / unit));
+            falling += cexpf(2 * (float)M_PI * I * ((pulses->spans[at].end - origin) / unit));
+        }
+        coherence += crealf(rising * conjf(rising) + falling * conjf(falling));
+    }
+    return coherence;
+}
+
+float clock_sharpen(const span_list *pulses, float unit)
+{
+    const float stretch_cells = STRETCH_UNITS * unit;
+    float best = unit;
+    float best_coherence = grid_coherence(pulses, unit, stretch_cells);
+    float step = unit / STRETCH_UNITS / 2;
+    for (int reach = SHARPEN_STEPS; reach > 0; reach /= 4, step /= 4) {
+        const float middle = best;
+        for (int offset = -reach; offset <= reach; offset++) {
+            const float tried = middle + (float)offset * step;
+            const float coherence = grid_coherence(pulses, tried, stretch_cells);
+            if (coherence > best_coherence) {
+                best = tried;
+                best_coherence = coherence;
             }
         }
     }

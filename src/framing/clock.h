@@ -14,6 +14,10 @@ typedef struct {
 /* `known_unit` is 0 unless the user gave it. The result's unit is 0 if there is no clock. */
 chip_clock clock_recover(const pair_set *pairs, float known_unit);
 
+/* The unit near `unit` whose grid the edges keep to best. Noise moves each width a lot, and leaves
+ * the grid where it is. */
+float clock_sharpen(const span_list *pulses, float unit);
+
 /* The unit as measured on the pulses around `pulse`, for a clock that drifts. */
 float clock_local_unit(const span_list *pulses, size_t pulse, float unit, float bias);
 

@@ -12,7 +12,8 @@ static const double VERY_SURE = 0.995;
 /* A frame whose timing is this much worse than its neighbours' has been disturbed. */
 static const float CLEAN_SHARE = 0.75F;
 enum {
-    BITS_PER_MISMATCH = 12
+    BITS_PER_MISMATCH = 12,
+    SHORTEST_DROPOUT_BITS = 3 /* fewer may be a button or a counter */
 };
 
 /* Whether the shorter one lies within the longer, but for its ends and a few bits. */
@@ -35,13 +36,38 @@ static bool contains(const message *longer, const message *shorter, bool flipped
     return false;
 }
 
+/* A click may have added a symbol at either end. */
 static bool one_value(const message *sent)
 {
-    size_t ones = 0;
-    for (size_t at = 0; at < message_bit_count(sent); at++) {
-        ones += message_bit(sent, at);
+    bool same = true;
+    for (size_t at = 2; same && at + 1 < message_bit_count(sent); at++) {
+        same = message_bit(sent, at) == message_bit(sent, 1);
     }
-    return ones == 0 || ones == message_bit_count(sent);
+    return same;
+}
+
+/* In NRZ a dropout reads as clean zeros: the two differ only within one of the suspect's runs. */
+static bool has_dropout(const message *suspect, const message *whole)
+{
+    if (suspect->code.coding != FOBRX_CODING_NRZ || whole->code.coding != FOBRX_CODING_NRZ) {
+        return false;
+    }
+    const size_t shorter = LESSER(suspect->count, whole->count);
+    size_t from = 0;
+    size_t behind = 0;
+    while (from < shorter && message_bit(suspect, from) == message_bit(whole, from)) {
+        from++;
+    }
+    while (from + behind < shorter && message_bit(suspect, suspect->count - 1 - behind) ==
+                                          message_bit(whole, whole->count - 1 - behind)) {
+        behind++;
+    }
+    bool silent = from + behind + SHORTEST_DROPOUT_BITS <= suspect->count &&
+                  GREATER(suspect->count, whole->count) <= shorter + 1;
+    for (size_t at = from; silent && at + behind < suspect->count; at++) {
+        silent = message_bit(suspect, at) == 0;
+    }
+    return silent;
 }
 
 static float evidence_per_symbol(const message *sent)
@@ -107,7 +133,8 @@ bool damage_explains(const message *other, const message *suspect)
     if (elsewhere && !related) {
         return false;
     }
-    if (other_bits > bits && one_value(suspect)) {
+    if ((other_bits > bits && one_value(suspect)) ||
+        (suspect->frames == 1 && has_dropout(suspect, other))) {
         return true;
     }
     if (related && bits < other_bits) {

@@ -6,6 +6,7 @@
 
 enum {
     CONTEXT_RUNS = 32,
+    FRAME_MARGIN = 8, /* symbols kept either side, since a repeat may begin or end elsewhere */
     MOST_CARRIER_ZEROS = 32 /* either side of an NRZ frame; more is an FSK transmitter settling */
 };
 
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     line_code code; /* in microseconds */
     size_t count;
-    symbol_odds *odds;   /* one for each symbol; odds[-1] and odds[count] lie just outside */
+    symbol_odds *odds;   /* one for each symbol, and FRAME_MARGIN more either side */
     double *edges;       /* the input sample at which each symbol starts, and the last one ends */
     double start_sample; /* of its first pulse */
     double end_sample;   /* of its last pulse */
@@ -34,6 +35,9 @@ typedef struct {
     frame *frames;
     size_t count;
 } frame_list;
+
+/* Further out than the decoder has looked, a symbol is unlikely but not ruled out. */
+static const symbol_odds FAR_OUTSIDE = {{-3, -3, 0}};
 
 static inline size_t odds_label(symbol_odds odds)
 {

@@ -3,9 +3,6 @@
 #include "framing/clock.h"
 #include "support/numeric.h"
 
-/* However strong the signal, one unit counts for no more than this. Past that, what is in doubt is
- * the timing and not the noise, and one odd pulse must not decide anything. */
-static const float MOST_UNIT_NATS = 20;
 static const float FINEST_UNIT_CELLS = 2.2F;
 static const float MOST_STEPS = 6e5F;
 static const float MOST_SYMBOL_UNITS = 48;

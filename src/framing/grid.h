@@ -6,6 +6,10 @@
 #include "support/levels.h"
 #include "support/scratch.h"
 
+/* However strong the signal, one unit counts for no more than this. Past that, what is in doubt is
+ * the timing and not the noise, and one odd pulse must not decide anything. */
+#define MOST_UNIT_NATS 20.0F
+
 enum {
     GRID_STEPS_PER_UNIT = 8
 };

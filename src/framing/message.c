@@ -7,8 +7,7 @@
 /* A frame that contradicts a symbol this firmly is another code. Noise does so once in 3,000. */
 static const float FIRM_NATS = 8;
 static const float LEAST_LIKENESS_NATS = 2;
-/* Further out than a frame's own odds reach, a symbol is unlikely but not ruled out. */
-static const symbol_odds FAR_OUTSIDE = {{-3, -3, 0}};
+
 /* Sums stop here, so that a long message can still tell a new code from noise on the old one. */
 static const float MOST_NATS = 60;
 
@@ -16,13 +15,15 @@ static const float MOST_NATS = 60;
 static const float ABSENCE_WEIGHT = 0.3F;
 static const float SAME_UNIT_RATIO = 1.25F;
 enum {
-    MOST_SHIFT = MESSAGE_MARGIN - 1,
+    MOST_SHIFT = 3,
+    MOST_NRZ_SHIFT = FRAME_MARGIN - 1, /* its ends are the hardest to find */
     SHARED_PREAMBLE_BITS = 8
 };
 
 static symbol_odds frame_odds(const frame *next, long at)
 {
-    return at < -1 || at > (long)next->count ? FAR_OUTSIDE : next->odds[at];
+    return at < -FRAME_MARGIN || at >= (long)next->count + FRAME_MARGIN ? FAR_OUTSIDE
+                                                                        : next->odds[at];
 }
 
 static float best_of(symbol_odds odds)
@@ -115,7 +116,7 @@ static void note_repeat(message *sent, const frame *next)
 
 bool message_begin(message *sent, const frame *first, const signal_measures *measures)
 {
-    const size_t positions = first->count + 2 * (size_t)MESSAGE_MARGIN;
+    const size_t positions = first->count + 2 * (size_t)FRAME_MARGIN;
     if (positions > sent->capacity) {
         const size_t capacity = power_of_two_from((double)positions);
         symbol_odds *grown = realloc(sent->odds, capacity * sizeof *grown);
@@ -134,7 +135,7 @@ bool message_begin(message *sent, const frame *first, const signal_measures *mea
     sent->frames = sent->preamble_frames = sent->repeat_count = 0;
     sent->whole = (sample_span){first->start_sample, first->end_sample};
     for (size_t at = 0; at < positions; at++) {
-        sent->odds[at] = frame_odds(first, (long)at - MESSAGE_MARGIN);
+        sent->odds[at] = frame_odds(first, (long)at - FRAME_MARGIN);
     }
     note_repeat(sent, first);
     return true;
@@ -174,7 +175,7 @@ static alignment align(const message *sent, const frame *next, long origin)
         const float other_doubt = in_both ? doubt(other) : 0;
         expected += own_doubt + other_doubt;
         tried.likeness +=
-            (in_both ? 0.693F * (1 - 2 * fminf(own_doubt + other_doubt, 0.5F)) : 0) - cost;
+            (in_both ? BIT_NATS * (1 - 2 * fminf(own_doubt + other_doubt, 0.5F)) : 0) - cost;
     }
     if (conflict > FIRM_NATS + 5 * expected + 4 * sqrtf(expected)) {
         tried.likeness = -1;
@@ -195,9 +196,10 @@ static alignment best_alignment(const message *sent, const frame *next,
 {
     const long longer = (long)next->count - (long)sent->count;
     alignment best = {0, -1, -1};
-    for (long shift = -MOST_SHIFT;
-         shift <= MOST_SHIFT && same_transmitter(sent, &next->code, measures); shift++) {
-        if (labs(shift) + labs(shift + longer) <= MOST_SHIFT) {
+    const long most = sent->code.coding == FOBRX_CODING_NRZ ? MOST_NRZ_SHIFT : MOST_SHIFT;
+    for (long shift = -most; shift <= most && same_transmitter(sent, &next->code, measures);
+         shift++) {
+        if (labs(shift) + labs(shift + longer) <= most) {
             const alignment tried = align(sent, next, (long)sent->first + shift);
             best = tried.likeness > best.likeness ? tried : best;
         }
@@ -297,7 +299,8 @@ double message_confidence(const message *sent)
 {
     const size_t bits = message_bit_count(sent);
     double right = sent->wholeness / (1 + exp((sent->chance_nats - sent->evidence) / 2.0));
-    for (long at = -1; at <= (long)sent->count; at++) {
+    const long beyond = sent->code.coding == FOBRX_CODING_NRZ ? 2 : 1;
+    for (long at = -beyond; at < (long)sent->count + beyond; at++) {
         const long position = (long)sent->first + at;
         symbol_odds odds =
             position >= 0 && position < (long)sent->positions ? sent->odds[position] : FAR_OUTSIDE;

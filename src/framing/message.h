@@ -5,8 +5,8 @@
 #include "framing/frame.h"
 
 enum {
-    MESSAGE_MARGIN = 4, /* symbols kept either side, since a repeat may begin or end elsewhere */
-    MOST_REPEATS = 512  /* in one part */
+
+    MOST_REPEATS = 512 /* in one part */
 };
 
 /* What the signal processing measured on a frame's burst; NaN where it could not. */

@@ -12,6 +12,7 @@ static const float LEAST_STEP_BLURS = 0.65F;
 static const float BLURRED_RATIO = 1.55F;
 /* Above this share of the unit, the filter makes sliced widths unreliable. */
 static const float BLURRED_UNITS = 0.45F;
+static const float NOISY_UNITS = 0.3F;
 /* A code that explains this share of clean pairs leaves no room for another. */
 static const float CONVINCING_SHARE = 0.9F;
 static const float WISH_TOLERANCE = 1.35F;
@@ -220,7 +221,9 @@ size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wish
     }
     const chip_clock clock =
         clock_recover(&pairs, has_clock ? wishes.hint->unit : wishes.unit_cells);
-    const float unit = clock.unit;
+    const bool noisy =
+        clock.unit > 0 && wishes.unit_cells == 0 && blur_cells > NOISY_UNITS * clock.unit;
+    const float unit = noisy ? clock_sharpen(pulses, clock.unit) : clock.unit;
     const bool any = wishes.coding == FOBRX_CODING_AUTO;
     if (unit > 0 &&
         (wishes.coding == FOBRX_CODING_MANCHESTER ||

@@ -4,6 +4,7 @@
 
 #include "framing/choose.h"
 #include "support/numeric.h"
+#include "support/vector.h"
 
 enum {
     FEWEST_SYMBOLS = 4,
@@ -128,6 +129,50 @@ static void count_carrier_zeros(const reader *in, float start, float end, size_t
     }
 }
 
+/* What `nats` say of the unit that starts at `cell`, read where no neighbour blurs into it. */
+static float unit_nats(const reader *in, const float *nats, float cell)
+{
+    const float unit = in->code->unit;
+    const float guard = fminf(fmaxf(in->levels->blur_cells, unit / 2), unit - 1) / 2;
+    const long from = lroundf(cell + guard);
+    const long to = lroundf(cell + unit - guard);
+    if (!nats || from < 0 || to > (long)in->levels->count || to <= from) {
+        return -MOST_UNIT_NATS;
+    }
+    const float mean = (float)vector_sum(nats + from, (size_t)(to - from)) / (float)(to - from);
+    return CLAMPED(mean * unit, -MOST_UNIT_NATS, MOST_UNIT_NATS);
+}
+
+/* The trellis takes silence for NRZ zeros, so near the frame's ends the levels themselves must tell
+ * a bit from none. */
+static void weigh_nrz_ends(const reader *in, float first_cell, float end_cell,
+                           const size_t zeros[2], frame *made)
+{
+    const long count = (long)made->count;
+    for (long at = -FRAME_MARGIN; at < count + FRAME_MARGIN; at++) {
+        symbol_odds *odds = &made->odds[at];
+        if (at >= FRAME_MARGIN && at < count - FRAME_MARGIN) {
+            odds->nats[LABEL_NONE] = fminf(odds->nats[0], odds->nats[1]) - ZERO_OR_END_NATS;
+            continue;
+        }
+        const float cell =
+            at < 0 ? first_cell + (float)at * in->code->unit
+            : at >= count
+                ? end_cell + (float)(at - count) * in->code->unit
+                : (float)((made->edges[at] - in->levels->first_sample) / in->levels->cell_samples);
+        const bool inside = at >= 0 && at < count;
+        const float one = at >= (long)zeros[0] && at < count - (long)zeros[1]
+                              ? odds->nats[1] - odds->nats[0]
+                              : unit_nats(in, in->levels->nats, cell);
+        const float on = in->levels->carrier_nats
+                             ? CLAMPED(unit_nats(in, in->levels->carrier_nats, cell),
+                                       -ZERO_OR_END_NATS, ZERO_OR_END_NATS)
+                         : inside ? ZERO_OR_END_NATS
+                                  : -ZERO_OR_END_NATS;
+        *odds = (symbol_odds){{fminf(on, 0), one, fminf(-on, 0)}};
+    }
+}
+
 static bool make_frame(const reader *in, const path_symbol *symbols, size_t count, frame *made,
                        scratch *pool)
 {
@@ -143,14 +188,17 @@ static bool make_frame(const reader *in, const path_symbol *symbols, size_t coun
         (frame){.code = code_scaled(*in->code, (float)in->cell_us),
                 .count = total,
                 .wholeness = 1,
-                .odds = TAKE(pool, symbol_odds, total + 2),
+                .odds = TAKE(pool, symbol_odds, total + 2 * (size_t)FRAME_MARGIN),
                 .edges = TAKE(pool, double, total + 1),
                 .start_sample = levels_sample(in->levels, start - (float)zeros[0] * in->code->unit),
                 .end_sample = levels_sample(in->levels, end + (float)zeros[1] * in->code->unit)};
     if (!made->odds || !made->edges) {
         return false;
     }
-    made->odds++;
+    for (size_t at = 0; at < total + 2 * (size_t)FRAME_MARGIN; at++) {
+        made->odds[at] = FAR_OUTSIDE;
+    }
+    made->odds += FRAME_MARGIN;
     const float zero_nats = -2 * decoded->grid.full_score * GRID_STEPS_PER_UNIT;
     for (size_t at = 0; at <= total; at++) {
         const long index = (long)at - (long)zeros[0];
@@ -163,15 +211,12 @@ static bool make_frame(const reader *in, const path_symbol *symbols, size_t coun
         made->odds[at] = on_path ? trellis_odds(decoded, &symbols[index])
                                  : (symbol_odds){{0, zero_nats, -ZERO_OR_END_NATS}};
     }
-    made->odds[-1] = trellis_odds_beyond(decoded, symbols, false);
-    made->odds[total] = trellis_odds_beyond(decoded, last, true);
     if (in->code->coding == FOBRX_CODING_NRZ) {
-        made->odds[-1] = made->odds[total] = (symbol_odds){{-ZERO_OR_END_NATS, zero_nats, 0}};
-        for (size_t at = zeros[0]; at < zeros[0] + count; at++) {
-            symbol_odds *odds = &made->odds[at];
-            odds->nats[LABEL_NONE] =
-                fminf(odds->nats[LABEL_NONE], fminf(odds->nats[0], odds->nats[1]));
-        }
+        weigh_nrz_ends(in, start - (float)zeros[0] * in->code->unit,
+                       end + (float)zeros[1] * in->code->unit, zeros, made);
+    } else {
+        made->odds[-1] = trellis_odds_beyond(decoded, symbols, false);
+        made->odds[total] = trellis_odds_beyond(decoded, last, true);
     }
     const path_worth worth = path_evidence(in->code, symbols, count);
     const size_t preamble = worth.preamble_symbols;

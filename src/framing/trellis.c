@@ -6,7 +6,7 @@
 #include "support/vector.h"
 
 static const float IMPOSSIBLE = -1e30F;
-static const float BIT_NATS = 0.693F;
+
 /* Ending a frame must cost less than a missing pulse, or frames would bridge their gaps. In NRZ a
  * gap is a run of zeros, and this lets 40 of them pass. */
 static const float FRAME_NATS[] = {[FOBRX_CODING_PWM] = 4,
@@ -299,7 +299,8 @@ static void trace_back(trellis *t, const float *free_best)
 bool trellis_decode(const soft_levels *levels, const line_code *code, trellis *decoded,
                     scratch *pool)
 {
-    *decoded = (trellis){.frame_nats = FRAME_NATS[code->coding]};
+    *decoded = (trellis){.frame_nats = FRAME_NATS[code->coding],
+                         .gap_is_bit = code->coding == FOBRX_CODING_PPM};
     const level_grid *grid = &decoded->grid;
     if (!grid_resample(levels, code, &decoded->grid, pool) ||
         !model_symbol(grid, code, 0, &decoded->symbols[0], pool) ||
@@ -351,7 +352,8 @@ bool trellis_weigh(trellis *decoded, scratch *pool)
     t->symbols[0].onward = TAKE(pool, float, t->grid.count + 1);
     t->symbols[1].onward = TAKE(pool, float, t->grid.count + 1);
     t->outside = TAKE(pool, float, t->grid.count + 1);
-    if (!t->symbols[0].onward || !t->symbols[1].onward || !t->outside) {
+    t->framed = TAKE(pool, float, t->grid.count + 1);
+    if (!t->symbols[0].onward || !t->symbols[1].onward || !t->outside || !t->framed) {
         return false;
     }
     float idle = 0;
@@ -371,6 +373,7 @@ bool trellis_weigh(trellis *decoded, scratch *pool)
             framed = GREATER(framed, onward);
             idle = GREATER(idle, opened);
         }
+        t->framed[step] = framed;
         foreign = GREATER(foreign, idle - t->edge_nats);
         for (size_t bit = 0; bit < 2; bit++) {
             const float closed = idle - closing_nats(t, &t->symbols[bit], step);
@@ -384,6 +387,7 @@ bool trellis_weigh(trellis *decoded, scratch *pool)
  */
 static symbol_odds relative(const trellis *t, symbol_odds odds)
 {
+    odds.nats[LABEL_NONE] -= BIT_NATS; /* or every repeat would pay again for naming the bit */
     const float best = fmaxf(odds.nats[LABEL_NONE], fmaxf(odds.nats[0], odds.nats[1]));
     const float clarity = fminf(t->grid.surplus, 3);
     for (size_t label = 0; label < 3; label++) {
@@ -399,11 +403,16 @@ symbol_odds trellis_odds(const trellis *decoded, const path_symbol *symbol)
     const int middle =
         symbol->start + LESSER(decoded->symbols[0].steps, decoded->symbols[1].steps) / 2;
     symbol_odds odds = {{IMPOSSIBLE, IMPOSSIBLE, decoded->outside[middle]}};
+    /* A long gap could also be a short one and a break in the frame. That is no doubt of its bit.
+     */
+    const bool goes_on =
+        decoded->gap_is_bit && symbol + 1 < decoded->path + decoded->path_count && !symbol[1].first;
     for (size_t bit = 0; bit < 2; bit++) {
         const symbol_model *model = &decoded->symbols[bit];
         const int last = LESSER(middle + model->steps, (int)decoded->grid.count);
+        const float *onward = goes_on ? decoded->framed : model->onward;
         for (int end = middle + 1; end <= last; end++) {
-            odds.nats[bit] = GREATER(odds.nats[bit], model->arrival[end] + model->onward[end]);
+            odds.nats[bit] = GREATER(odds.nats[bit], model->arrival[end] + onward[end]);
         }
     }
     return relative(decoded, odds);

@@ -8,6 +8,8 @@
 
 #include "framing/grid.h"
 
+#define BIT_NATS 0.693F
+
 enum {
     TRELLIS_MOST_SLIP = 6,
     LABEL_NONE = 2 /* after the two bit values */
@@ -49,7 +51,9 @@ typedef struct {
     symbol_model symbols[2];
     float frame_nats; /* to start a frame, and again to end it */
     float edge_nats;  /* of a foreign pulse */
+    bool gap_is_bit;
     float *idle, *foreign, *outside;
+    float *framed; /* the best score onward from each step, if a symbol starts there */
     path_symbol *path;
     size_t path_count;
 } trellis;

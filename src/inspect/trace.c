@@ -8,7 +8,7 @@
 
 static const double FINEST_COLUMN_S = 1e-8;
 /* Around the frame that is shown by default, as a share of its length. */
-static const double FRAME_MARGIN = 0.05;
+static const double FRAME_MARGIN_SHARE = 0.05;
 /* The burst's start, where the spike is, is shown too if it is no further than this many frames. */
 static const double MOST_LEAD_FRAMES = 1.2;
 /* A frame this much shorter than the longest was cut off. */
@@ -234,7 +234,7 @@ static time_range default_range(const tap_burst *part, const frame *whole, const
         const baseband *band = &part->stages->band;
         to = fmax(to, band->first_sample + (double)band->count * band->step_samples);
     }
-    const double margin = FRAME_MARGIN * (to - from);
+    const double margin = FRAME_MARGIN_SHARE * (to - from);
     return (time_range){segment_time_s(part_of, from - margin),
                         segment_time_s(part_of, to + margin)};
 }
@@ -243,7 +243,7 @@ static time_range default_range(const tap_burst *part, const frame *whole, const
 static time_range covered_range(const tap_burst *part, const segment *part_of, time_range wanted)
 {
     const baseband *band = &part->stages->band;
-    const double margin = FRAME_MARGIN * (double)(part->end_sample - part->start_sample);
+    const double margin = FRAME_MARGIN_SHARE * (double)(part->end_sample - part->start_sample);
     const double first = band->count ? band->first_sample : (double)part->start_sample - margin;
     const double last = part->continues ? (double)part->end_sample
                         : band->count   ? first + (double)band->count * band->step_samples

@@ -13,7 +13,6 @@ static const float AMPLE_SNR = 400;
 /* A code that explains this share of clear pulses needs no second opinion. */
 static const float SETTLED_SHARE = 0.7F;
 static const float SETTLED_NATS = 25;
-static const float NEARLY_ALL = 0.95F;
 /* Slightly under a unit, since the clock is never known exactly. */
 static const float MATCHED_UNITS = 0.9F;
 /* Tones closer than this many symbol rates are better told apart by a discriminator. */
@@ -112,7 +111,7 @@ static attempt search_lengths(const interpreter *tools, const demodulator *demod
                                        &tried.decoded, tools->pool);
         }
         /* Where there is no code, the first clear view is kept, to say what was seen. */
-        if (tried.choice.evidence > best.choice.evidence ||
+        if (choice_merit(&tried.choice) > choice_merit(&best.choice) ||
             (best.choice.evidence == 0 && usable && best.demod.snr < CLEAR_SNR)) {
             best = tried;
         } else {
@@ -143,11 +142,22 @@ static void consider(const interpreter *tools, demod_kind kind, const baseband *
     const bool lifted = best->flattened && !flattened && settled(&tried) &&
                         unit_input_samples(best) < LIFTED_UNIT_SHARE * unit_input_samples(&tried);
     if (!best->demod.levels.nats || lifted ||
-        tried.choice.evidence > 1.02F * best->choice.evidence) {
+        choice_merit(&tried.choice) > 1.02F * choice_merit(&best->choice)) {
         *best = tried;
     } else {
         tools->pool->top = mark;
     }
+}
+
+/* The AGC cannot tell a carrier that leaks between frames from one that has just dropped, nor two
+ * clicks from a spike. The burst as it came settles that. */
+static void consider_both(const interpreter *tools, demod_kind kind, const interpretation *result,
+                          const carrier *followed, attempt *best)
+{
+    if (result->agc.uneven && !tools->config->no_agc) {
+        consider(tools, kind, &result->agc.flat, true, followed, best);
+    }
+    consider(tools, kind, &result->band, false, followed, best);
 }
 
 static attempt best_attempt(const interpreter *tools, const interpretation *result,
@@ -157,30 +167,20 @@ static attempt best_attempt(const interpreter *tools, const interpretation *resu
     const bool has_tones = config->input != FOBRX_INPUT_ENVELOPE;
     const bool may_be_fsk = has_tones && config->modulation != FOBRX_MODULATION_OOK;
     const bool may_be_ook = !has_tones || config->modulation != FOBRX_MODULATION_FSK;
-    const bool flatten = result->agc.uneven && !config->no_agc;
-    const baseband *band = flatten ? &result->agc.flat : &result->band;
     attempt best = {0};
     bool tones_apart = false;
     if (may_be_fsk && followed->second_tone_cycles != 0) {
-        consider(tools, DEMOD_TWO_TONES, band, flatten, followed, &best);
-        if (flatten && best.choice.explained < NEARLY_ALL) {
-            consider(tools, DEMOD_TWO_TONES, &result->band, false, followed, &best);
-        }
+        consider_both(tools, DEMOD_TWO_TONES, result, followed, &best);
         const double unit_s = unit_input_samples(&best) / config->sample_rate_hz;
         tones_apart = 2 * best.demod.deviation_hz * unit_s >= ORTHOGONAL_TONES;
     }
     if (may_be_ook && !settled(&best)) {
-        consider(tools, DEMOD_AMPLITUDE, band, flatten, followed, &best);
-        /* The AGC cannot tell a carrier that leaks between frames from one that has just dropped,
-         * nor two clicks from a spike. The burst as it came settles that. */
-        if (flatten) {
-            consider(tools, DEMOD_AMPLITUDE, &result->band, false, followed, &best);
-        }
+        consider_both(tools, DEMOD_AMPLITUDE, result, followed, &best);
     }
     if (may_be_fsk && (best.kind == DEMOD_TWO_TONES
                            ? !settled(&best) || !tones_apart
                            : best.choice.evidence < 4 * SETTLED_NATS && !settled(&best))) {
-        consider(tools, DEMOD_DISCRIMINATOR, band, flatten, followed, &best);
+        consider_both(tools, DEMOD_DISCRIMINATOR, result, followed, &best);
     }
     return best;
 }
@@ -234,7 +234,8 @@ static void collect_frames(const interpreter *tools, const span_list *proposing,
     rest.pulses.spans = TAKE(pool, span, levels->pulses.count);
     rest.nats = TAKE(pool, float, levels->count);
     for (size_t code = 1;
-         code < MOST_CODES_PER_BURST && !pool->failed && result->demod.snr > CLEAR_SNR; code++) {
+         code < MOST_CODES_PER_BURST && rest.nats && !pool->failed && result->demod.snr > CLEAR_SNR;
+         code++) {
         const frame_list *done = &result->frames[code - 1];
         pulses_outside(levels, code == 1 ? proposing : &proposing_rest, done, &proposing_rest);
         if (proposing_rest.count < FEWEST_LEFT_PULSES) {

@@ -4,7 +4,7 @@
 #include "support/numeric.h"
 
 enum {
-    MOST_SYMBOLS = FOBRX_MAX_FRAME_BITS + 2 * (MESSAGE_MARGIN + MOST_CARRIER_ZEROS),
+    MOST_SYMBOLS = FOBRX_MAX_FRAME_BITS + 2 * (FRAME_MARGIN + MOST_CARRIER_ZEROS),
     MOST_EDGE_SYMBOLS = 2 /* that a make may leave out of the bits: a start and a stop */
 };
 

@@ -176,12 +176,13 @@ static double message_horizon(const void *context, const message *sent)
 
 static void take_run(timings *input, int64_t run)
 {
-    timed_pulse *last = input->count > 0 ? &input->pulses[input->count - 1] : NULL;
+    const bool pending = input->count > 0;
+    timed_pulse *last = &input->pulses[input->count - pending];
     workshop *shop = input->shop;
-    if (run > 0 && last && last->end == input->now) {
+    if (run > 0 && pending && last->end == input->now) {
         last->end += run;
     } else if (run > 0) {
-        if (!last) {
+        if (!pending) {
             input->due_sample = input->now + samples_in(input, submit_window_s(&shop->config));
         }
         input->pulses[input->count++] = (timed_pulse){input->now, input->now + run};
@@ -191,9 +192,9 @@ static void take_run(timings *input, int64_t run)
     if (run >= 0) {
         return;
     }
-    if (last && input->now - last->end >= samples_in(input, BURST_HANG_S)) {
+    if (pending && input->now - last->end >= samples_in(input, BURST_HANG_S)) {
         examine_pulses(input, false);
-    } else if (last && (input->now >= input->due_sample || input->count == MOST_PULSES)) {
+    } else if (pending && (input->now >= input->due_sample || input->count == MOST_PULSES)) {
         examine_pulses(input, true);
     }
     ledger_settle(&shop->book, (double)input->now, message_horizon, input);

@@ -23,8 +23,9 @@ typedef struct {
     float clean_nats;    /* what a cell in mid-pulse is expected to give */
     double first_sample; /* the input sample at which cell 0 begins */
     double cell_samples;
-    span_list pulses;  /* as sliced; they only propose */
-    span_list carrier; /* FSK: where either tone is on */
+    span_list pulses;    /* as sliced; they only propose */
+    span_list carrier;   /* FSK: where either tone is on */
+    float *carrier_nats; /* FSK: of either tone over silence; otherwise null */
 } soft_levels;
 
 static inline double levels_sample(const soft_levels *levels, double cell)

@@ -1,5 +1,6 @@
 #include "support/scratch.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 static const size_t FIRST_CHUNK_BYTES = (size_t)512 << 10;
@@ -7,7 +8,9 @@ static const size_t ALIGNMENT_BYTES = 64;
 
 void *scratch_take(scratch *pool, size_t count, size_t element_bytes)
 {
-    const size_t bytes = (count * element_bytes / ALIGNMENT_BYTES + 1) * ALIGNMENT_BYTES;
+    const size_t bytes = count < SIZE_MAX / 2 / element_bytes
+                             ? (count * element_bytes / ALIGNMENT_BYTES + 1) * ALIGNMENT_BYTES
+                             : SIZE_MAX;
     for (scratch_mark at = pool->top; at.chunk < SCRATCH_CHUNKS;
          at = (scratch_mark){at.chunk + 1, 0}) {
         const size_t chunk_bytes = FIRST_CHUNK_BYTES << at.chunk;

@@ -1,5 +1,5 @@
 add_library(fobrx_senders STATIC air.c fixed_senders.c rolling_senders.c sender.c)
-target_link_libraries(fobrx_senders PUBLIC fobrx_generator fobrx_core)
+target_link_libraries(fobrx_senders PUBLIC fobrx_hearing)
 
 fobrx_add_tests(fobrx_senders)
 fobrx_add_python_tests(${Python3_EXECUTABLE})

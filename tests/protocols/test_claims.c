@@ -51,7 +51,7 @@ static heard_record hear_claim(const claim *sent, fobrx_config config, size_t re
 static void assert_claims(const claim *claims, size_t count)
 {
     for (const claim *sent = claims; sent < claims + count; sent++) {
-        const heard_record record = hear_claim(sent, (fobrx_config)FOBRX_CONFIG_INIT, 1);
+        const heard_record record = hear_claim(sent, default_config(), 1);
         if (strcmp(record.makes, sent->makes) != 0 || !strstr(record.bits, sent->bits)) {
             fail_msg("row %td: \"%s\" with %s", sent - claims, record.makes, record.bits);
         }
@@ -104,7 +104,7 @@ static void a_closing_sync_that_passes_for_a_one_is_no_bit(void **state)
 {
     (void)state;
     static const claim sent = {"1500 -1500", BITS_52, 500, 1000, "1100", 19000, NULL};
-    const heard_record record = hear_claim(&sent, (fobrx_config)FOBRX_CONFIG_INIT, 1);
+    const heard_record record = hear_claim(&sent, default_config(), 1);
     assert_string_equal(record.makes, "nice-flor-s");
     assert_string_equal(record.bits, BITS_52);
 }

@@ -87,7 +87,7 @@ static void through_pulses(void **state)
             remote fob = {.random = &random};
             hearing heard;
             sender_at(i)->send(&fob);
-            hear_pulses(&fob, REPEATS, (fobrx_config)FOBRX_CONFIG_INIT, &heard);
+            hear_pulses(&fob, REPEATS, default_config(), &heard);
             assert_read_back(sender_at(i), &fob, &heard);
             gen_runs_free(&fob.frame);
         }
@@ -103,7 +103,7 @@ static void a_lone_frame_is_named(void **state)
         remote fob = {.random = &random};
         hearing heard;
         sender_at(i)->send(&fob);
-        hear_pulses(&fob, 1, (fobrx_config)FOBRX_CONFIG_INIT, &heard);
+        hear_pulses(&fob, 1, default_config(), &heard);
         if (fob.frame.count >= FEWEST_LONE_RUNS &&
             (heard.count != 1 || !strstr(heard.records->makes, sender_at(i)->protocol))) {
             fail_msg("%s was not named", sender_at(i)->protocol);
@@ -121,7 +121,7 @@ static void a_wrong_checksum_is_reported(void **state)
             remote fob = {.random = &random, .spoil_check = true};
             hearing heard;
             sender_at(i)->send(&fob);
-            hear_pulses(&fob, REPEATS, (fobrx_config)FOBRX_CONFIG_INIT, &heard);
+            hear_pulses(&fob, REPEATS, default_config(), &heard);
             assert_int_equal(heard.count, 1);
             assert_string_equal(heard.records->makes, sender_at(i)->protocol);
             assert_int_equal(heard.records->check, FOBRX_CHECK_FAILED);

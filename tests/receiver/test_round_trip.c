@@ -1,0 +1,176 @@
+/* Random bits, timings, offsets and levels go in, and the same come out with nothing tuned. */
+#include "unit.h"
+
+#include <string.h>
+
+#include "presses.h"
+#include "support/numeric.h"
+
+enum {
+    PRESETS = 6
+};
+
+static const fobrx_coding CODING_OF[] = {[GEN_PWM] = FOBRX_CODING_PWM,
+                                         [GEN_PPM] = FOBRX_CODING_PPM,
+                                         [GEN_MANCHESTER] = FOBRX_CODING_MANCHESTER,
+                                         [GEN_NRZ] = FOBRX_CODING_NRZ};
+
+static double unit_us(const gen_fob *fob)
+{
+    return fob->coding == GEN_PPM ? fob->pulse_us : fob->short_us;
+}
+
+static void random_presses_give_their_bits_and_measures(void **state)
+{
+    (void)state;
+    gen_random random = {1};
+    for (size_t at = 0; at < 20 * (size_t)PRESETS; at++) {
+        const gen_fob *fob = gen_fob_at(at % PRESETS);
+        const bool fsk = fob->deviation_hz > 0;
+        gen_press press = {.repeats = 1 + (unsigned)gen_below(&random, 5), .random_phase = true};
+        press.offset_hz = gen_uniform(&random, -80e3, 80e3);
+        press.clock_error = gen_uniform(&random, -0.4, 0.6);
+        const double symbol_us = unit_us(fob) * (1 + press.clock_error);
+        press.jitter_us = symbol_us * gen_uniform(&random, 0, 0.02);
+        const double snr_db = gen_uniform(&random, 3, 38);
+        trial sent = trial_of(fob, press, snr_db, gen_next(&random));
+        gen_scene_amplify(&sent.scene, pow(10, gen_uniform(&random, -3, 5)), INFINITY);
+        const fobrx_record got = expect_heard(&sent);
+        assert_int_equal(got.modulation, fsk ? FOBRX_MODULATION_FSK : FOBRX_MODULATION_OOK);
+        assert_int_equal(got.coding, CODING_OF[fob->coding]);
+        assert_near(got.symbol_us, symbol_us, 0.05 * symbol_us);
+        assert_near(got.offset_hz, press.offset_hz, 1500);
+        assert_near(fsk ? got.deviation_hz : 0, fob->deviation_hz, 1500);
+        /* Past 40 dB the signal's own skirts count as noise. */
+        assert_near(fmin(got.snr_db, 40), fmin(snr_db + power_db(RATE_HZ * symbol_us * 1e-6), 40),
+                    4);
+        assert_near(got.time_s, START_S, fob->preamble_pulses ? 0.025 : 0.001);
+        assert_true(got.confidence > 0.9);
+    }
+}
+
+static void every_rate_gives_the_same_press(void **state)
+{
+    (void)state;
+    const double rates_hz[] = {48e3, 250e3, 1e6, 2.4e6, 20e6};
+    for (size_t at = 0; at < COUNT_OF(rates_hz); at++) {
+        const gen_press press = {.repeats = 1, .offset_hz = 0.31 * rates_hz[at]};
+        trial sent = trial_at_rate(rates_hz[at], gen_fob_named("pwm"), press, 15, at);
+        const fobrx_record got = expect_heard(&sent);
+        assert_near(got.time_s, START_S, 1e-4);
+        assert_near(got.offset_hz, press.offset_hz, 1000);
+        assert_near(got.level_dbfs, NOISE_DBFS + 15, 1.5);
+    }
+}
+
+static void symbols_run_from_40_us_to_3_ms(void **state)
+{
+    (void)state;
+    const gen_fob *fob = gen_fob_named("pwm");
+    trial fast = trial_at_rate(1e6, fob, (gen_press){.clock_error = 40.0 / 350 - 1}, 20, 1);
+    assert_near(expect_heard(&fast).symbol_us, 40, 2);
+    trial slow = trial_of(fob, (gen_press){.clock_error = 3000.0 / 350 - 1}, 10, 2);
+    assert_near(expect_heard(&slow).symbol_us, 3000, 30);
+}
+
+static void frames_run_from_8_to_2048_bits(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("pwm");
+    fob.bit_count = 8;
+    trial sent = trial_of(&fob, (gen_press){.offset_hz = 20e3}, 15, 1);
+    expect_heard(&sent);
+    for (size_t preset = 0; preset < PRESETS; preset++) {
+        fob = *gen_fob_at(preset);
+        fob.bit_count = 2048;
+        sent = trial_of(&fob, (gen_press){.repeats = 1, .offset_hz = 20e3}, 15, preset);
+        expect_heard(&sent);
+    }
+}
+
+static void a_spike_costs_no_bit_of_the_first_frame(void **state)
+{
+    (void)state;
+    gen_random random = {2};
+    for (size_t at = 0; at < 12 * (size_t)PRESETS; at++) {
+        gen_press press = {.repeats = 1, .spike = (gen_spike)(at / PRESETS % 3)};
+        press.spike_db = 10 + 10 * (double)(at / PRESETS % 4);
+        press.spike_ms = gen_uniform(&random, 1, 12);
+        press.offset_hz = gen_uniform(&random, -50e3, 50e3);
+        trial sent = trial_of(gen_fob_at(at % PRESETS), press, 20, gen_next(&random));
+        expect_heard(&sent);
+    }
+}
+
+static void presses_under_the_noise_are_heard(void **state)
+{
+    (void)state;
+    for (size_t preset = 0; preset < PRESETS; preset++) {
+        const gen_fob *fob = gen_fob_at(preset);
+        int heard = 0;
+        for (int seed = 0; seed < 10; seed++) {
+            const gen_press press = {.offset_hz = 7e3 * (seed - 5), .random_phase = true};
+            trial sent = trial_of(fob, press, fob->coding == GEN_NRZ ? -3 : -8, (uint64_t)seed);
+            heard += is_heard(&sent);
+        }
+        assert_in_range(heard, 9, 10);
+    }
+}
+
+static void confident_records_are_right_down_to_the_noise(void **state)
+{
+    (void)state;
+    static hearing heard;
+    int confident = 0;
+    int wrong = 0;
+    for (size_t at = 0; at < 40 * (size_t)PRESETS; at++) {
+        const gen_press press = {.repeats = 1 + at % 5 % 4, .offset_hz = 30e3};
+        trial sent = trial_of(gen_fob_at(at % PRESETS), press, -13 + (double)at / 24, at);
+        fobrx_config config = default_config();
+        config.min_confidence = 0.9;
+        hear_scene(&sent.scene, config, &heard);
+        gen_scene_free(&sent.scene);
+        for (size_t record = 0; record < heard.count; record++, confident++) {
+            wrong += strcmp(heard.records[record].bits, sent.bits) != 0;
+        }
+    }
+    assert_in_range(confident, 100, 240);
+    assert_in_range(wrong, 0, 2);
+}
+
+static void four_fobs_at_once_are_four_records(void **state)
+{
+    (void)state;
+    static hearing heard;
+    const char *fobs[] = {"pwm-preamble", "fsk-manchester", "ppm", "fsk-nrz"};
+    char bits[COUNT_OF(fobs)][GEN_MAX_FOB_BITS + 1];
+    gen_scene scene = gen_scene_create(1.024e6, 0.7, NOISE_DBFS, 3);
+    for (size_t at = 0; at < COUNT_OF(fobs); at++) {
+        gen_fob_bits(gen_fob_named(fobs[at]), &scene.random, bits[at]);
+        gen_scene_add_fob(&scene, gen_fob_named(fobs[at]), bits[at],
+                          (gen_press){.start_s = 0.1 + 0.004 * (double)at,
+                                      .repeats = 4,
+                                      .level_dbfs = -30 + 5 * (double)at,
+                                      .offset_hz = -350e3 + 230e3 * (double)at});
+    }
+    hear_scene(&scene, default_config(), &heard);
+    gen_scene_free(&scene);
+    assert_int_equal(heard.count, COUNT_OF(fobs));
+    for (const heard_record *got = heard.records; got < heard.records + heard.count; got++) {
+        assert_string_equal(got->bits, bits[lround((got->measures.offset_hz + 350e3) / 230e3)]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_presses_give_their_bits_and_measures),
+        cmocka_unit_test(every_rate_gives_the_same_press),
+        cmocka_unit_test(symbols_run_from_40_us_to_3_ms),
+        cmocka_unit_test(frames_run_from_8_to_2048_bits),
+        cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
+        cmocka_unit_test(presses_under_the_noise_are_heard),
+        cmocka_unit_test(confident_records_are_right_down_to_the_noise),
+        cmocka_unit_test(four_fobs_at_once_are_four_records)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
