@@ -183,6 +183,15 @@ static bool beyond_manchester(const line_code *code)
     return GREATER(one.pulse, one.lead + one.trail) > 2.6F * code->unit;
 }
 
+/* A preamble that outnumbers the data makes any code that includes it look the best. */
+static bool covers_all_but_preamble(const pair_set *pairs, size_t covered)
+{
+    const cluster common = pairs->clusters[0];
+    const size_t others = pairs->count - common.members;
+    return common.members > others && alike(common.pulse, common.gap) && covered <= others &&
+           (float)covered >= 0.75F * (float)others;
+}
+
 size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wishes,
                      line_code codes[MOST_PROPOSALS])
 {
@@ -207,8 +216,9 @@ size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wish
     size_t count = 0;
     for (size_t at = 0; at < list.count; at++) {
         const float least_share = convincing ? 0.92F : 0.75F;
-        if ((float)list.covered[at] >= least_share * (float)best &&
-            list.covered[at] * 5 >= pairs.count) {
+        if (((float)list.covered[at] >= least_share * (float)best &&
+             list.covered[at] * 5 >= pairs.count) ||
+            covers_all_but_preamble(&pairs, list.covered[at])) {
             codes[count++] = list.codes[at];
         }
     }

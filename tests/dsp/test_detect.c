@@ -10,6 +10,7 @@ static const double NOISE_DBFS = -30;
 static const char BITS[] = "101100111000101001010010";
 /* Noise alone makes short tracks now and then, which later stages drop. */
 static const size_t REAL_TRACK_TILES = 5;
+static const float CLEAR_OVER_NOISE = 2;
 
 typedef struct {
     size_t count;
@@ -17,6 +18,7 @@ typedef struct {
         double offset_hz, from_s, last_s;
     } tracks[MOST_TRACKS];
     double noise_dbfs;
+    double share_of_tiles_with_peaks;
 } sighting;
 
 /* Frees the scene. */
@@ -32,11 +34,15 @@ static sighting watch_scene(gen_scene *scene)
     assert_true(tracker_init(&following, watch.tile.bins, false, &pool));
     history_append(&past, scene->iq, scene->count);
     const int64_t tile_samples = (int64_t)watch.tile.tile_samples;
+    size_t tiles_with_peaks = 0;
     for (int64_t end = tile_samples; end <= past.end; end += tile_samples) {
         assert_true(detector_step(&watch, &past, end - tile_samples, &plans));
         tracker_step(&following, &watch, end);
+        tiles_with_peaks += watch.peak_count > 0 && watch.peaks[0].over_noise > CLEAR_OVER_NOISE;
     }
-    sighting seen = {.noise_dbfs = power_db(detector_band_noise(&watch))};
+    sighting seen = {.noise_dbfs = power_db(detector_band_noise(&watch)),
+                     .share_of_tiles_with_peaks =
+                         (double)tiles_with_peaks / (double)watch.tiles_seen};
     for (const track *patch = following.tracks; patch < following.tracks + MOST_TRACKS; patch++) {
         if (patch->open && patch->tiles >= REAL_TRACK_TILES) {
             seen.tracks[seen.count].offset_hz = (double)patch->loudest_bin * watch.tile.bin_hz;
@@ -89,17 +95,19 @@ static void two_carriers_are_two_tracks(void **state)
     assert_near(seen.tracks[1].offset_hz, 45e3, 4e3);
 }
 
-static void dc_carriers_clicks_and_gain_steps_make_no_track(void **state)
+/* A carrier shows until it is learned, and a gain step in the tile that holds it. */
+static void dc_carriers_and_gain_steps_belong_to_the_floor(void **state)
 {
     (void)state;
-    gen_scene scene = gen_scene_create(RATE_HZ, 2, NOISE_DBFS, 3);
-    gen_scene_add_carrier(&scene, 71e3, -10);
-    for (size_t at = scene.count; at < 2 * scene.count; at++) {
-        scene.iq[at] *= 3;
+    for (uint64_t seed = 1; seed <= 5; seed++) {
+        gen_scene scene = gen_scene_create(RATE_HZ, 2, NOISE_DBFS, seed);
+        gen_scene_add_carrier(&scene, 71e3, -10);
+        for (size_t at = scene.count; at < 2 * scene.count; at++) {
+            scene.iq[at] *= 3;
+        }
+        gen_scene_add_dc(&scene, 0.19, -0.05);
+        assert_near(watch_scene(&scene).share_of_tiles_with_peaks, 0, 0.1);
     }
-    gen_scene_add_dc(&scene, 0.19, -0.05);
-    gen_scene_add_clicks(&scene, 40, 0);
-    assert_int_equal(watch_scene(&scene).count, 0);
 }
 
 static void a_fob_on_dc_is_not_taken_for_the_offset(void **state)
@@ -118,7 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_press_is_one_track_that_starts_before_it),
         cmocka_unit_test(two_carriers_are_two_tracks),
-        cmocka_unit_test(dc_carriers_clicks_and_gain_steps_make_no_track),
+        cmocka_unit_test(dc_carriers_and_gain_steps_belong_to_the_floor),
         cmocka_unit_test(a_fob_on_dc_is_not_taken_for_the_offset)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,16 +140,52 @@ static void clean_neighbours_that_differ_in_one_bit_are_two_records(void **state
     (void)state;
     static hearing heard;
     const char *bits[] = {"101100111000101001010010", "101100111000101001010110"};
-    gen_scene scene = gen_scene_create(RATE_HZ, 0.5, NOISE_DBFS, 1);
-    gen_press press = {.start_s = 0.1, .repeats = 4, .level_dbfs = -25, .offset_hz = 30e3};
-    press.start_s = gen_scene_add_fob(&scene, gen_fob_named("pwm"), bits[0], press) + 0.011;
-    press.repeats = 1;
-    gen_scene_add_fob(&scene, gen_fob_named("pwm"), bits[1], press);
-    hear_scene(&scene, default_config(), &heard);
-    gen_scene_free(&scene);
-    assert_int_equal(heard.count, 2);
-    assert_string_equal(heard.records[0].bits, bits[0]);
-    assert_string_equal(heard.records[1].bits, bits[1]);
+    const char *presets[] = {"pwm", "ppm"};
+    for (size_t at = 0; at < 2; at++) {
+        const gen_fob *fob = gen_fob_named(presets[at]);
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.7, NOISE_DBFS, 1);
+        gen_press press = {.start_s = 0.1, .repeats = 4, .level_dbfs = -25, .offset_hz = 30e3};
+        press.start_s = gen_scene_add_fob(&scene, fob, bits[0], press) + fob->gap_us * 1e-6;
+        press.repeats = 1;
+        gen_scene_add_fob(&scene, fob, bits[1], press);
+        hear_scene(&scene, default_config(), &heard);
+        gen_scene_free(&scene);
+        assert_int_equal(heard.count, 2);
+        assert_string_equal(heard.records[0].bits, bits[0]);
+        assert_string_equal(heard.records[1].bits, bits[1]);
+    }
+}
+
+static void weak_fsk_keeps_its_first_and_last_bits(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        trial sent = trial_of(gen_fob_named("fsk-nrz"), (gen_press){.offset_hz = 20e3}, -2, seed);
+        assert_true(is_heard(&sent));
+    }
+}
+
+static void equal_bytes_within_manchester_are_no_preamble(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("manchester");
+    fob.first_bits = "101100100000000000000101111111111111110100";
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        trial sent = trial_of(&fob, (gen_press){.offset_hz = 20e3}, 15, seed);
+        expect_heard(&sent);
+    }
+}
+
+static void a_preamble_may_outlast_its_data(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("pwm-preamble");
+    fob.bit_count = 12;
+    fob.preamble_pulses = 32;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        trial sent = trial_of(&fob, (gen_press){.offset_hz = 20e3}, 15, seed);
+        expect_heard(&sent);
+    }
 }
 
 static void a_repeat_with_a_dropout_is_no_code(void **state)
@@ -177,6 +213,9 @@ int main(void)
         cmocka_unit_test(fsk_nrz_keeps_the_zeros_at_its_start),
         cmocka_unit_test(a_carrier_that_leaks_through_the_gaps_is_not_lifted),
         cmocka_unit_test(clean_neighbours_that_differ_in_one_bit_are_two_records),
+        cmocka_unit_test(weak_fsk_keeps_its_first_and_last_bits),
+        cmocka_unit_test(equal_bytes_within_manchester_are_no_preamble),
+        cmocka_unit_test(a_preamble_may_outlast_its_data),
         cmocka_unit_test(a_repeat_with_a_dropout_is_no_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
