@@ -1,9 +1,9 @@
 #include "framing/choose.h"
 
+#include "framing/clusters.h"
 #include "support/numeric.h"
 
 enum {
-    PREAMBLE_PULSES = 6, /* fewer equal pulses in a row are just data */
     INNER_PREAMBLE_PULSES = 18,
     SURPRISING_RUN_BITS = 10, /* in NRZ, more equal bits are padding, and cost nothing */
     MONOTONOUS_NRZ_PERIOD = 6
@@ -25,18 +25,6 @@ size_t path_frame_length(const trellis *decoded, size_t first)
     return end - first;
 }
 
-static bool is_square(symbol_shape shape)
-{
-    const float gap = shape.lead + shape.trail;
-    return fabsf(shape.pulse - gap) < 0.23F * (shape.pulse + gap);
-}
-
-static bool keeps_period(const line_code *code)
-{
-    const float period = shape_length(code->shapes[0]);
-    return fabsf(shape_length(code->shapes[1]) - period) < 0.1F * period;
-}
-
 /* One symbol throughout, or in NRZ one short pattern. */
 static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
 {
@@ -56,12 +44,12 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
 {
     const bool nrz = code->coding == FOBRX_CODING_NRZ;
     /* Jitter can split one square wave into two symbols that are all but the same. */
-    const bool alike = !code_is_gridded(code) && is_square(code->shapes[0]) &&
-                       is_square(code->shapes[1]) &&
+    const bool alike = !code_is_gridded(code) && shape_is_square(code->shapes[0]) &&
+                       shape_is_square(code->shapes[1]) &&
                        shape_length(code->shapes[1]) < 1.3F * shape_length(code->shapes[0]);
     /* In PWM of a constant period, a square symbol is a bit like any other. */
     const bool squares_are_preamble =
-        alike || code->coding != FOBRX_CODING_PWM || !keeps_period(code);
+        alike || code->coding != FOBRX_CODING_PWM || !code_keeps_period(code);
     float whole[2] = {0, 0};
     float data[2] = {0, 0};
     size_t preamble_symbols = 0;
@@ -90,7 +78,7 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
                                  : PREAMBLE_PULSES;
         const bool preamble = nrz ? length >= 2 * least
                                   : length >= least && squares_are_preamble &&
-                                        is_square(code->shapes[symbols[start].bit]);
+                                        shape_is_square(code->shapes[symbols[start].bit]);
 
         for (size_t measure = 0; measure < 2; measure++) {
             whole[measure] += stretch[measure];
@@ -102,21 +90,6 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
         preamble_symbols += preamble ? length : 0;
     }
     return (path_worth){fminf(whole[0], whole[1]), fminf(data[0], data[1]), preamble_symbols};
-}
-
-/* Whether the pulse lies amid a square wave: a preamble, which a code need not explain. */
-static bool in_square_wave(const span_list *pulses, size_t at)
-{
-    const size_t first = LESSER(at - LESSER(at, 2), pulses->count - PREAMBLE_PULSES + 1);
-    bool square = pulses->count >= PREAMBLE_PULSES;
-    for (size_t next = first; square && next < first + PREAMBLE_PULSES - 2; next++) {
-        const span *two = pulses->spans + next;
-        const float period = pulses->spans[first + 1].start - pulses->spans[first].start;
-        square =
-            is_square((symbol_shape){0, two[0].end - two[0].start, two[1].start - two[0].end}) &&
-            fabsf(two[1].start - two[0].start - period) < 0.15F * period;
-    }
-    return square;
 }
 
 static code_choice judge(const soft_levels *levels, const line_code *code, const trellis *decoded)
@@ -142,7 +115,7 @@ static code_choice judge(const soft_levels *levels, const line_code *code, const
         }
     }
     /* Most PWM keeps its bit period, so one that does not loses a tie. */
-    if (code->coding == FOBRX_CODING_PWM && !keeps_period(code)) {
+    if (code->coding == FOBRX_CODING_PWM && !code_keeps_period(code)) {
         choice.evidence *= UNUSUAL_SHARE;
     }
     choice.explained = (float)inside / (float)GREATER(pulses->count - preamble, 1);

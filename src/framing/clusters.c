@@ -1,5 +1,6 @@
 #include "framing/clusters.h"
 
+#include "framing/code.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 
@@ -74,9 +75,23 @@ static cluster densest(const pair_set *left)
     return best;
 }
 
+bool in_square_wave(const span_list *pulses, size_t at)
+{
+    const size_t first = LESSER(at - LESSER(at, 2), pulses->count - PREAMBLE_PULSES + 1);
+    bool square = pulses->count >= PREAMBLE_PULSES;
+    for (size_t next = first; square && next < first + PREAMBLE_PULSES - 2; next++) {
+        const span *two = pulses->spans + next;
+        const float period = pulses->spans[first + 1].start - pulses->spans[first].start;
+        square = shape_is_square(
+                     (symbol_shape){0, two[0].end - two[0].start, two[1].start - two[0].end}) &&
+                 fabsf(two[1].start - two[0].start - period) < 0.15F * period;
+    }
+    return square;
+}
+
 void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_set *pairs)
 {
-    pairs->count = pairs->cluster_count = 0;
+    pairs->count = pairs->in_preamble = pairs->cluster_count = 0;
     pairs->jitter = jitter;
     const size_t available = pulses->count > 0 ? pulses->count - 1 : 0;
     const size_t picks = LESSER(available, (size_t)MOST_PAIRS);
@@ -89,6 +104,7 @@ void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_s
         if (gap < MOST_RATIO * pulse && pulse < MOST_RATIO * gap) {
             pairs->pulses[pairs->count] = pulse;
             pairs->gaps[pairs->count++] = gap;
+            pairs->in_preamble += in_square_wave(pulses, (size_t)(two - pulses->spans));
         }
     }
     pair_set left = *pairs;

@@ -11,6 +11,7 @@
 #define FOBRX_FRAMING_CODE_H
 
 #include <fobrx/record.h>
+#include <math.h>
 
 typedef struct {
     float lead; /* low before the pulse */
@@ -29,6 +30,18 @@ typedef struct {
 static inline float shape_length(symbol_shape shape)
 {
     return shape.lead + shape.pulse + shape.trail;
+}
+
+static inline bool shape_is_square(symbol_shape shape)
+{
+    const float gap = shape.lead + shape.trail;
+    return fabsf(shape.pulse - gap) < 0.23F * (shape.pulse + gap);
+}
+
+static inline bool code_keeps_period(const line_code *code)
+{
+    const float period = shape_length(code->shapes[0]);
+    return fabsf(shape_length(code->shapes[1]) - period) < 0.1F * period;
 }
 
 /* Whether every edge falls on a grid of units. */

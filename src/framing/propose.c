@@ -118,10 +118,13 @@ static void offer_two(shortlist *list, const pair_set *pairs, cluster a, cluster
         /* With one gap for both bits, the order of pulse and gap makes no difference. */
         const bool is_manchester = list->wishes.coding == FOBRX_CODING_AUTO && square_pair(a, b);
         if (!is_manchester && (!gap_first || !alike(a.gap, b.gap))) {
-            offer(list,
-                  a.pulse < b.pulse ? pwm_code(a, b, gap_first, list->blur)
-                                    : pwm_code(b, a, gap_first, list->blur),
-                  covered);
+            const line_code code = a.pulse < b.pulse ? pwm_code(a, b, gap_first, list->blur)
+                                                     : pwm_code(b, a, gap_first, list->blur);
+            /* Or a long preamble would put every code that takes it for a bit ahead of this one. */
+            const bool apart_from_preamble = code_keeps_period(&code) &&
+                                             !shape_is_square(code.shapes[0]) &&
+                                             !shape_is_square(code.shapes[1]);
+            offer(list, code, covered + (apart_from_preamble ? pairs->in_preamble : 0));
         }
     } else if (!gap_first &&
                distinct(LESSER(a.gap, b.gap),
@@ -183,15 +186,6 @@ static bool beyond_manchester(const line_code *code)
     return GREATER(one.pulse, one.lead + one.trail) > 2.6F * code->unit;
 }
 
-/* A preamble that outnumbers the data makes any code that includes it look the best. */
-static bool covers_all_but_preamble(const pair_set *pairs, size_t covered)
-{
-    const cluster common = pairs->clusters[0];
-    const size_t others = pairs->count - common.members;
-    return common.members > others && alike(common.pulse, common.gap) && covered <= others &&
-           (float)covered >= 0.75F * (float)others;
-}
-
 size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wishes,
                      line_code codes[MOST_PROPOSALS])
 {
@@ -216,9 +210,8 @@ size_t propose_codes(const span_list *pulses, float blur_cells, code_wishes wish
     size_t count = 0;
     for (size_t at = 0; at < list.count; at++) {
         const float least_share = convincing ? 0.92F : 0.75F;
-        if (((float)list.covered[at] >= least_share * (float)best &&
-             list.covered[at] * 5 >= pairs.count) ||
-            covers_all_but_preamble(&pairs, list.covered[at])) {
+        if ((float)list.covered[at] >= least_share * (float)best &&
+            list.covered[at] * 5 >= pairs.count) {
             codes[count++] = list.codes[at];
         }
     }

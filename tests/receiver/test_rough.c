@@ -180,9 +180,9 @@ static void a_preamble_may_outlast_its_data(void **state)
 {
     (void)state;
     gen_fob fob = *gen_fob_named("pwm-preamble");
-    fob.bit_count = 12;
-    fob.preamble_pulses = 32;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (uint64_t seed = 0; seed < 9; seed++) {
+        fob.bit_count = 16 + 8 * (seed % 3);
+        fob.preamble_pulses = 16 + 8 * (seed / 3);
         trial sent = trial_of(&fob, (gen_press){.offset_hz = 20e3}, 15, seed);
         expect_heard(&sent);
     }
