@@ -26,10 +26,13 @@ static size_t find_carrier(const onlevel *tracked, float band_noise, float *leas
     /* What would drown even the burst's peak is not noise, but the burst's own roughness. */
     const float most_noise = vector_peak(tracked->level, tracked->blocks) / CARRIER_OVER_NOISE;
     size_t count = 0;
+    bool begun = false;
     for (size_t block = 0; block < tracked->blocks; block++) {
         const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
-        const float noise =
-            local > LOUD_NOISE_RATIO * band_noise && local < most_noise ? local : band_noise;
+        /* Until a strong burst begins, a tuner's gain is higher than the band's noise suggests. */
+        begun |= tracked->level[block] > most_noise;
+        const bool loud = local > (begun ? LOUD_NOISE_RATIO : 1) * band_noise;
+        const float noise = loud && local < most_noise ? local : band_noise;
         least[block] = CARRIER_OVER_NOISE * noise + FLT_MIN;
         if (tracked->level[block] > least[block]) {
             carrier[count++] = tracked->level[block];
@@ -80,6 +83,7 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         }
     }
     onlevel_expand(&tracked, least, result->level);
+    result->settled = settled;
     if (result->uneven) {
         if (!baseband_like(band, &result->flat, pool)) {
             return false;
@@ -87,4 +91,20 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         baseband_flatten(band, result->level, settled, &result->flat);
     }
     return true;
+}
+
+float flatten_loss(const flattening *agc, const soft_levels *levels, scratch *pool)
+{
+    const span_list *pulses = &levels->pulses;
+    float *tracked = pulses->count > 0 ? TAKE(pool, float, pulses->count) : NULL;
+    if (!tracked) {
+        return 1;
+    }
+    for (size_t at = 0; at < pulses->count; at++) {
+        const double middle =
+            levels_sample(levels, (pulses->spans[at].start + pulses->spans[at].end) / 2);
+        const double index = (middle - agc->flat.first_sample) / agc->flat.step_samples;
+        tracked[at] = agc->level[(size_t)CLAMPED(index, 0, (double)agc->flat.count - 1)];
+    }
+    return vector_quantile(tracked, pulses->count, 0.1) / agc->settled;
 }

@@ -105,7 +105,7 @@ static burst_measures measures_of(const tap_burst *part, const segment *part_of,
                             .bandwidth_hz = part->bandwidth_hz,
                             .deviation_hz = part->deviation_hz,
                             .snr_db = part->snr_db,
-                            .level_dbfs = power_db(stages->demod.on_power),
+                            .level_dbfs = power_db(stages->settled_power),
                             .choice = choice,
                             .flattened = stages->flattened,
                             .worth = worth};

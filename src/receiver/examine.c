@@ -117,7 +117,7 @@ static signal_measures measure(const air *sky, const interpretation *result,
     const double unit_cells =
         result->choice.evidence > 0 ? result->choice.code.unit : demod->levels.blur_cells;
     const double unit_s = unit_cells * demod->levels.cell_samples / config->sample_rate_hz;
-    const double on_power = demod->on_power;
+    const double on_power = result->settled_power;
     return (signal_measures){
         .modulation = audio && config->modulation != FOBRX_MODULATION_AUTO ? config->modulation
                                                                            : result->modulation,

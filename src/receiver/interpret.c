@@ -276,6 +276,9 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
     result->demod = best.demod;
     result->choice = best.choice;
     result->decoded = best.decoded;
+    const float loss =
+        best.flattened ? flatten_loss(&result->agc, &best.demod.levels, tools->pool) : 1;
+    result->settled_power = best.demod.on_power * loss * loss;
     collect_frames(tools, &result->demod.levels.pulses, result);
 }
 

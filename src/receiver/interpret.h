@@ -27,6 +27,7 @@ typedef struct interpretation {
     bool flattened; /* the reading is of the AGC's output */
     fobrx_modulation modulation;
     demodulation demod;
+    float settled_power; /* of the carrier, on the scale of the input */
     code_choice choice;
     trellis decoded;
     frame_list frames[MOST_CODES_PER_BURST]; /* of the chosen code, then of what it left over */

@@ -102,6 +102,22 @@ static void a_spike_costs_no_bit_of_the_first_frame(void **state)
     }
 }
 
+static void a_spiked_frame_reports_its_settled_level(void **state)
+{
+    (void)state;
+    for (size_t at = 0; at < 9; at++) {
+        const gen_press press = {.repeats = 1 + 3 * (at / 3 == 2),
+                                 .spike = (gen_spike)(at % 3),
+                                 .spike_db = at < 3 ? 20 : 30,
+                                 .spike_ms = 3,
+                                 .offset_hz = 30e3};
+        trial sent = trial_of(gen_fob_named("pwm"), press, 20, at);
+        const fobrx_record got = expect_heard(&sent);
+        assert_near(got.level_dbfs, NOISE_DBFS + 20, 2);
+        assert_near(got.spike_db, press.spike_db, 4);
+    }
+}
+
 static void presses_under_the_noise_are_heard(void **state)
 {
     (void)state;
@@ -169,6 +185,7 @@ int main(void)
         cmocka_unit_test(symbols_run_from_40_us_to_3_ms),
         cmocka_unit_test(frames_run_from_8_to_2048_bits),
         cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
+        cmocka_unit_test(a_spiked_frame_reports_its_settled_level),
         cmocka_unit_test(presses_under_the_noise_are_heard),
         cmocka_unit_test(confident_records_are_right_down_to_the_noise),
         cmocka_unit_test(four_fobs_at_once_are_four_records)};
