@@ -224,7 +224,7 @@ static void collect_frames(const interpreter *tools, const span_list *proposing,
     scratch *pool = tools->pool;
     const double rate_hz = tools->config->sample_rate_hz;
     const soft_levels *levels = &result->demod.levels;
-    if (result->choice.evidence == 0 ||
+    if (!levels->nats || result->choice.evidence == 0 ||
         !split_frames(levels, &result->choice.code, &result->decoded, rate_hz, &result->frames[0],
                       pool)) {
         return;

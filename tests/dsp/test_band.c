@@ -152,14 +152,14 @@ static void each_demodulator_finds_the_edges_of_its_own_kind_only(void **state)
 {
     (void)state;
     const struct {
-        demod_kind kind;
         double deviation_hz;
+        demod_kind kind;
         bool genuine;
-    } cases[] = {{DEMOD_AMPLITUDE, 0, true},
-                 {DEMOD_TWO_TONES, 20e3, true},
-                 {DEMOD_DISCRIMINATOR, 2e3, true},
-                 {DEMOD_AMPLITUDE, 20e3, false},
-                 {DEMOD_DISCRIMINATOR, 0, false}};
+    } cases[] = {{0, DEMOD_AMPLITUDE, true},
+                 {20e3, DEMOD_TWO_TONES, true},
+                 {2e3, DEMOD_DISCRIMINATOR, true},
+                 {20e3, DEMOD_AMPLITUDE, false},
+                 {0, DEMOD_DISCRIMINATOR, false}};
     for (size_t at = 0; at < COUNT_OF(cases); at++) {
         const double deviation_hz = cases[at].deviation_hz;
         gen_scene scene = square_wave((gen_press){.offset_hz = 5e3, .deviation_hz = deviation_hz});

@@ -65,7 +65,7 @@ static void repeats_that_are_each_wrong_add_up_to_the_right_bits(void **state)
     (void)state;
     message sent = {0};
     begin(&sent, "10o100111000101001010011", FOBRX_CODING_PWM, 0, 1);
-    assert_near(message_confidence(&sent), 1 / (1 + exp(-DOUBTFUL_NATS)), 0.01);
+    assert_near(message_confidence(&sent), 1 / (1 + expf(-DOUBTFUL_NATS)), 0.01);
     assert_true(take(&sent, "1011001110i0101001010011", 1));
     assert_bits(&sent, BITS);
     assert_int_equal(sent.frames, 2);

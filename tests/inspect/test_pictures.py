@@ -52,8 +52,8 @@ class Pictures(InspectCase):
     def test_the_chosen_burst_is_drawn(self) -> None:
         path = self.record("press bits=1000000100000100 level_dbfs=-20 "
                            "press bits=1011011101110111 start_s=0.6")
-        for words, ones in ((["--burst", "1"], 3), ([], 12)):
-            self.assertEqual(shapes_in(self.draw("one.svg", *words, path), "fill", ONE), ones)
+        self.assertEqual(shapes_in(self.draw("one.svg", "--burst", 1, path), "fill", ONE), 3)
+        self.assertEqual(shapes_in(self.draw("one.svg", path), "fill", ONE), 12)
 
     def test_500_bits_are_wrapped_over_rows(self) -> None:
         short = png_size(self.draw("8.png", self.record("press bits=10110010 trailer_us=0")))

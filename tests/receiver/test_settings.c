@@ -154,7 +154,7 @@ static void a_coding_and_a_symbol_overrule_the_inferred_ones(void **state)
     const char *bits = hear_fob(gen_fob_named("pwm"), config);
     char chips[4 * 24 + 2] = "";
     for (size_t at = 0; at < 24; at++) {
-        memcpy(chips + 4 * at, bits[at] == '1' ? "11101" : "10001", 5);
+        memcpy(chips + 4 * at, bits[at] == '1' ? "11101" : "10001", sizeof "10001");
     }
     assert_only(chips);
 }
