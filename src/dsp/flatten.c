@@ -12,6 +12,10 @@ static const float CARRIER_OVER_NOISE = 4.5F;
  */
 static const float LOUD_NOISE_RATIO = 3.2F;
 static const float LOUD_NOISE_MARGIN = 1.6F;
+/* What clears the noise by less than this ratio is no carrier if a strong burst is yet to begin, or
+ * if it has less than this share of the burst's level. */
+static const float DOUBTFUL_RATIO = 2;
+static const float STRAY_SHARE = 0.3F;
 /* A threshold at half the level copes with this much without help. */
 static const float UNEVEN_RATIO = 1.35F;
 static const double SPIKE_WITHIN_S = 0.02;
@@ -34,7 +38,7 @@ static size_t find_carrier(const onlevel *tracked, float band_noise, float *leas
         const bool loud = local > (begun ? LOUD_NOISE_RATIO : 1) * band_noise;
         const float noise = loud && local < most_noise ? local : band_noise;
         least[block] = CARRIER_OVER_NOISE * noise + FLT_MIN;
-        if (tracked->level[block] > least[block]) {
+        if (tracked->level[block] > (begun ? 1 : DOUBTFUL_RATIO) * least[block]) {
             carrier[count++] = tracked->level[block];
         }
     }
@@ -77,13 +81,14 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
     }
     for (size_t block = 0; block < tracked.blocks; block++) {
         /* Where there is no carrier the gain stays down, so long gaps are not lifted. */
-        if (tracked.level[block] <= least[block]) {
+        if (tracked.level[block] <=
+            CLAMPED(STRAY_SHARE * settled, least[block], DOUBTFUL_RATIO * least[block])) {
             result->uneven |= least[block] > UNEVEN_RATIO * settled;
             least[block] = GREATER(least[block], settled);
         }
     }
     onlevel_expand(&tracked, least, result->level);
-    result->settled = settled;
+    result->flat_level = result->settled_level = settled;
     if (result->uneven) {
         if (!baseband_like(band, &result->flat, pool)) {
             return false;
@@ -93,18 +98,27 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
     return true;
 }
 
-float flatten_loss(const flattening *agc, const soft_levels *levels, scratch *pool)
+static size_t index_of(const flattening *agc, const soft_levels *levels, float cell)
+{
+    const double index =
+        (levels_sample(levels, cell) - agc->flat.first_sample) / agc->flat.step_samples;
+    return (size_t)CLAMPED(index, 0, (double)agc->flat.count - 1);
+}
+
+void flatten_remeasure(flattening *agc, const soft_levels *levels, scratch *pool)
 {
     const span_list *pulses = &levels->pulses;
     float *tracked = pulses->count > 0 ? TAKE(pool, float, pulses->count) : NULL;
     if (!tracked) {
-        return 1;
+        return;
     }
     for (size_t at = 0; at < pulses->count; at++) {
-        const double middle =
-            levels_sample(levels, (pulses->spans[at].start + pulses->spans[at].end) / 2);
-        const double index = (middle - agc->flat.first_sample) / agc->flat.step_samples;
-        tracked[at] = agc->level[(size_t)CLAMPED(index, 0, (double)agc->flat.count - 1)];
+        const span pulse = pulses->spans[at];
+        tracked[at] = agc->level[index_of(agc, levels, (pulse.start + pulse.end) / 2)];
     }
-    return vector_quantile(tracked, pulses->count, 0.1) / agc->settled;
+    agc->settled_level = vector_quantile(tracked, pulses->count, 0.1);
+    const size_t first = index_of(agc, levels, pulses->spans[0].start);
+    const size_t reach = (size_t)(SPIKE_WITHIN_S * agc->flat.rate_hz) + 1;
+    const float start = vector_peak(agc->level + first, LESSER(reach, agc->flat.count - first));
+    agc->spike_db = fmax(amplitude_db(start / agc->settled_level), 0);
 }

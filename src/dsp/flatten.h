@@ -6,9 +6,10 @@
 #include "support/levels.h"
 
 typedef struct {
-    float *envelope; /* before the AGC */
-    float *level;    /* what it tracked */
-    float settled;   /* the level of `flat` */
+    float *envelope;  /* before the AGC */
+    float *level;     /* what it tracked */
+    float flat_level; /* a brief burst is taken down to the noise, in case more of it lies there */
+    float settled_level;
     double spike_db;
     bool uneven;   /* the level changes enough to matter */
     baseband flat; /* the input itself unless `uneven` */
@@ -16,8 +17,8 @@ typedef struct {
 
 bool flatten_burst(const baseband *band, flattening *result, scratch *pool);
 
-/* What restores the level of `flat` to that of the burst's weaker pulses. It is over 1 for a brief
- * burst, which is taken down to the noise in case more of it lies there. */
-float flatten_loss(const flattening *agc, const soft_levels *levels, scratch *pool);
+/* Takes the settled level and the spike from the pulses that were read in `flat`. Until then, noise
+ * under a changing gain may have passed for carrier. */
+void flatten_remeasure(flattening *agc, const soft_levels *levels, scratch *pool);
 
 #endif

@@ -276,9 +276,12 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
     result->demod = best.demod;
     result->choice = best.choice;
     result->decoded = best.decoded;
-    const float loss =
-        best.flattened ? flatten_loss(&result->agc, &best.demod.levels, tools->pool) : 1;
-    result->settled_power = best.demod.on_power * loss * loss;
+    result->settled_power = best.demod.on_power;
+    if (best.flattened && best.choice.evidence > 0) {
+        flatten_remeasure(&result->agc, &best.demod.levels, tools->pool);
+        const float gain = result->agc.settled_level / result->agc.flat_level;
+        result->settled_power *= gain * gain;
+    }
     collect_frames(tools, &result->demod.levels.pulses, result);
 }
 

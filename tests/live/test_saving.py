@@ -60,9 +60,11 @@ class SaveFromListen(SavingTest):
         for device, datatype in (("0", "cu8"), ("driver=fake", "cf32_le")):
             run = self.rig.listen("-d", device, "-T", "2", "--save", "bursts")
             self.assert_hears(run, presses)
-            self.assertEqual([self.annotated(path) for path in self.saved()],
+            # The fakes outrun the clock here, so the names need not be in the order of the presses.
+            paths = sorted(self.saved(), key=lambda path: self.annotated(path)[0]["time"])
+            self.assertEqual([self.annotated(path) for path in paths],
                              [[record] for record in run.records])
-            for path, heard in zip(self.saved(), run.records):
+            for path, heard in zip(paths, run.records):
                 self.assertRegex(path.name, r"^\d{8}T\d{6}\.\d{3}Z\.sigmf-meta$")
                 self.assertEqual(self.valid_meta(path)["global"]["core:datatype"], datatype)
                 (again,) = self.read_back(path)
