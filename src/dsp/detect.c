@@ -23,7 +23,15 @@ static const float NOISELESS_RANGE = 1e-9F;
 /* An offset whose variance is this small a share of its power is not keyed. */
 static const float STILL_DC_SHARE = 0.02F;
 
+/* Far beyond what noise does to one tile's gain. */
+static const float GAIN_STEP_RATIO = 1.4F;
+/* No peak of noise reaches this. */
+static const float STRONG_OVER_NOISE = 4;
+
 static const float FLOOR_TILES = 64;
+static const float MOST_COMMON_EXCESS = 0.8F;
+/* Small, since the gains of past tiles keep their scale. */
+static const float MOST_RESCALING = 1.02F;
 /* A burst this strong lifts or, by clipping, lowers every bin: nothing is learned meanwhile. */
 static const float BLINDING_OVER_NOISE = 100;
 enum {
@@ -214,15 +222,47 @@ bool detector_step(detector *watch, const history *past, int64_t start, fft_plan
     return true;
 }
 
-VECTORISED static void follow(size_t bins, float weight, const float *restrict excess,
+/* The gain comes from a median, so noise has a small excess on average. Bins that learned it would
+ * creep away from those that are busy. */
+static float common_excess(size_t bins, const float *excess, const bool *busy)
+{
+    float sum = 0;
+    float count = 1;
+    for (size_t bin = 0; bin < bins; bin += GREATER(bins / GAIN_BINS, (size_t)1)) {
+        if (!busy[bin] && fabsf(excess[bin]) < MOST_COMMON_EXCESS) {
+            sum += excess[bin];
+            count++;
+        }
+    }
+    return sum / count;
+}
+
+VECTORISED static void follow(size_t bins, float weight, float common, const float *restrict excess,
                               const unsigned char *restrict busy, float *restrict floor)
 {
     for (size_t bin = 0; bin < bins; bin++) {
         /* Far under the floor, something that was taken into it has gone. */
         const float gone_excess = floor[bin] > 2 ? -0.6F : -2;
-        const float step = excess[bin] < gone_excess ? -0.25F : weight * LESSER(excess[bin], 1.0F);
+        const float step =
+            excess[bin] < gone_excess ? -0.25F : weight * LESSER(excess[bin] - common, 1.0F);
         const float next = floor[bin] * (1 + step * (float)(1 - busy[bin]));
         floor[bin] = CLAMPED(next, 1e-4F, 1e9F);
+    }
+}
+
+/* Only the product of floor and gain is measured, so in time the two would drift apart. */
+static void keep_floor_near_one(detector *watch)
+{
+    const size_t bins = watch->tile.bins;
+    const size_t count = LESSER(bins, (size_t)GAIN_BINS);
+    float floors[GAIN_BINS];
+    for (size_t at = 0; at < count; at++) {
+        floors[at] = watch->floor[at * (bins / count)];
+    }
+    const float median =
+        CLAMPED(vector_quantile(floors, count, 0.5), 1 / MOST_RESCALING, MOST_RESCALING);
+    for (size_t bin = 0; bin < bins; bin++) {
+        watch->floor[bin] /= median;
     }
 }
 
@@ -230,18 +270,43 @@ void detector_learn(detector *watch, const bool *busy)
 {
     if (!watch->blinded && !watch->noiseless) {
         const float weight = 1 / fminf((float)watch->tiles_seen + 4, FLOOR_TILES);
-        follow(watch->tile.bins, weight, watch->excess, (const unsigned char *)busy, watch->floor);
+        follow(watch->tile.bins, weight, common_excess(watch->tile.bins, watch->excess, busy),
+               watch->excess, (const unsigned char *)busy, watch->floor);
+    }
+    if (watch->tiles_seen % (uint64_t)FLOOR_TILES == 0) {
+        keep_floor_near_one(watch);
     }
 }
 
-float detector_recent_gain(const detector *watch, size_t tiles)
+/* The highest gain that lasts for three tiles, as a click's does not. */
+static float highest_lasting(const float *gains, size_t count)
+{
+    float highest = 0;
+    for (size_t at = 0; at + 2 < count; at++) {
+        highest = fmaxf(highest, fminf(gains[at], fminf(gains[at + 1], gains[at + 2])));
+    }
+    return highest;
+}
+
+float detector_burst_gain(const detector *watch, float peak_power, size_t tiles, size_t quiet_tiles)
 {
     float recent[DETECT_GAIN_TILES];
     const size_t count = LESSER(LESSER(tiles, watch->tiles_seen), (size_t)DETECT_GAIN_TILES);
     for (size_t back = 0; back < count; back++) {
         recent[back] = watch->gains[(watch->tiles_seen - 1 - back) % DETECT_GAIN_TILES];
     }
-    return vector_quantile(recent, count, 0.4);
+    const size_t last = LESSER(quiet_tiles, count);
+    const float at_end = last < count ? fminf(recent[last], recent[last - (last > 0)]) : INFINITY;
+    const size_t beyond = last - LESSER(last, (size_t)DETECT_LAG_TILES);
+    const float highest = highest_lasting(recent + beyond, count - beyond);
+    const float typical = vector_quantile(recent, count, 0.4);
+    if (peak_power < STRONG_OVER_NOISE * highest) {
+        /* Against anything lower, the noise on the loud side of a gain step would read as pulses.
+         */
+        return highest > GAIN_STEP_RATIO * typical ? highest : typical;
+    }
+    /* A tuner turns its gain down for a strong burst, and may turn it up as soon as that ends. */
+    return at_end * GAIN_STEP_RATIO < typical ? at_end : typical;
 }
 
 double detector_band_noise(const detector *watch)

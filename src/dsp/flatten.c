@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "dsp/extreme.h"
 #include "dsp/onlevel.h"
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -10,10 +11,10 @@
 static const float CARRIER_OVER_NOISE = 4.5F;
 /* The local estimate wobbles, so it counts only where it is well over the band's. It runs low, too.
  */
-static const float LOUD_NOISE_RATIO = 3.2F;
+static const float LOUD_NOISE_RATIO = 2.2F;
 static const float LOUD_NOISE_MARGIN = 1.6F;
-/* What clears the noise by less than this ratio is no carrier if a strong burst is yet to begin, or
- * if it has less than this share of the burst's level. */
+/* What clears the noise by less than this ratio is no carrier if it lies outside a strong burst, or
+ * has less than this share of the burst's level. */
 static const float DOUBTFUL_RATIO = 2;
 static const float STRAY_SHARE = 0.3F;
 /* A threshold at half the level copes with this much without help. */
@@ -23,22 +24,36 @@ static const double SPIKE_WITHIN_S = 0.02;
  * than the second, which is more than a window's margins. */
 static const double SETTLED_WITHIN_S = 0.03;
 static const double SINKING_S = 0.065;
+static const size_t DIP_REACH_BLOCKS = 2 * (size_t)ONLEVEL_NOISE_REACH_BLOCKS;
 
-/* Sets the least level of each block, and collects the levels that clear it. */
-static size_t find_carrier(const onlevel *tracked, float band_noise, float *least, float *carrier)
+static void find_least_levels(const onlevel *tracked, float band_noise, float *least)
 {
+    /* The local estimate has narrow dips, in which noise would be lifted. */
+    slide_most(tracked->noise, tracked->blocks, DIP_REACH_BLOCKS, least);
+    slide_least(tracked->noise, tracked->blocks, DIP_REACH_BLOCKS, least);
     /* What would drown even the burst's peak is not noise, but the burst's own roughness. */
     const float most_noise = vector_peak(tracked->level, tracked->blocks) / CARRIER_OVER_NOISE;
-    size_t count = 0;
+    const float usual = CARRIER_OVER_NOISE * band_noise + FLT_MIN;
     bool begun = false;
     for (size_t block = 0; block < tracked->blocks; block++) {
         const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
         /* Until a strong burst begins, a tuner's gain is higher than the band's noise suggests. */
         begun |= tracked->level[block] > most_noise;
-        const bool loud = local > (begun ? LOUD_NOISE_RATIO : 1) * band_noise;
-        const float noise = loud && local < most_noise ? local : band_noise;
-        least[block] = CARRIER_OVER_NOISE * noise + FLT_MIN;
-        if (tracked->level[block] > (begun ? 1 : DOUBTFUL_RATIO) * least[block]) {
+        const bool loud = local > (begun ? LOUD_NOISE_RATIO : 1) * band_noise && local < most_noise;
+        least[block] = loud ? (begun ? 1 : DOUBTFUL_RATIO) * CARRIER_OVER_NOISE * local : usual;
+    }
+    /* After it the gain comes back. */
+    for (size_t block = tracked->blocks;
+         block-- > 0 && tracked->level[block] < fminf(most_noise, DOUBTFUL_RATIO * least[block]);) {
+        least[block] *= least[block] > usual ? DOUBTFUL_RATIO : 1;
+    }
+}
+
+static size_t collect_carrier(const onlevel *tracked, const float *least, float *carrier)
+{
+    size_t count = 0;
+    for (size_t block = 0; block < tracked->blocks; block++) {
+        if (tracked->level[block] > least[block]) {
             carrier[count++] = tracked->level[block];
         }
     }
@@ -64,7 +79,8 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         return false;
     }
     const float band_noise = sqrtf(band->noise_power * (float)(M_PI / 4));
-    const size_t count = find_carrier(&tracked, band_noise, least, carrier);
+    find_least_levels(&tracked, band_noise, least);
+    const size_t count = collect_carrier(&tracked, least, carrier);
     const double block_s = ONLEVEL_BLOCK / band->rate_hz;
     float settled = CARRIER_OVER_NOISE * band_noise + FLT_MIN;
     if (count > 0) {
@@ -98,27 +114,34 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
     return true;
 }
 
-static size_t index_of(const flattening *agc, const soft_levels *levels, float cell)
+static size_t index_of(const baseband *band, double input_sample)
 {
-    const double index =
-        (levels_sample(levels, cell) - agc->flat.first_sample) / agc->flat.step_samples;
-    return (size_t)CLAMPED(index, 0, (double)agc->flat.count - 1);
+    return (size_t)CLAMPED((input_sample - band->first_sample) / band->step_samples, 0,
+                           (double)band->count - 1);
 }
 
-void flatten_remeasure(flattening *agc, const soft_levels *levels, scratch *pool)
+void flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
+                       double last_sample, scratch *pool)
 {
     const span_list *pulses = &levels->pulses;
-    float *tracked = pulses->count > 0 ? TAKE(pool, float, pulses->count) : NULL;
-    if (!tracked) {
+    float *tracked = TAKE(pool, float, pulses->count);
+    size_t count = 0;
+    for (size_t at = 0; tracked && at < pulses->count; at++) {
+        const double middle =
+            levels_sample(levels, (pulses->spans[at].start + pulses->spans[at].end) / 2);
+        if (middle > first_sample && middle < last_sample) {
+            tracked[count++] = agc->level[index_of(&agc->flat, middle)];
+        }
+    }
+    if (count == 0) {
         return;
     }
-    for (size_t at = 0; at < pulses->count; at++) {
-        const span pulse = pulses->spans[at];
-        tracked[at] = agc->level[index_of(agc, levels, (pulse.start + pulse.end) / 2)];
-    }
-    agc->settled_level = vector_quantile(tracked, pulses->count, 0.1);
-    const size_t first = index_of(agc, levels, pulses->spans[0].start);
-    const size_t reach = (size_t)(SPIKE_WITHIN_S * agc->flat.rate_hz) + 1;
-    const float start = vector_peak(agc->level + first, LESSER(reach, agc->flat.count - first));
-    agc->spike_db = fmax(amplitude_db(start / agc->settled_level), 0);
+    agc->settled_level = vector_quantile(tracked, count, 0.1);
+    /* A preamble may come before the first frame. */
+    const size_t from =
+        index_of(&agc->flat, fmin(levels_sample(levels, pulses->spans[0].start), first_sample));
+    const size_t to = index_of(&agc->flat, first_sample + SPIKE_WITHIN_S * agc->flat.rate_hz *
+                                                              agc->flat.step_samples);
+    agc->spike_db =
+        fmax(amplitude_db(vector_peak(agc->level + from, to - from + 1) / agc->settled_level), 0);
 }

@@ -17,8 +17,9 @@ typedef struct {
 
 bool flatten_burst(const baseband *band, flattening *result, scratch *pool);
 
-/* Takes the settled level and the spike from the pulses that were read in `flat`. Until then, noise
- * under a changing gain may have passed for carrier. */
-void flatten_remeasure(flattening *agc, const soft_levels *levels, scratch *pool);
+/* Takes the settled level and the spike from the frames that were read in `flat`, between two input
+ * samples. Until then, noise under a changing gain may have passed for carrier. */
+void flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
+                       double last_sample, scratch *pool);
 
 #endif

@@ -211,13 +211,13 @@ static long band_edge(view seen, long from, long direction, float peak_power)
     return edge;
 }
 
-static float noise_per_hz(const detector *watch, long bin, size_t tiles)
+static float noise_per_hz(const detector *watch, long bin, float gain)
 {
     float floors[7];
     for (size_t at = 0; at < COUNT_OF(floors); at++) {
         floors[at] = watch->floor[fft_bin(bin + (long)at - 3, watch->tile.bins)];
     }
-    return vector_quantile(floors, COUNT_OF(floors), 0.5) * detector_recent_gain(watch, tiles) /
+    return vector_quantile(floors, COUNT_OF(floors), 0.5) * gain /
            (float)(SPECTRUM_NOISE_BINS * watch->tile.bin_hz);
 }
 
@@ -254,7 +254,10 @@ bool survey_track(const surveyor *tools, const track *patch, int64_t start, int6
         (double)band_edge(seen, patch->high_bin + GREATER(apart, 0), 1, peak_power) * tile->bin_hz;
     found->own_low_hz = ((double)patch->low_bin - 1) * tile->bin_hz;
     found->own_high_hz = ((double)patch->high_bin + 1) * tile->bin_hz;
-    found->noise_per_hz = noise_per_hz(
-        tools->watch, own, (size_t)(tools->cutter->past->end - start) / tile->tile_samples + 1);
+    const int64_t now = tools->cutter->past->end;
+    const float gain = detector_burst_gain(
+        tools->watch, patch->loudest, (size_t)(now - start) / tile->tile_samples + 1,
+        (size_t)GREATER(now - patch->last_sample, (int64_t)0) / tile->tile_samples);
+    found->noise_per_hz = noise_per_hz(tools->watch, own, gain);
     return true;
 }

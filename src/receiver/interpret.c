@@ -276,13 +276,15 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
     result->demod = best.demod;
     result->choice = best.choice;
     result->decoded = best.decoded;
+    collect_frames(tools, &result->demod.levels.pulses, result);
     result->settled_power = best.demod.on_power;
-    if (best.flattened && best.choice.evidence > 0) {
-        flatten_remeasure(&result->agc, &best.demod.levels, tools->pool);
+    const frame_list *found = &result->frames[0];
+    if (best.flattened && found->count > 0) {
+        flatten_remeasure(&result->agc, &best.demod.levels, found->frames[0].start_sample,
+                          found->frames[found->count - 1].end_sample, tools->pool);
         const float gain = result->agc.settled_level / result->agc.flat_level;
         result->settled_power *= gain * gain;
     }
-    collect_frames(tools, &result->demod.levels.pulses, result);
 }
 
 void interpret_levels(const interpreter *tools, const soft_levels *levels,

@@ -4,6 +4,7 @@
 #include "dsp/track.h"
 #include "generator/generator.h"
 #include "support/numeric.h"
+#include "support/vector.h"
 
 static const double RATE_HZ = 250e3;
 static const double NOISE_DBFS = -30;
@@ -18,6 +19,7 @@ typedef struct {
         double offset_hz, from_s, last_s;
     } tracks[MOST_TRACKS];
     double noise_dbfs;
+    double mean_floor;
     double share_of_tiles_with_peaks;
 } sighting;
 
@@ -40,9 +42,10 @@ static sighting watch_scene(gen_scene *scene)
         tracker_step(&following, &watch, end);
         tiles_with_peaks += watch.peak_count > 0 && watch.peaks[0].over_noise > CLEAR_OVER_NOISE;
     }
-    sighting seen = {.noise_dbfs = power_db(detector_band_noise(&watch)),
-                     .share_of_tiles_with_peaks =
-                         (double)tiles_with_peaks / (double)watch.tiles_seen};
+    sighting seen = {
+        .noise_dbfs = power_db(detector_band_noise(&watch)),
+        .mean_floor = vector_sum(watch.floor, watch.tile.bins) / (double)watch.tile.bins,
+        .share_of_tiles_with_peaks = (double)tiles_with_peaks / (double)watch.tiles_seen};
     for (const track *patch = following.tracks; patch < following.tracks + MOST_TRACKS; patch++) {
         if (patch->open && patch->tiles >= REAL_TRACK_TILES) {
             seen.tracks[seen.count].offset_hz = (double)patch->loudest_bin * watch.tile.bin_hz;
@@ -121,11 +124,19 @@ static void a_fob_on_dc_is_not_taken_for_the_offset(void **state)
     assert_near(seen.tracks[0].offset_hz, 0, 4e3);
 }
 
+/* Its thresholds and the converter's noise are on that scale, however long it listens. */
+static void the_floor_stays_near_one(void **state)
+{
+    (void)state;
+    gen_scene scene = gen_scene_create(RATE_HZ, 12, NOISE_DBFS, 5);
+    assert_near(watch_scene(&scene).mean_floor, 1, 0.04);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_press_is_one_track_that_starts_before_it),
-        cmocka_unit_test(two_carriers_are_two_tracks),
+        cmocka_unit_test(two_carriers_are_two_tracks), cmocka_unit_test(the_floor_stays_near_one),
         cmocka_unit_test(dc_carriers_and_gain_steps_belong_to_the_floor),
         cmocka_unit_test(a_fob_on_dc_is_not_taken_for_the_offset)};
     return cmocka_run_group_tests(tests, NULL, NULL);

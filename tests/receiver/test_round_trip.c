@@ -118,6 +118,22 @@ static void a_spiked_frame_reports_its_settled_level(void **state)
     }
 }
 
+static void a_frame_is_whole_where_the_gain_takes_it_under_the_earlier_noise(void **state)
+{
+    (void)state;
+    for (size_t at = 0; at < 10 * (size_t)PRESETS; at++) {
+        const gen_press press = {.repeats = 1,
+                                 .spike = GEN_SPIKE_TUNER,
+                                 .spike_db = 40,
+                                 .spike_ms = 1 + 0.1 * (double)at,
+                                 .offset_hz = 25e3};
+        trial sent = trial_of(gen_fob_at(at % PRESETS), press, -15, at);
+        const double fall_db =
+            40 - 20 * log10(1 + 99 * exp(-(sent.end_s - START_S) * 1e3 / press.spike_ms));
+        assert_near(expect_heard(&sent).spike_db, fall_db, 6);
+    }
+}
+
 static void presses_under_the_noise_are_heard(void **state)
 {
     (void)state;
@@ -186,6 +202,7 @@ int main(void)
         cmocka_unit_test(frames_run_from_8_to_2048_bits),
         cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
         cmocka_unit_test(a_spiked_frame_reports_its_settled_level),
+        cmocka_unit_test(a_frame_is_whole_where_the_gain_takes_it_under_the_earlier_noise),
         cmocka_unit_test(presses_under_the_noise_are_heard),
         cmocka_unit_test(confident_records_are_right_down_to_the_noise),
         cmocka_unit_test(four_fobs_at_once_are_four_records)};
