@@ -170,6 +170,25 @@ static void confident_records_are_right_down_to_the_noise(void **state)
     assert_in_range(wrong, 0, 2);
 }
 
+static void noise_under_a_stepping_gain_gives_not_even_a_guess(void **state)
+{
+    (void)state;
+    static hearing heard;
+    gen_random random = {7};
+    gen_scene scene = gen_scene_create(RATE_HZ, 40, NOISE_DBFS, 7);
+    const size_t values_per_step = (size_t)(0.3 * 2 * RATE_HZ);
+    float gain = 1;
+    for (size_t at = 0; at < 2 * scene.count; at++) {
+        gain = at % values_per_step == 0 ? (float)pow(10, gen_uniform(&random, -0.5, 0.5)) : gain;
+        scene.iq[at] *= gain;
+    }
+    fobrx_config config = default_config();
+    config.min_confidence = 0.01;
+    hear_scene(&scene, config, &heard);
+    gen_scene_free(&scene);
+    assert_int_equal(heard.count, 0);
+}
+
 static void four_fobs_at_once_are_four_records(void **state)
 {
     (void)state;
@@ -205,6 +224,7 @@ int main(void)
         cmocka_unit_test(a_frame_is_whole_where_the_gain_takes_it_under_the_earlier_noise),
         cmocka_unit_test(presses_under_the_noise_are_heard),
         cmocka_unit_test(confident_records_are_right_down_to_the_noise),
+        cmocka_unit_test(noise_under_a_stepping_gain_gives_not_even_a_guess),
         cmocka_unit_test(four_fobs_at_once_are_four_records)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
