@@ -11,7 +11,7 @@
 static const float CARRIER_OVER_NOISE = 4.5F;
 /* The local estimate wobbles, so it counts only where it is well over the band's. It runs low, too.
  */
-static const float LOUD_NOISE_RATIO = 2.2F;
+static const float LOUD_NOISE_RATIO = 4.5F;
 static const float LOUD_NOISE_MARGIN = 1.6F;
 /* What clears the noise by less than this ratio is no carrier if it lies outside a strong burst, or
  * has less than this share of the burst's level. */

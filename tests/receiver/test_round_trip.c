@@ -102,6 +102,20 @@ static void a_spike_costs_no_bit_of_the_first_frame(void **state)
     }
 }
 
+static void a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise(void **state)
+{
+    (void)state;
+    for (size_t at = 0; at < 20; at++) {
+        const gen_press press = {.repeats = 1,
+                                 .spike = (gen_spike)(at % 2),
+                                 .spike_db = 30,
+                                 .spike_ms = 4,
+                                 .offset_hz = 20e3};
+        trial sent = trial_of(gen_fob_named("fsk-manchester"), press, 6 + 0.2 * (double)at, at);
+        expect_heard(&sent);
+    }
+}
+
 static void a_spiked_frame_reports_its_settled_level(void **state)
 {
     (void)state;
@@ -220,6 +234,7 @@ int main(void)
         cmocka_unit_test(symbols_run_from_40_us_to_3_ms),
         cmocka_unit_test(frames_run_from_8_to_2048_bits),
         cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
+        cmocka_unit_test(a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise),
         cmocka_unit_test(a_spiked_frame_reports_its_settled_level),
         cmocka_unit_test(a_frame_is_whole_where_the_gain_takes_it_under_the_earlier_noise),
         cmocka_unit_test(presses_under_the_noise_are_heard),
