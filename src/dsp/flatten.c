@@ -21,9 +21,9 @@ static const float STRAY_SHARE = 0.3F;
 static const float UNEVEN_RATIO = 1.35F;
 static const double SPIKE_WITHIN_S = 0.02;
 /* Less carrier than the first may be all spike, if the burst then goes on in the noise for longer
- * than the second, which is more than a window's margins. */
+ * than the second, which is more than a window's margin. */
 static const double SETTLED_WITHIN_S = 0.03;
-static const double SINKING_S = 0.065;
+static const double SINKING_S = 0.036;
 static const size_t DIP_REACH_BLOCKS = 2 * (size_t)ONLEVEL_NOISE_REACH_BLOCKS;
 
 static void find_least_levels(const onlevel *tracked, float band_noise, float *least)
@@ -46,6 +46,21 @@ static void find_least_levels(const onlevel *tracked, float band_noise, float *l
     for (size_t block = tracked->blocks;
          block-- > 0 && tracked->level[block] < fminf(most_noise, DOUBTFUL_RATIO * least[block]);) {
         least[block] *= least[block] > usual ? DOUBTFUL_RATIO : 1;
+    }
+}
+
+/* The band's filter rings into the block beside a strong burst. */
+static void drop_ringing(onlevel *tracked, const float *least)
+{
+    float *level = tracked->level;
+    for (size_t block = 1; block + 1 < tracked->blocks; block++) {
+        const size_t outer = level[block - 1] < level[block + 1] ? block - 1 : block + 1;
+        const size_t inner = 2 * block - outer;
+        if (level[outer] < DOUBTFUL_RATIO * least[outer] &&
+            level[block] < STRAY_SHARE * level[inner] &&
+            level[block] > DOUBTFUL_RATIO * least[block]) {
+            level[block] = level[outer];
+        }
     }
 }
 
@@ -80,6 +95,7 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
     }
     const float band_noise = sqrtf(band->noise_power * (float)(M_PI / 4));
     find_least_levels(&tracked, band_noise, least);
+    drop_ringing(&tracked, least);
     const size_t count = collect_carrier(&tracked, least, carrier);
     const double block_s = ONLEVEL_BLOCK / band->rate_hz;
     float settled = CARRIER_OVER_NOISE * band_noise + FLT_MIN;
@@ -91,9 +107,15 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         const bool brief = (double)count * block_s < SETTLED_WITHIN_S;
         result->spike_db = fmax(
             amplitude_db(start / (brief ? vector_quantile(carrier, count, 0.15) : typical)), 0);
-        const bool sinks = brief && (double)(tracked.blocks - count) * block_s > SINKING_S;
+        size_t first = 0;
+        while (tracked.level[first] <= least[first]) {
+            first++;
+        }
+        const bool sinks = brief && (double)(tracked.blocks - first - count) * block_s > SINKING_S;
         settled = sinks ? settled : lowest;
-        result->uneven = vector_peak(carrier, count) > UNEVEN_RATIO * settled;
+        /* A step may leave only the last few bits of a brief burst at the lower level. */
+        const float last_bits = brief ? vector_quantile(carrier, count, 0.02) : settled;
+        result->uneven = vector_peak(carrier, count) > UNEVEN_RATIO * fminf(settled, last_bits);
     }
     for (size_t block = 0; block < tracked.blocks; block++) {
         /* Where there is no carrier the gain stays down, so long gaps are not lifted. */

@@ -79,8 +79,9 @@ void onlevel_expand(const onlevel *tracked, const float *least, float *level)
         const size_t start = block * ONLEVEL_BLOCK;
         const size_t end = LESSER(start + ONLEVEL_BLOCK, tracked->count);
         const float own = GREATER(tracked->level[block], least[block]);
-        float before = block > 0 ? tracked->level[block - 1] : 0;
-        float after = block + 1 < tracked->blocks ? tracked->level[block + 1] : 0;
+        float before = block > 0 ? GREATER(tracked->level[block - 1], least[block - 1]) : 0;
+        float after =
+            block + 1 < tracked->blocks ? GREATER(tracked->level[block + 1], least[block + 1]) : 0;
         for (size_t at = start; at < end; at++) {
             level[at] = own;
         }

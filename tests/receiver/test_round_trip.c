@@ -116,6 +116,22 @@ static void a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise(void **stat
     }
 }
 
+static void a_step_just_before_the_end_costs_no_bit(void **state)
+{
+    (void)state;
+    for (size_t at = 0; at < 6; at++) {
+        trial sent = trial_of(gen_fob_named("fsk-nrz"), (gen_press){.repeats = 1}, 20, at);
+        gen_scene_free(&sent.scene);
+        const gen_press press = {.repeats = 1,
+                                 .spike = GEN_SPIKE_STEP,
+                                 .spike_db = 20,
+                                 .spike_ms = (sent.end_s - START_S) * 1e3 - 0.6 - 0.1 * (double)at,
+                                 .offset_hz = 20e3};
+        sent = trial_of(gen_fob_named("fsk-nrz"), press, 20, at);
+        expect_heard(&sent);
+    }
+}
+
 static void a_spiked_frame_reports_its_settled_level(void **state)
 {
     (void)state;
@@ -235,6 +251,7 @@ int main(void)
         cmocka_unit_test(frames_run_from_8_to_2048_bits),
         cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
         cmocka_unit_test(a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise),
+        cmocka_unit_test(a_step_just_before_the_end_costs_no_bit),
         cmocka_unit_test(a_spiked_frame_reports_its_settled_level),
         cmocka_unit_test(a_frame_is_whole_where_the_gain_takes_it_under_the_earlier_noise),
         cmocka_unit_test(presses_under_the_noise_are_heard),
