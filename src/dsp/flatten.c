@@ -13,6 +13,7 @@ static const float CARRIER_OVER_NOISE = 4.5F;
  */
 static const float LOUD_NOISE_RATIO = 4.5F;
 static const float LOUD_NOISE_MARGIN = 1.6F;
+static const float FALLING_GAIN_RATIO = 2.2F;
 /* What clears the noise by less than this ratio is no carrier if it lies outside a strong burst, or
  * has less than this share of the burst's level. */
 static const float DOUBTFUL_RATIO = 2;
@@ -34,18 +35,26 @@ static void find_least_levels(const onlevel *tracked, float band_noise, float *l
     /* What would drown even the burst's peak is not noise, but the burst's own roughness. */
     const float most_noise = vector_peak(tracked->level, tracked->blocks) / CARRIER_OVER_NOISE;
     const float usual = CARRIER_OVER_NOISE * band_noise + FLT_MIN;
-    bool begun = false;
+    size_t lead = 0;
+    size_t loud_lead = 0;
     for (size_t block = 0; block < tracked->blocks; block++) {
         const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
         /* Until a strong burst begins, a tuner's gain is higher than the band's noise suggests. */
-        begun |= tracked->level[block] > most_noise;
+        const bool begun = lead < block || tracked->level[block] > most_noise;
         const bool loud = local > (begun ? LOUD_NOISE_RATIO : 1) * band_noise && local < most_noise;
         least[block] = loud ? (begun ? 1 : DOUBTFUL_RATIO) * CARRIER_OVER_NOISE * local : usual;
+        lead += !begun;
+        loud_lead += !begun && local > FALLING_GAIN_RATIO * band_noise;
     }
-    /* After it the gain comes back. */
-    for (size_t block = tracked->blocks;
-         block-- > 0 && tracked->level[block] < fminf(most_noise, DOUBTFUL_RATIO * least[block]);) {
-        least[block] *= least[block] > usual ? DOUBTFUL_RATIO : 1;
+    /* If it was, the noise after the burst is not the band's either. */
+    const bool gain_fell = 2 * loud_lead > lead;
+    for (size_t block = tracked->blocks; gain_fell && block-- > lead;) {
+        const float local_least =
+            CARRIER_OVER_NOISE * fmaxf(LOUD_NOISE_MARGIN * tracked->noise[block], band_noise);
+        if (tracked->level[block] > fminf(most_noise, local_least)) {
+            break;
+        }
+        least[block] = DOUBTFUL_RATIO * local_least;
     }
 }
 
