@@ -123,7 +123,7 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         const bool sinks = brief && (double)(tracked.blocks - first - count) * block_s > SINKING_S;
         settled = sinks ? settled : lowest;
         /* A step may leave only the last few bits of a brief burst at the lower level. */
-        const float last_bits = brief ? vector_quantile(carrier, count, 0.02) : settled;
+        const float last_bits = brief ? vector_quantile(carrier, count, 0) : settled;
         result->uneven = vector_peak(carrier, count) > UNEVEN_RATIO * fminf(settled, last_bits);
     }
     for (size_t block = 0; block < tracked.blocks; block++) {

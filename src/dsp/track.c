@@ -1,5 +1,6 @@
 #include "dsp/track.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "support/numeric.h"
@@ -8,6 +9,7 @@
 enum {
     JOIN_BINS = 4,
     BUSY_REACH_BINS = 2,
+    NOISE_TILES = 3,
 
     SUDDEN_LEAD_TILES = 3,
     CARRIER_TILES = 20
@@ -46,14 +48,22 @@ long track_distance(const track *patch, long bin, size_t bins)
 static track *nearest_track(tracker *following, const peak *next, size_t bins)
 {
     track *nearest = NULL;
-    long least = following->single ? (long)bins : JOIN_BINS + 1;
+    const long reach = following->single ? (long)bins : JOIN_BINS;
+    long least = LONG_MAX;
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
-        const long distance = patch->open ? labs(track_distance(patch, next->bin, bins)) : least;
+        if (!patch->open) {
+            continue;
+        }
+        const long distance = labs(track_distance(patch, next->bin, bins));
         const bool as_strong = next->power < JOIN_POWER_RATIO * patch->loudest &&
                                next->power * JOIN_POWER_RATIO > patch->typical_power;
-        if (distance < least && (distance <= 1 || as_strong || following->single)) {
+        /* A carrier between two bins must not be lost to a track of noise in one of them. */
+        const bool may_be_noise =
+            patch->tiles <= NOISE_TILES || next->power > JOIN_POWER_RATIO * patch->loudest;
+        const long rank = 2 * distance + (may_be_noise ? 3 : 0);
+        if (rank < least && distance <= (as_strong || following->single ? reach : 1)) {
             nearest = patch;
-            least = distance;
+            least = rank;
         }
     }
     return nearest;

@@ -13,6 +13,7 @@ static const float AMPLE_SNR = 400;
 /* A code that explains this share of clear pulses needs no second opinion. */
 static const float SETTLED_SHARE = 0.7F;
 static const float SETTLED_NATS = 25;
+static const float CLEAN_SHARE = 0.99F;
 /* Slightly under a unit, since the clock is never known exactly. */
 static const float MATCHED_UNITS = 0.9F;
 /* Tones closer than this many symbol rates are better told apart by a discriminator. */
@@ -128,6 +129,20 @@ static attempt search_lengths(const interpreter *tools, const demodulator *demod
     return best;
 }
 
+/* Evidence is not a count of pulses: a reading without the AGC may gain a little by losing the
+ * faint ones. It must find more than a clean reading with the AGC does. */
+static bool only_loses_pulses(const attempt *raw, const attempt *flat)
+{
+    const soft_levels *found = &raw->demod.levels;
+    const soft_levels *known = &flat->demod.levels;
+    return flat->flattened && !raw->flattened && flat->kind == raw->kind && settled(flat) &&
+           flat->choice.explained > CLEAN_SHARE &&
+           raw->choice.evidence < flat->choice.evidence + SETTLED_NATS &&
+           flat->demod.snr > CLEAR_SNR &&
+           (found->pulses.count <= known->pulses.count ||
+            found->carrier.count > known->carrier.count);
+}
+
 static void consider(const interpreter *tools, demod_kind kind, const baseband *band,
                      bool flattened, const carrier *followed, attempt *best)
 {
@@ -142,7 +157,8 @@ static void consider(const interpreter *tools, demod_kind kind, const baseband *
     const bool lifted = best->flattened && !flattened && settled(&tried) &&
                         unit_input_samples(best) < LIFTED_UNIT_SHARE * unit_input_samples(&tried);
     if (!best->demod.levels.nats || lifted ||
-        choice_merit(&tried.choice) > 1.02F * choice_merit(&best->choice)) {
+        (choice_merit(&tried.choice) > 1.02F * choice_merit(&best->choice) &&
+         !only_loses_pulses(&tried, best))) {
         *best = tried;
     } else {
         tools->pool->top = mark;

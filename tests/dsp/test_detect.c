@@ -98,6 +98,29 @@ static void two_carriers_are_two_tracks(void **state)
     assert_near(seen.tracks[1].offset_hz, 45e3, 4e3);
 }
 
+static void a_carrier_stays_with_its_track_beside_one_of_noise(void **state)
+{
+    (void)state;
+    scratch pool = {0};
+    detector watch;
+    tracker following;
+    assert_true(detector_init(&watch, RATE_HZ, FOBRX_INPUT_CF32, &pool));
+    assert_true(tracker_init(&following, watch.tile.bins, false, &pool));
+    watch.blinded = true; /* the peaks are made up, so there is no floor to learn */
+    watch.tiles_seen = watch.peak_count = 1;
+    following.tracks[0].open = following.tracks[1].open = true;
+    following.tracks[0].low_bin = following.tracks[0].high_bin = 2;
+    following.tracks[0].loudest = 100;
+    following.tracks[0].tiles = 1;
+    following.tracks[1].low_bin = following.tracks[1].high_bin = 1;
+    following.tracks[1].loudest = following.tracks[1].typical_power = 700;
+    following.tracks[1].tiles = 5;
+    watch.peaks[0] = (peak){2, 600, 600};
+    tracker_step(&following, &watch, 100000);
+    assert_int_equal(following.tracks[1].last_sample, 100000);
+    scratch_free(&pool);
+}
+
 /* A carrier shows until it is learned, and a gain step in the tile that holds it. */
 static void dc_carriers_and_gain_steps_belong_to_the_floor(void **state)
 {
@@ -136,7 +159,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_press_is_one_track_that_starts_before_it),
-        cmocka_unit_test(two_carriers_are_two_tracks), cmocka_unit_test(the_floor_stays_near_one),
+        cmocka_unit_test(two_carriers_are_two_tracks),
+        cmocka_unit_test(the_floor_stays_near_one),
+        cmocka_unit_test(a_carrier_stays_with_its_track_beside_one_of_noise),
         cmocka_unit_test(dc_carriers_and_gain_steps_belong_to_the_floor),
         cmocka_unit_test(a_fob_on_dc_is_not_taken_for_the_offset)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -132,6 +132,22 @@ static void a_step_just_before_the_end_costs_no_bit(void **state)
     }
 }
 
+static void a_mild_sag_costs_no_bit_at_the_end(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("fsk-nrz");
+    fob.short_us = 104;
+    for (size_t at = 0; at < 120; at++) {
+        const gen_press press = {.repeats = 1,
+                                 .spike = GEN_SPIKE_DECAY,
+                                 .spike_db = 10,
+                                 .spike_ms = 2 + 0.03 * (double)at,
+                                 .offset_hz = 10e3};
+        trial sent = trial_of(&fob, press, 20, at);
+        expect_heard(&sent);
+    }
+}
+
 static void a_spiked_frame_reports_its_settled_level(void **state)
 {
     (void)state;
@@ -252,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
         cmocka_unit_test(a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise),
         cmocka_unit_test(a_step_just_before_the_end_costs_no_bit),
+        cmocka_unit_test(a_mild_sag_costs_no_bit_at_the_end),
         cmocka_unit_test(a_spiked_frame_reports_its_settled_level),
         cmocka_unit_test(a_frame_is_whole_where_the_gain_takes_it_under_the_earlier_noise),
         cmocka_unit_test(presses_under_the_noise_are_heard),
