@@ -129,6 +129,15 @@ static attempt search_lengths(const interpreter *tools, const demodulator *demod
     return best;
 }
 
+static double carrier_samples(const soft_levels *levels)
+{
+    double cells = 0;
+    for (size_t at = 0; at < levels->carrier.count; at++) {
+        cells += levels->carrier.spans[at].end - levels->carrier.spans[at].start;
+    }
+    return cells * levels->cell_samples;
+}
+
 /* Evidence is not a count of pulses: a reading without the AGC may gain a little by losing the
  * faint ones. It must find more than a clean reading with the AGC does. */
 static bool only_loses_pulses(const attempt *raw, const attempt *flat)
@@ -140,7 +149,7 @@ static bool only_loses_pulses(const attempt *raw, const attempt *flat)
            raw->choice.evidence < flat->choice.evidence + SETTLED_NATS &&
            flat->demod.snr > CLEAR_SNR &&
            (found->pulses.count <= known->pulses.count ||
-            found->carrier.count > known->carrier.count);
+            (known->carrier.count > 0 && carrier_samples(found) <= carrier_samples(known)));
 }
 
 static void consider(const interpreter *tools, demod_kind kind, const baseband *band,
