@@ -21,6 +21,7 @@ static const float SURE_OVER_NOISE = 10;
 static const float MOST_POWER_RATIO = 60;
 enum {
     TAIL_TILES = 2,
+    LONE_TONE_TILES = 5,
     FAINT_TILES = 4,
     CLIP_PROBES = 512,
     NOTCH_CLEARANCE_BINS = 2
@@ -38,15 +39,34 @@ static track *partner_of(air *sky, const track *patch, const survey *seen)
     return NULL;
 }
 
+static bool is_sure(const air *sky, const track *patch)
+{
+    return patch->loudest > SURE_OVER_NOISE * sky->watch.gain *
+                                sky->watch.floor[fft_bin(patch->low_bin, sky->watch.tile.bins)];
+}
+
+/* Either tone may be the first or the last to be on. But a clear one is never off for long, and
+ * beyond that its partner's track follows another transmitter. */
+static void cover_partner(const air *sky, track *patch, const track *partner, bool continued)
+{
+    const int64_t reach = is_sure(sky, patch)
+                              ? LONE_TONE_TILES * (int64_t)sky->watch.tile.tile_samples
+                              : sky->most_samples;
+    if (!continued) {
+        patch->from_sample =
+            CLAMPED(partner->from_sample, patch->from_sample - reach, patch->from_sample);
+    }
+    patch->last_sample =
+        CLAMPED(partner->last_sample, patch->last_sample, patch->last_sample + reach);
+}
+
 static burst_window frame_window(const air *sky, const track *patch, int64_t quiet_sample)
 {
     const int64_t tile_samples = (int64_t)sky->watch.tile.tile_samples;
     const bool continues = patch->last_sample > quiet_sample;
     const int64_t start = GREATER(patch->from_sample, sky->past.first);
     /* A faint burst may go on after the detector has lost it. */
-    const bool sure =
-        patch->loudest > SURE_OVER_NOISE * sky->watch.gain *
-                             sky->watch.floor[fft_bin(patch->low_bin, sky->watch.tile.bins)];
+    const bool sure = is_sure(sky, patch);
     const int64_t tail_end =
         patch->last_sample + (sure ? TAIL_TILES : DETECT_LAG_TILES) * tile_samples;
     return (burst_window){.start_sample = start,
@@ -187,10 +207,7 @@ void examine_track(air *sky, track *patch, int64_t quiet_sample)
     }
     track *partner = partner_of(sky, patch, &seen);
     if (partner) {
-        /* Either tone may be the first or the last to be on. */
-        patch->from_sample = window.continued ? patch->from_sample
-                                              : LESSER(patch->from_sample, partner->from_sample);
-        patch->last_sample = GREATER(patch->last_sample, partner->last_sample);
+        cover_partner(sky, patch, partner, window.continued);
         if (!window.continues && patch->last_sample > quiet_sample) {
             return;
         }

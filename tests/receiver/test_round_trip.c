@@ -235,6 +235,32 @@ static void noise_under_a_stepping_gain_gives_not_even_a_guess(void **state)
     assert_int_equal(heard.count, 0);
 }
 
+static void two_fsk_fobs_in_quick_turn_may_share_a_tone(void **state)
+{
+    (void)state;
+    static hearing heard;
+    const gen_fob *fob = gen_fob_named("fsk-manchester");
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        const double step_hz = (seed % 2 ? 2 : -2) * fob->deviation_hz;
+        trial first = trial_of(fob, (gen_press){.repeats = 2, .offset_hz = -step_hz / 2}, 20, seed);
+        char bits[HEARD_TEXT_SIZE];
+        gen_fob_bits(fob, &(gen_random){seed + 100}, bits);
+        const gen_press second = {.start_s = first.end_s + 0.09,
+                                  .repeats = 2,
+                                  .offset_hz = step_hz / 2,
+                                  .level_dbfs = NOISE_DBFS + 20};
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.8, NOISE_DBFS, seed);
+        gen_scene_add_fob(&scene, fob, first.bits, first.press);
+        gen_scene_add_fob(&scene, fob, bits, second);
+        hear_scene(&scene, default_config(), &heard);
+        gen_scene_free(&scene);
+        gen_scene_free(&first.scene);
+        assert_int_equal(heard.count, 2);
+        assert_string_equal(heard.records[0].bits, first.bits);
+        assert_string_equal(heard.records[1].bits, bits);
+    }
+}
+
 static void four_fobs_at_once_are_four_records(void **state)
 {
     (void)state;
@@ -274,6 +300,7 @@ int main(void)
         cmocka_unit_test(presses_under_the_noise_are_heard),
         cmocka_unit_test(confident_records_are_right_down_to_the_noise),
         cmocka_unit_test(noise_under_a_stepping_gain_gives_not_even_a_guess),
+        cmocka_unit_test(two_fsk_fobs_in_quick_turn_may_share_a_tone),
         cmocka_unit_test(four_fobs_at_once_are_four_records)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
