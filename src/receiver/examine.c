@@ -56,8 +56,9 @@ static void cover_partner(const air *sky, track *patch, const track *partner, bo
         patch->from_sample =
             CLAMPED(partner->from_sample, patch->from_sample - reach, patch->from_sample);
     }
-    patch->last_sample =
-        CLAMPED(partner->last_sample, patch->last_sample, patch->last_sample + reach);
+    if (partner->last_sample <= patch->last_sample + reach) {
+        patch->last_sample = GREATER(patch->last_sample, partner->last_sample);
+    }
 }
 
 static burst_window frame_window(const air *sky, const track *patch, int64_t quiet_sample)

@@ -245,7 +245,7 @@ static void two_fsk_fobs_in_quick_turn_may_share_a_tone(void **state)
         trial first = trial_of(fob, (gen_press){.repeats = 2, .offset_hz = -step_hz / 2}, 20, seed);
         char bits[HEARD_TEXT_SIZE];
         gen_fob_bits(fob, &(gen_random){seed + 100}, bits);
-        const gen_press second = {.start_s = first.end_s + 0.09,
+        const gen_press second = {.start_s = first.end_s + 0.06 + 0.01 * (double)seed,
                                   .repeats = 2,
                                   .offset_hz = step_hz / 2,
                                   .level_dbfs = NOISE_DBFS + 20};
