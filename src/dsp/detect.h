@@ -48,10 +48,6 @@ bool detector_step(detector *watch, const history *past, int64_t start, fft_plan
 /* Moves the floor towards the last tile, except in the bins that are `busy`. */
 void detector_learn(detector *watch, const bool *busy);
 
-/* The gain under a burst that lies in the last `tiles` tiles, but for the last `quiet_tiles`. */
-float detector_burst_gain(const detector *watch, float peak_power, size_t tiles,
-                          size_t quiet_tiles);
-
 /* The last tile's noise power over the whole band. */
 double detector_band_noise(const detector *watch);
 

@@ -1,5 +1,6 @@
 #include "dsp/survey.h"
 
+#include "dsp/burst_gain.h"
 #include "dsp/kinship.h"
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -255,9 +256,9 @@ bool survey_track(const surveyor *tools, const track *patch, int64_t start, int6
     found->own_low_hz = ((double)patch->low_bin - 1) * tile->bin_hz;
     found->own_high_hz = ((double)patch->high_bin + 1) * tile->bin_hz;
     const int64_t now = tools->cutter->past->end;
-    const float gain = detector_burst_gain(
-        tools->watch, patch->loudest, (size_t)(now - start) / tile->tile_samples + 1,
-        (size_t)GREATER(now - patch->last_sample, (int64_t)0) / tile->tile_samples);
+    const float gain =
+        burst_gain(tools->watch, patch->loudest, (size_t)(now - start) / tile->tile_samples + 1,
+                   (size_t)GREATER(now - patch->last_sample, (int64_t)0) / tile->tile_samples);
     found->noise_per_hz = noise_per_hz(tools->watch, own, gain);
     return true;
 }

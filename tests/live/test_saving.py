@@ -61,7 +61,7 @@ class SaveFromListen(SavingTest):
             run = self.rig.listen("-d", device, "-T", "2", "--save", "bursts")
             self.assert_hears(run, presses)
             # The fakes outrun the clock here, so the names need not be in the order of the presses.
-            paths = sorted(self.saved(), key=lambda path: self.annotated(path)[0]["time"])
+            paths = sorted(self.saved(), key=lambda path: float(self.annotated(path)[0]["time"]))
             self.assertEqual([self.annotated(path) for path in paths],
                              [[record] for record in run.records])
             for path, heard in zip(paths, run.records):
