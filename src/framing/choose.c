@@ -5,7 +5,10 @@
 
 enum {
     INNER_PREAMBLE_PULSES = 18,
-    SURPRISING_RUN_BITS = 10, /* in NRZ, more equal bits are padding, and cost nothing */
+    /* In NRZ, further equal bits cost nothing: the end of a long run is hard to guess without a
+     * code too. Zeros must go on for longer, since clicks have long gaps as well. */
+    SURPRISING_ONES = 4,
+    SURPRISING_ZEROS = 10,
     MONOTONOUS_NRZ_PERIOD = 6
 };
 /* One symbol over and over is more often a beat or a hum than a code. */
@@ -57,7 +60,8 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
 
     for (size_t at = 1, run = 1; nrz && !monotonous && at < count; at++) {
         run = symbols[at].bit == symbols[at - 1].bit ? run + 1 : 1;
-        for (size_t measure = 0; run > SURPRISING_RUN_BITS && measure < 2; measure++) {
+        const size_t surprising = symbols[at].bit ? SURPRISING_ONES : SURPRISING_ZEROS;
+        for (size_t measure = 0; run > surprising && measure < 2; measure++) {
             whole[measure] += BIT_NATS;
             data[measure] += BIT_NATS;
         }

@@ -46,6 +46,11 @@ static bool settled(const attempt *tried)
     return tried->choice.evidence > SETTLED_NATS && tried->choice.explained > SETTLED_SHARE;
 }
 
+static bool is_clean(const attempt *tried)
+{
+    return tried->choice.explained > CLEAN_SHARE && tried->demod.snr > CLEAR_SNR;
+}
+
 static double unit_input_samples(const attempt *tried)
 {
     return tried->choice.code.unit * tried->demod.levels.cell_samples;
@@ -144,10 +149,8 @@ static bool only_loses_pulses(const attempt *raw, const attempt *flat)
 {
     const soft_levels *found = &raw->demod.levels;
     const soft_levels *known = &flat->demod.levels;
-    return flat->flattened && !raw->flattened && flat->kind == raw->kind && settled(flat) &&
-           flat->choice.explained > CLEAN_SHARE &&
+    return flat->flattened && !raw->flattened && flat->kind == raw->kind && is_clean(flat) &&
            raw->choice.evidence < flat->choice.evidence + SETTLED_NATS &&
-           flat->demod.snr > CLEAR_SNR &&
            (found->pulses.count <= known->pulses.count ||
             (known->carrier.count > 0 && carrier_samples(found) <= carrier_samples(known)));
 }
@@ -199,7 +202,11 @@ static attempt best_attempt(const interpreter *tools, const interpretation *resu
         const double unit_s = unit_input_samples(&best) / config->sample_rate_hz;
         tones_apart = 2 * best.demod.deviation_hz * unit_s >= ORTHOGONAL_TONES;
     }
-    if (may_be_ook && !settled(&best)) {
+    /* One short NRZ frame has little evidence. But where two tones explain every pulse of one
+     * unbroken carrier, a reading as OOK would only slice its sag. */
+    const bool plainly_fsk = is_clean(&best) && best.demod.levels.carrier.count == 1 &&
+                             best.demod.levels.pulses.count >= FEWEST_LEFT_PULSES;
+    if (may_be_ook && !settled(&best) && !plainly_fsk) {
         consider_both(tools, DEMOD_AMPLITUDE, result, followed, &best);
     }
     if (may_be_fsk && (best.kind == DEMOD_TWO_TONES

@@ -88,6 +88,30 @@ static void frames_run_from_8_to_2048_bits(void **state)
     }
 }
 
+static void nrz_of_long_runs_is_heard(void **state)
+{
+    (void)state;
+    static const char BITS[] = "1010101010101010"
+                               "1111110111111111110101111111101111110111111011111111110111111";
+    static hearing heard;
+    for (size_t fsk = 0; fsk < 2; fsk++) {
+        gen_fob fob = *gen_fob_named("fsk-nrz");
+        fob.deviation_hz *= (double)fsk;
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.5, NOISE_DBFS, fsk);
+        gen_scene_add_fob(&scene, &fob, BITS,
+                          (gen_press){.start_s = START_S,
+                                      .repeats = fsk ? 1 : 4,
+                                      .offset_hz = 30e3,
+                                      .level_dbfs = NOISE_DBFS + 20,
+                                      .spike_db = fsk ? 20 : 0,
+                                      .spike_ms = 5});
+        hear_scene(&scene, default_config(), &heard);
+        gen_scene_free(&scene);
+        assert_int_equal(heard.count, 1);
+        assert_string_equal(heard.records[0].bits, BITS);
+    }
+}
+
 static void presses_under_the_noise_are_heard(void **state)
 {
     (void)state;
@@ -199,6 +223,7 @@ int main(void)
         cmocka_unit_test(every_rate_gives_the_same_press),
         cmocka_unit_test(symbols_run_from_40_us_to_3_ms),
         cmocka_unit_test(frames_run_from_8_to_2048_bits),
+        cmocka_unit_test(nrz_of_long_runs_is_heard),
         cmocka_unit_test(presses_under_the_noise_are_heard),
         cmocka_unit_test(confident_records_are_right_down_to_the_noise),
         cmocka_unit_test(noise_under_a_stepping_gain_gives_not_even_a_guess),
