@@ -35,18 +35,21 @@ static void find_least_levels(const onlevel *tracked, float band_noise, float *l
     /* What would drown even the burst's peak is not noise, but the burst's own roughness. */
     const float most_noise = vector_peak(tracked->level, tracked->blocks) / CARRIER_OVER_NOISE;
     const float usual = CARRIER_OVER_NOISE * band_noise + FLT_MIN;
+    /* Until a strong burst begins, a tuner's gain is higher than the band's noise suggests. */
     size_t lead = 0;
     size_t loud_lead = 0;
-    for (size_t block = 0; block < tracked->blocks; block++) {
-        const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
-        /* Until a strong burst begins, a tuner's gain is higher than the band's noise suggests. */
-        const bool begun = lead < block || tracked->level[block] > most_noise;
-        const bool loud = local > (begun ? LOUD_NOISE_RATIO : 1) * band_noise && local < most_noise;
-        least[block] = loud ? (begun ? 1 : DOUBTFUL_RATIO) * CARRIER_OVER_NOISE * local : usual;
-        lead += !begun;
-        loud_lead += !begun && local > FALLING_GAIN_RATIO * band_noise;
+    for (; lead < tracked->blocks && tracked->level[lead] <= most_noise; lead++) {
+        const float local = LOUD_NOISE_MARGIN * tracked->noise[lead];
+        const bool loud = local > band_noise && local < most_noise;
+        least[lead] = loud ? DOUBTFUL_RATIO * CARRIER_OVER_NOISE * local : usual;
+        loud_lead += local > FALLING_GAIN_RATIO * band_noise;
     }
-    /* If it was, the noise after the burst is not the band's either. */
+    for (size_t block = lead; block < tracked->blocks; block++) {
+        const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
+        const bool loud = local > LOUD_NOISE_RATIO * band_noise && local < most_noise;
+        least[block] = loud ? CARRIER_OVER_NOISE * local : usual;
+    }
+    /* Where the gain fell, the noise after the burst is not the band's either. */
     const bool gain_fell = 2 * loud_lead > lead;
     for (size_t block = tracked->blocks; gain_fell && block-- > lead;) {
         const float local_least =
@@ -135,7 +138,7 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
         }
     }
     onlevel_expand(&tracked, least, result->level);
-    result->flat_level = result->settled_level = settled;
+    result->flat_level = settled;
     if (result->uneven) {
         if (!baseband_like(band, &result->flat, pool)) {
             return false;
@@ -151,8 +154,8 @@ static size_t index_of(const baseband *band, double input_sample)
                            (double)band->count - 1);
 }
 
-void flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
-                       double last_sample, scratch *pool)
+float flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
+                        double last_sample, scratch *pool)
 {
     const span_list *pulses = &levels->pulses;
     float *tracked = TAKE(pool, float, pulses->count);
@@ -165,14 +168,14 @@ void flatten_remeasure(flattening *agc, const soft_levels *levels, double first_
         }
     }
     if (count == 0) {
-        return;
+        return 1;
     }
-    agc->settled_level = vector_quantile(tracked, count, 0.1);
+    const float settled = vector_quantile(tracked, count, 0.1);
     /* A preamble may come before the first frame. */
     const size_t from =
         index_of(&agc->flat, fmin(levels_sample(levels, pulses->spans[0].start), first_sample));
     const size_t to = index_of(&agc->flat, first_sample + SPIKE_WITHIN_S * agc->flat.rate_hz *
                                                               agc->flat.step_samples);
-    agc->spike_db =
-        fmax(amplitude_db(vector_peak(agc->level + from, to - from + 1) / agc->settled_level), 0);
+    agc->spike_db = fmax(amplitude_db(vector_peak(agc->level + from, to - from + 1) / settled), 0);
+    return settled / agc->flat_level;
 }

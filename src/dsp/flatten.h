@@ -9,7 +9,6 @@ typedef struct {
     float *envelope;  /* before the AGC */
     float *level;     /* what it tracked */
     float flat_level; /* a brief burst is taken down to the noise, in case more of it lies there */
-    float settled_level;
     double spike_db;
     bool uneven;   /* the level changes enough to matter */
     baseband flat; /* the input itself unless `uneven` */
@@ -17,9 +16,10 @@ typedef struct {
 
 bool flatten_burst(const baseband *band, flattening *result, scratch *pool);
 
-/* Takes the settled level and the spike from the frames that were read in `flat`, between two input
- * samples. Until then, noise under a changing gain may have passed for carrier. */
-void flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
-                       double last_sample, scratch *pool);
+/* Takes the spike from the frames that were read in `flat`, between two input samples. Until then,
+ * noise under a changing gain may have passed for carrier. Returns their settled level over
+ * `flat_level`. */
+float flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
+                        double last_sample, scratch *pool);
 
 #endif

@@ -43,6 +43,17 @@ static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
     return false;
 }
 
+static float long_run_refund_nats(const path_symbol *symbols, size_t count)
+{
+    float refund = 0;
+    for (size_t at = 1, run = 1; at < count; at++) {
+        run = symbols[at].bit == symbols[at - 1].bit ? run + 1 : 1;
+        const size_t surprising = symbols[at].bit ? SURPRISING_ONES : SURPRISING_ZEROS;
+        refund += run > surprising ? BIT_NATS : 0;
+    }
+    return refund;
+}
+
 path_worth path_evidence(const line_code *code, const path_symbol *symbols, size_t count)
 {
     const bool nrz = code->coding == FOBRX_CODING_NRZ;
@@ -53,19 +64,12 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
     /* In PWM of a constant period, a square symbol is a bit like any other. */
     const bool squares_are_preamble =
         alike || code->coding != FOBRX_CODING_PWM || !code_keeps_period(code);
-    float whole[2] = {0, 0};
-    float data[2] = {0, 0};
-    size_t preamble_symbols = 0;
     const bool monotonous = is_monotonous(nrz, symbols, count);
+    const float refund = nrz && !monotonous ? long_run_refund_nats(symbols, count) : 0;
+    float whole[2] = {refund, refund};
+    float data[2] = {refund, refund};
+    size_t preamble_symbols = 0;
 
-    for (size_t at = 1, run = 1; nrz && !monotonous && at < count; at++) {
-        run = symbols[at].bit == symbols[at - 1].bit ? run + 1 : 1;
-        const size_t surprising = symbols[at].bit ? SURPRISING_ONES : SURPRISING_ZEROS;
-        for (size_t measure = 0; run > surprising && measure < 2; measure++) {
-            whole[measure] += BIT_NATS;
-            data[measure] += BIT_NATS;
-        }
-    }
     for (size_t start = 0, end = 0; start < count; start = end) {
         float stretch[2] = {0, 0};
         for (end = start;

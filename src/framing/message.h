@@ -5,7 +5,6 @@
 #include "framing/frame.h"
 
 enum {
-
     MOST_REPEATS = 512 /* in one part */
 };
 

@@ -312,9 +312,9 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
     result->settled_power = best.demod.on_power;
     const frame_list *found = &result->frames[0];
     if (best.flattened && found->count > 0) {
-        flatten_remeasure(&result->agc, &best.demod.levels, found->frames[0].start_sample,
-                          found->frames[found->count - 1].end_sample, tools->pool);
-        const float gain = result->agc.settled_level / result->agc.flat_level;
+        const float gain =
+            flatten_remeasure(&result->agc, &best.demod.levels, found->frames[0].start_sample,
+                              found->frames[found->count - 1].end_sample, tools->pool);
         result->settled_power *= gain * gain;
     }
 }

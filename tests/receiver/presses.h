@@ -8,6 +8,10 @@
 #define NOISE_DBFS (-40.0)
 #define START_S 0.2
 
+enum {
+    PRESETS = 6 /* the generator's kinds of fob */
+};
+
 typedef struct {
     gen_scene scene;
     char bits[HEARD_TEXT_SIZE];

@@ -7,7 +7,6 @@
 
 enum {
     OOK_PRESETS = 4,
-    PRESETS = 6,
     SEEDS = 3
 };
 

@@ -6,10 +6,6 @@
 #include "presses.h"
 #include "support/numeric.h"
 
-enum {
-    PRESETS = 6
-};
-
 static const fobrx_coding CODING_OF[] = {[GEN_PWM] = FOBRX_CODING_PWM,
                                          [GEN_PPM] = FOBRX_CODING_PPM,
                                          [GEN_MANCHESTER] = FOBRX_CODING_MANCHESTER,

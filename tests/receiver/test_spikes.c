@@ -4,10 +4,6 @@
 #include "presses.h"
 #include "support/numeric.h"
 
-enum {
-    PRESETS = 6
-};
-
 static void a_spike_costs_no_bit_of_the_first_frame(void **state)
 {
     (void)state;

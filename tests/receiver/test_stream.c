@@ -87,7 +87,7 @@ static void frames_cut_by_the_recording_are_no_codes(void **state)
 {
     (void)state;
     for (size_t at = 0; at < 30; at++) {
-        trial sent = trial_of(gen_fob_at(at % 6), (gen_press){.offset_hz = 30e3}, 20, at);
+        trial sent = trial_of(gen_fob_at(at % PRESETS), (gen_press){.offset_hz = 30e3}, 20, at);
         const double frame_s = (sent.end_s - START_S) / 5;
         const double from_s = START_S + frame_s * gen_uniform(&sent.scene.random, 0.1, 0.7);
         const double to_s = sent.end_s - frame_s * gen_uniform(&sent.scene.random, 0.1, 0.7);
