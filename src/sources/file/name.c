@@ -100,6 +100,12 @@ static bool matches(const char *pattern, const char *name, regmatch_t *groups, s
     return found;
 }
 
+/* strtod would read on past the digits, into an exponent. */
+static double whole_number_at(const char *name, regmatch_t group)
+{
+    return (double)strtoull(name + group.rm_so, NULL, 10);
+}
+
 /* gqrx_20240706_092847_433920000_1800000_fc.raw */
 static bool read_gqrx_name(const char *name, name_hints *hints)
 {
@@ -108,8 +114,8 @@ static bool read_gqrx_name(const char *name, name_hints *hints)
         !matches("_([0-9]{5,12})_([0-9]{4,9})_fc([^a-z0-9]|$)", name, groups, COUNT_OF(groups))) {
         return false;
     }
-    hints->freq_hz = strtod(name + groups[1].rm_so, NULL);
-    hints->rate_hz = strtod(name + groups[2].rm_so, NULL);
+    hints->freq_hz = whole_number_at(name, groups[1]);
+    hints->rate_hz = whole_number_at(name, groups[2]);
     if (hints->format.number == NUMBER_UNKNOWN) {
         hints->format = parse_sample_format("cf32");
     }
@@ -121,8 +127,8 @@ static void read_gqrx_audio_name(const char *name, name_hints *hints)
 {
     regmatch_t groups[2];
     if (mentions(name, "gqrx") &&
-        matches("gqrx_[0-9]{8}_[0-9]{6}_([0-9]{5,12})", name, groups, COUNT_OF(groups))) {
-        hints->freq_hz = strtod(name + groups[1].rm_so, NULL);
+        matches("gqrx_[0-9]{8}_[0-9]{6}_([0-9]{5,12})([^0-9]|$)", name, groups, COUNT_OF(groups))) {
+        hints->freq_hz = whole_number_at(name, groups[1]);
     }
 }
 
