@@ -1,11 +1,14 @@
 #include "support/vector.h"
 
+#include <stdint.h>
+
 #include "support/numeric.h"
 
 enum {
     LANES = 16,           /* fixed, so that every CPU adds in the same order */
     FLOAT_STRETCH = 4096, /* terms that a float accumulates before a double takes over */
-    QUANTILE_SAMPLES = 256
+    QUANTILE_SAMPLES = 256,
+    GOLDEN_STEP = 157 /* that over the golden ratio, and odd */
 };
 
 VECTORISED static float stretch_dot(const float *a, const float *b, size_t count)
@@ -95,7 +98,12 @@ float vector_quantile(const float *values, size_t count, double share)
         return 0;
     }
     for (size_t pick = 0; pick < picks; pick++) {
-        picked[pick] = values[picks == count ? pick : pick * count / QUANTILE_SAMPLES];
+        /* Evenly spaced picks can keep step with a code's clock, and see only its gaps. */
+        const size_t within = pick * GOLDEN_STEP % QUANTILE_SAMPLES;
+        picked[pick] =
+            values[picks == count ? pick
+                                  : (size_t)((uint64_t)(pick * QUANTILE_SAMPLES + within) * count /
+                                             QUANTILE_SAMPLES / QUANTILE_SAMPLES)];
     }
     return select_rank(picked, picks, LESSER((size_t)(share * (double)picks), picks - 1));
 }

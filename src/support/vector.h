@@ -19,7 +19,7 @@ double vector_dot(const float *a, const float *b, size_t count);
 /* For values that are not negative; 0 if there are none. */
 float vector_peak(const float *values, size_t count);
 
-/* The value that `share` of the values lie under, judged on at most 256 evenly spaced ones. */
+/* The value that `share` of the values lie under, judged on at most 256 from all over. */
 float vector_quantile(const float *values, size_t count, double share);
 
 /* Mean of the values within `reach` either side of each. `out` is not `values`. */

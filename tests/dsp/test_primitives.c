@@ -66,6 +66,18 @@ static void a_quantile_has_its_share_of_values_under_it(void **state)
     }
 }
 
+static void a_quantile_does_not_keep_step_with_a_periodic_signal(void **state)
+{
+    (void)state;
+    static float values[256 * 40];
+    for (size_t period = 10; period <= 40; period++) {
+        for (size_t at = 0; at < 256 * period; at++) {
+            values[at] = (float)(at % period) / (float)period;
+        }
+        assert_near(vector_quantile(values, 256 * period, 0.6), 0.6, 0.11);
+    }
+}
+
 static void released_scratch_is_given_out_again(void **state)
 {
     (void)state;
@@ -137,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sliding_windows_match_a_full_search),
         cmocka_unit_test(a_quantile_has_its_share_of_values_under_it),
+        cmocka_unit_test(a_quantile_does_not_keep_step_with_a_periodic_signal),
         cmocka_unit_test(released_scratch_is_given_out_again),
         cmocka_unit_test(the_history_keeps_its_samples_when_it_wraps_and_grows),
         cmocka_unit_test(the_history_stores_invalid_samples_as_zero),
