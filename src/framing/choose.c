@@ -9,7 +9,9 @@ enum {
      * code too. Zeros must go on for longer, since clicks have long gaps as well. */
     SURPRISING_ONES = 4,
     SURPRISING_ZEROS = 10,
-    MONOTONOUS_NRZ_PERIOD = 6
+    MONOTONOUS_NRZ_PERIOD = 6,
+    PREAMBLE_NRZ_PERIOD = 4, /* on a grid that is too fine, a square wave has up to this period */
+    FEWEST_RUNS_PER_ODD = 8
 };
 /* One symbol over and over is more often a beat or a hum than a code. */
 static const float MONOTONOUS_SHARE = 0.35F;
@@ -28,19 +30,45 @@ size_t path_frame_length(const trellis *decoded, size_t first)
     return end - first;
 }
 
+/* For how many symbols the first `period` of them go on repeating. */
+static size_t periodic_length(const path_symbol *symbols, size_t count, size_t period)
+{
+    size_t at = LESSER(period, count);
+    while (at < count && symbols[at].bit == symbols[at - period].bit) {
+        at++;
+    }
+    return at;
+}
+
 /* One symbol throughout, or in NRZ one short pattern. */
 static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
 {
     for (size_t period = 1; period <= (nrz ? MONOTONOUS_NRZ_PERIOD : 1); period++) {
-        size_t at = period;
-        while (at < count && symbols[at].bit == symbols[at - period].bit) {
-            at++;
-        }
-        if (at >= count) {
+        if (periodic_length(symbols, count, period) == count) {
             return true;
         }
     }
     return false;
+}
+
+/* Runs of even lengths only: a code of twice the unit, whose preamble would pass for data here. */
+static bool is_doubled(const line_code *code, const path_symbol *symbols, size_t count)
+{
+    const bool nrz = code->coding == FOBRX_CODING_NRZ;
+    size_t runs = 0;
+    size_t odd_runs = 0;
+    for (size_t at = 1, start = 0; at < count; at++) {
+        const bool same = symbols[at].bit == symbols[at - 1].bit;
+        if (nrz && !same) {
+            runs++;
+            odd_runs += (at - start) % 2;
+            start = at;
+        } else if (!nrz) {
+            runs += 1 + same;
+            odd_runs += 2 * same;
+        }
+    }
+    return code_is_gridded(code) && odd_runs * FEWEST_RUNS_PER_ODD < runs;
 }
 
 static float long_run_refund_nats(const path_symbol *symbols, size_t count)
@@ -54,6 +82,19 @@ static float long_run_refund_nats(const path_symbol *symbols, size_t count)
     return refund;
 }
 
+/* The length of the preamble that NRZ symbols start with, or 0. */
+static size_t nrz_preamble_length(const path_symbol *symbols, size_t count)
+{
+    const size_t run = periodic_length(symbols, count, 1);
+    for (size_t period = run + 1; period <= PREAMBLE_NRZ_PERIOD; period++) {
+        const size_t length = periodic_length(symbols, count, period);
+        if (length >= period * PREAMBLE_PULSES) {
+            return length;
+        }
+    }
+    return 0;
+}
+
 path_worth path_evidence(const line_code *code, const path_symbol *symbols, size_t count)
 {
     const bool nrz = code->coding == FOBRX_CODING_NRZ;
@@ -64,7 +105,7 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
     /* In PWM of a constant period, a square symbol is a bit like any other. */
     const bool squares_are_preamble =
         alike || code->coding != FOBRX_CODING_PWM || !code_keeps_period(code);
-    const bool monotonous = is_monotonous(nrz, symbols, count);
+    const bool monotonous = is_monotonous(nrz, symbols, count) || is_doubled(code, symbols, count);
     const float refund = nrz && !monotonous ? long_run_refund_nats(symbols, count) : 0;
     float whole[2] = {refund, refund};
     float data[2] = {refund, refund};
@@ -72,8 +113,9 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
 
     for (size_t start = 0, end = 0; start < count; start = end) {
         float stretch[2] = {0, 0};
+        const size_t nrz_preamble = nrz ? nrz_preamble_length(symbols + start, count - start) : 0;
         for (end = start;
-             end == start ||
+             end == start || end < start + nrz_preamble ||
              (end < count && (alike || (symbols[end].bit != symbols[end - 1].bit) == nrz));
              end++) {
             stretch[0] += symbols[end].by_likelihood;
@@ -84,7 +126,7 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
         const size_t least = code->coding == FOBRX_CODING_MANCHESTER && start > 1
                                  ? INNER_PREAMBLE_PULSES
                                  : PREAMBLE_PULSES;
-        const bool preamble = nrz ? length >= 2 * least
+        const bool preamble = nrz ? nrz_preamble > 0
                                   : length >= least && squares_are_preamble &&
                                         shape_is_square(code->shapes[symbols[start].bit]);
 

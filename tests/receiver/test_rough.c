@@ -187,6 +187,24 @@ static void a_preamble_may_outlast_its_data(void **state)
     }
 }
 
+static void a_long_manchester_preamble_is_no_data_of_half_the_unit(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("manchester");
+    fob.first_bits = "11111111111111111111111111111111";
+    fob.bit_count = 56;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        trial sent = trial_of(&fob, (gen_press){.repeats = 5, .offset_hz = 20e3}, 2, seed);
+        const char *data = sent.bits + strlen(fob.first_bits);
+        static hearing heard;
+        hear_scene(&sent.scene, default_config(), &heard);
+        gen_scene_free(&sent.scene);
+        assert_int_equal(heard.count, 1);
+        assert_int_equal(heard.records->measures.coding, FOBRX_CODING_MANCHESTER);
+        assert_non_null(strstr(heard.records->bits, data));
+    }
+}
+
 static void a_repeat_with_a_dropout_is_no_code(void **state)
 {
     (void)state;
@@ -215,6 +233,7 @@ int main(void)
         cmocka_unit_test(weak_fsk_keeps_its_first_and_last_bits),
         cmocka_unit_test(equal_bytes_within_manchester_are_no_preamble),
         cmocka_unit_test(a_preamble_may_outlast_its_data),
+        cmocka_unit_test(a_long_manchester_preamble_is_no_data_of_half_the_unit),
         cmocka_unit_test(a_repeat_with_a_dropout_is_no_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
