@@ -11,6 +11,7 @@ static const double SURE = 0.9;
 static const double VERY_SURE = 0.995;
 /* A frame whose timing is this much worse than its neighbours' has been disturbed. */
 static const float CLEAN_SHARE = 0.75F;
+static const float DECISIVE_EVIDENCE_RATIO = 3;
 enum {
     BITS_PER_MISMATCH = 12,
     SHORTEST_DROPOUT_BITS = 3 /* fewer may be a button or a counter */
@@ -100,17 +101,31 @@ static bool is_splatter(const message *sent, const message *suspect)
            suspect->whole.end_sample <= sent->whole.end_sample;
 }
 
+/* A spike or a click lends its level to a scrap, so levels decide only between readings of like
+ * worth. */
+static bool evidence_decides(const message *a, const message *b)
+{
+    return fmaxf(a->evidence, b->evidence) >
+           DECISIVE_EVIDENCE_RATIO * fminf(a->evidence, b->evidence);
+}
+
 /* Of two readings of one transmission, the other being a copy or a single FSK tone. */
 static bool is_original(const message *sent, const message *copy)
 {
     const double louder_db = sent->measures.level_dbfs - copy->measures.level_dbfs;
     if (fabs(louder_db) > SAME_LEVEL_DB) {
-        return louder_db > 0;
+        return evidence_decides(sent, copy) ? sent->evidence > copy->evidence : louder_db > 0;
     }
     if (sent->measures.modulation != copy->measures.modulation) {
         return sent->measures.modulation == FOBRX_MODULATION_FSK;
     }
     return sent->evidence > copy->evidence;
+}
+
+static bool is_better_reading(const message *sent, const message *rival)
+{
+    return evidence_decides(sent, rival) ? sent->evidence > rival->evidence
+                                         : sent->measures.snr_db > rival->measures.snr_db;
 }
 
 bool damage_explains(const message *other, const message *suspect)
@@ -127,8 +142,7 @@ bool damage_explains(const message *other, const message *suspect)
             return is_original(other, suspect);
         }
         /* One carrier holds one signal at a time; elsewhere, only splatter is weaker and finer. */
-        return elsewhere ? is_splatter(other, suspect)
-                         : other->measures.snr_db > suspect->measures.snr_db;
+        return elsewhere ? is_splatter(other, suspect) : is_better_reading(other, suspect);
     }
     if (elsewhere && !related) {
         return false;
@@ -156,6 +170,6 @@ bool damage_explains(const message *other, const message *suspect)
                (confidence < SURE ||
                 (alone && bits != other_bits && (!clean || confidence < VERY_SURE)));
     }
-    return (related || other->evidence > 3 * suspect->evidence) && confidence < SURE &&
-           other_confidence > confidence;
+    return (related || other->evidence > DECISIVE_EVIDENCE_RATIO * suspect->evidence) &&
+           confidence < SURE && other_confidence > confidence;
 }

@@ -2,20 +2,13 @@
 #ifndef FOBRX_FRAMING_FRAME_H
 #define FOBRX_FRAMING_FRAME_H
 
+#include "framing/context.h"
 #include "framing/trellis.h"
 
 enum {
-    CONTEXT_RUNS = 32,
     FRAME_MARGIN = 8, /* symbols kept either side, since a repeat may begin or end elsewhere */
     MOST_CARRIER_ZEROS = 32 /* either side of an NRZ frame; more is an FSK transmitter settling */
 };
-
-/* The sliced runs either side of a frame's pulses, nearest first: gap, pulse, gap, pulse... A gap
- * that no pulse ends is infinite, and zeros follow it. */
-typedef struct {
-    float before_us[CONTEXT_RUNS];
-    float after_us[CONTEXT_RUNS];
-} frame_context;
 
 typedef struct {
     line_code code; /* in microseconds */

@@ -100,13 +100,11 @@ static void note_repeat(message *sent, const frame *next)
 {
     const sample_span when = {next->start_sample, next->end_sample};
     /* The pulses before a later frame and after an earlier one are those between the repeats. */
-    for (size_t run = 0; run < CONTEXT_RUNS; run++) {
-        if (when.start_sample > sent->whole.start_sample && sent->frames == 1) {
-            sent->context.before_us[run] = next->context.before_us[run];
-        } else if (when.start_sample < sent->whole.start_sample) {
-            sent->context.after_us[run] = next->context.after_us[run];
-        }
-    }
+    context_offer(&sent->before_vote, next->context.before_us,
+                  when.start_sample > sent->whole.start_sample && sent->frames == 1,
+                  sent->context.before_us);
+    context_offer(&sent->after_vote, next->context.after_us,
+                  when.start_sample < sent->whole.start_sample, sent->context.after_us);
     insert_repeat(sent, when);
     sent->evidence += next->evidence;
     sent->wholeness = fmaxf(sent->wholeness, next->wholeness);
@@ -129,6 +127,7 @@ bool message_begin(message *sent, const frame *first, const signal_measures *mea
     sent->code = first->code;
     sent->measures = *measures;
     sent->context = first->context;
+    sent->before_vote = sent->after_vote = (context_vote){0};
     sent->positions = positions;
     sent->evidence = sent->wholeness = 0;
     sent->chance_nats = first->chance_nats;

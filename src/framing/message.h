@@ -25,6 +25,7 @@ typedef struct {
     line_code code; /* in microseconds */
     signal_measures measures;
     frame_context context;
+    context_vote before_vote, after_vote;
     symbol_odds *odds;
     size_t positions, capacity;
     size_t first, count; /* the positions that hold a symbol */

@@ -60,6 +60,24 @@ static void assert_bits(const message *sent, const char *bits)
     }
 }
 
+static void one_damaged_header_does_not_speak_for_the_message(void **state)
+{
+    (void)state;
+    static const frame_context whole = {{4000, 8000, 27000}, {900, 350, 11000}};
+    static const frame_context damaged = {{4000, 380, 35}, {INFINITY}};
+    for (int spoilt = 0; spoilt < 4; spoilt++) {
+        message sent = {0};
+        for (int repeat = 0; repeat < 4; repeat++) {
+            frame next = *frame_of(BITS, FOBRX_CODING_PWM, repeat);
+            next.context = repeat == spoilt ? damaged : whole;
+            assert_true((repeat ? message_take : message_begin)(&sent, &next, &MEASURES));
+        }
+        assert_near(sent.context.before_us[1], 8000, 0);
+        assert_near(sent.context.after_us[2], 11000, 0);
+        message_free(&sent);
+    }
+}
+
 static void repeats_that_are_each_wrong_add_up_to_the_right_bits(void **state)
 {
     (void)state;
@@ -114,6 +132,24 @@ static void cut_and_doubtful_repeats_are_damage(void **state)
     message_free(&other);
 }
 
+static void a_loud_scrap_does_not_displace_the_repeats_under_it(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message scraps[2] = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 5);
+    begin(&scraps[0], "1101000111010", FOBRX_CODING_NRZ, 0, 1);
+    begin(&scraps[1], &BITS[6], FOBRX_CODING_PWM, 0, 1);
+    for (message *scrap = scraps; scrap < scraps + 2; scrap++) {
+        scrap->measures.snr_db += 10;
+        scrap->measures.level_dbfs += 10;
+        assert_true(damage_explains(&sent, scrap));
+        assert_false(damage_explains(scrap, &sent));
+        message_free(scrap);
+    }
+    message_free(&sent);
+}
+
 static void a_last_short_pulse_is_a_sync_only_after_whole_bytes(void **state)
 {
     (void)state;
@@ -145,9 +181,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(repeats_that_are_each_wrong_add_up_to_the_right_bits),
+        cmocka_unit_test(one_damaged_header_does_not_speak_for_the_message),
         cmocka_unit_test(a_clean_frame_that_differs_in_one_bit_is_another_code),
         cmocka_unit_test(a_copy_of_a_frame_is_counted_once),
         cmocka_unit_test(cut_and_doubtful_repeats_are_damage),
+        cmocka_unit_test(a_loud_scrap_does_not_displace_the_repeats_under_it),
         cmocka_unit_test(a_last_short_pulse_is_a_sync_only_after_whole_bytes),
         cmocka_unit_test(a_longer_preamble_makes_no_other_message)};
     return cmocka_run_group_tests(tests, NULL, NULL);
