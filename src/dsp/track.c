@@ -10,8 +10,9 @@ enum {
     JOIN_BINS = 4,
     BUSY_REACH_BINS = 2,
     NOISE_TILES = 3,
-
     SUDDEN_LEAD_TILES = 3,
+    PAUSE_TILES = 3,
+    TRIAL_TILES = 3, /* of what follows a pause, before it is compared with what went before */
     CARRIER_TILES = 20
 };
 static const float JOIN_POWER_RATIO = 20;
@@ -27,6 +28,10 @@ static const double LEAP_HZ = 150e3;
 /* Between frames it is allowed less, since there another fob may start. */
 static const double STEP_HZ = 40e3;
 static const float CARRIER_OVER_NOISE = 3;
+/* One transmitter's spectra before and after a pause are this alike. An OOK carrier on one of an
+ * FSK signal's tones reaches 0.71. */
+static const double SAME_SPECTRUM_COSINE = 0.8;
+static const float SAME_POWER_RATIO = 3;
 
 bool tracker_init(tracker *following, size_t bins, bool single, scratch *pool)
 {
@@ -44,6 +49,22 @@ long track_distance(const track *patch, long bin, size_t bins)
     return unwrapped - CLAMPED(unwrapped, patch->low_bin, patch->high_bin);
 }
 
+static float sure_power(const track *patch, const detector *watch)
+{
+    return SUDDEN_OVER_NOISE * watch->gain *
+           watch->floor[fft_bin(patch->low_bin, watch->tile.bins)];
+}
+
+bool track_is_sure(const track *patch, const detector *watch)
+{
+    return patch->loudest > sure_power(patch, watch);
+}
+
+static bool takes_peaks(const track *patch)
+{
+    return patch->open && patch->until_sample == 0;
+}
+
 /* A peak beside a track is the same signal, drifting, only if it is about as strong. */
 static track *nearest_track(tracker *following, const peak *next, size_t bins)
 {
@@ -51,7 +72,7 @@ static track *nearest_track(tracker *following, const peak *next, size_t bins)
     const long reach = following->single ? (long)bins : JOIN_BINS;
     long least = LONG_MAX;
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
-        if (!patch->open) {
+        if (!takes_peaks(patch)) {
             continue;
         }
         const long distance = labs(track_distance(patch, next->bin, bins));
@@ -74,7 +95,7 @@ static track *leaping_track(tracker *following, const detector *watch, int64_t t
     const peak *landed = &watch->peaks[0];
     const spectrum *tile = &watch->tile;
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
-        if (!patch->open || landed->over_noise < LEAP_OVER_NOISE) {
+        if (!takes_peaks(patch) || landed->over_noise < LEAP_OVER_NOISE) {
             continue;
         }
         bool vanished = true;
@@ -131,6 +152,12 @@ static void extend(track *patch, const detector *watch, const peak *next, int64_
         *(distance < 0 ? &patch->low_bin : &patch->high_bin) += distance;
     }
     if (patch->last_sample != end_sample) {
+        /* A strong burst is faint in its first tile if it starts late in it. */
+        if (patch->tiles == 1 && patch->due_sample == 0 && next->over_noise > SUDDEN_OVER_NOISE) {
+            patch->from_sample =
+                GREATER(patch->from_sample,
+                        patch->born_sample - SUDDEN_LEAD_TILES * (int64_t)watch->tile.tile_samples);
+        }
         patch->last_sample = end_sample;
         patch->typical_power = GREATER(next->power, TYPICAL_DECAY * patch->typical_power);
         if (next->power > patch->loudest) {
@@ -143,11 +170,32 @@ static void extend(track *patch, const detector *watch, const peak *next, int64_
     }
 }
 
+static void take_in(track *kept, const track *other, size_t bins)
+{
+    const long below = track_distance(kept, other->low_bin, bins);
+    const long above = track_distance(kept, other->high_bin, bins);
+    if (kept->high_bin - kept->low_bin + labs(below) + labs(above) < (long)bins) {
+        kept->low_bin += LESSER(below, 0);
+        kept->high_bin += GREATER(above, 0);
+    }
+    kept->born_sample = LESSER(kept->born_sample, other->born_sample);
+    kept->from_sample =
+        kept->due_sample > 0 ? kept->from_sample : LESSER(kept->from_sample, other->from_sample);
+    kept->tiles += other->tiles;
+    add_excess(bins, other->excess_sum, kept->excess_sum);
+}
+
+static void forget(track *patch)
+{
+    patch->open = false;
+    patch->loudest = 0;
+}
+
 /* A drifting carrier can leave two tracks that grow into each other. */
 static void merge_neighbours(tracker *following, track *kept, size_t bins)
 {
     for (track *other = following->tracks; other < following->tracks + MOST_TRACKS; other++) {
-        if (other == kept || !other->open || other->due_sample > 0 ||
+        if (other == kept || !takes_peaks(other) || other->due_sample > 0 ||
             other->loudest > kept->loudest) {
             continue;
         }
@@ -158,17 +206,9 @@ static void merge_neighbours(tracker *following, track *kept, size_t bins)
             continue;
         }
         if (other->loudest * JOIN_POWER_RATIO > kept->loudest) {
-            kept->low_bin += LESSER(below, 0);
-            kept->high_bin += GREATER(above, 0);
-            kept->born_sample = LESSER(kept->born_sample, other->born_sample);
-            kept->from_sample = kept->due_sample > 0
-                                    ? kept->from_sample
-                                    : LESSER(kept->from_sample, other->from_sample);
-            kept->tiles += other->tiles;
-            add_excess(bins, other->excess_sum, kept->excess_sum);
+            take_in(kept, other, bins);
         }
-        other->open = false;
-        other->loudest = 0;
+        forget(other);
     }
 }
 
@@ -183,9 +223,65 @@ static void drop_if_carrier(track *patch, const detector *watch, int64_t tile_st
     const float noise = watch->floor[fft_bin(patch->loudest_bin, watch->tile.bins)] * watch->gain;
     if (patch->tiles <= CARRIER_TILES && level > CARRIER_OVER_NOISE &&
         patch->loudest < 3 * level * noise) {
-        patch->open = false;
-        patch->loudest = 0;
+        forget(patch);
     }
+}
+
+/* After a pause, a peak may be another transmitter's. It gets a track of its own, on trial. */
+static track *track_after_pause(tracker *following, const detector *watch, track *patch,
+                                const peak *next, int64_t tile_start)
+{
+    const int64_t tile_samples = (int64_t)watch->tile.tile_samples;
+    if (tile_start - patch->last_sample < PAUSE_TILES * tile_samples ||
+        (next->over_noise <= SUDDEN_OVER_NOISE &&
+         patch->typical_power <= sure_power(patch, watch))) {
+        return patch;
+    }
+    track *later = new_track(following, watch, next, tile_start);
+    if (!later) {
+        return patch;
+    }
+    later->from_sample = GREATER(later->from_sample, patch->last_sample);
+    patch->until_sample = tile_start;
+    return later;
+}
+
+static bool are_one_signal(const track *earlier, const track *later, const detector *watch)
+{
+    const size_t bins = watch->tile.bins;
+    const float *a = earlier->excess_sum;
+    const float *b = later->excess_sum;
+    /* A sideband or a ghost comes and goes with the data, so its own level says nothing. */
+    const bool minor =
+        watch->peak_count > 0 && later->loudest * SAME_POWER_RATIO < watch->peaks[0].power;
+    const bool as_strong = later->loudest < SAME_POWER_RATIO * earlier->loudest &&
+                           later->loudest * SAME_POWER_RATIO > earlier->typical_power;
+    return (minor || as_strong) &&
+           vector_dot(a, b, bins) >
+               SAME_SPECTRUM_COSINE * sqrt(vector_dot(a, a, bins) * vector_dot(b, b, bins));
+}
+
+/* A track stays ended only if what took its place has proved to be another signal. */
+static void resume_if_same(tracker *following, track *earlier, const detector *watch)
+{
+    const size_t bins = watch->tile.bins;
+    bool replaced = false;
+    for (track *later = following->tracks; later < following->tracks + MOST_TRACKS; later++) {
+        if (!takes_peaks(later) || later->born_sample != earlier->until_sample ||
+            (!following->single &&
+             labs(track_distance(earlier, later->loudest_bin, bins)) > JOIN_BINS)) {
+            continue;
+        }
+        replaced = later->due_sample > 0 || !are_one_signal(earlier, later, watch);
+        if (!replaced) {
+            take_in(earlier, later, bins);
+            earlier->last_sample = later->last_sample;
+            earlier->typical_power = later->typical_power;
+            forget(later);
+            break;
+        }
+    }
+    earlier->until_sample = replaced ? earlier->until_sample : 0;
 }
 
 void tracker_step(tracker *following, detector *watch, int64_t end_sample)
@@ -198,9 +294,8 @@ void tracker_step(tracker *following, detector *watch, int64_t end_sample)
         if (!patch && at == 0) {
             patch = leaping_track(following, watch, tile_start);
         }
-        if (!patch) {
-            patch = new_track(following, watch, next, tile_start);
-        }
+        patch = patch ? track_after_pause(following, watch, patch, next, tile_start)
+                      : new_track(following, watch, next, tile_start);
         if (patch) {
             extend(patch, watch, next, end_sample);
             merge_neighbours(following, patch, bins);
@@ -209,6 +304,10 @@ void tracker_step(tracker *following, detector *watch, int64_t end_sample)
     memset(following->busy, 0, bins * sizeof(bool));
     for (track *patch = following->tracks; patch < following->tracks + MOST_TRACKS; patch++) {
         drop_if_carrier(patch, watch, tile_start);
+        if (patch->open && patch->until_sample > 0 &&
+            end_sample - TRIAL_TILES * (int64_t)watch->tile.tile_samples == patch->until_sample) {
+            resume_if_same(following, patch, watch);
+        }
         for (long bin = patch->low_bin - BUSY_REACH_BINS;
              patch->open && bin <= patch->high_bin + BUSY_REACH_BINS; bin++) {
             following->busy[fft_bin(bin, bins)] = true;

@@ -13,9 +13,10 @@ typedef struct {
     bool open;              /* a closed track is kept while it may explain a ghost */
     long low_bin, high_bin; /* where its peaks have been; may run past the band's edge */
     int64_t born_sample;
-    int64_t from_sample; /* what lies before this needs no more work */
-    int64_t last_sample; /* the end of its latest tile */
-    float loudest;       /* peak power over its tiles */
+    int64_t from_sample;  /* what lies before this needs no more work */
+    int64_t last_sample;  /* the end of its latest tile */
+    int64_t until_sample; /* where another signal took its place after a pause; else 0 */
+    float loudest;        /* peak power over its tiles */
     int64_t loudest_sample;
     long loudest_bin;
     float typical_power;
@@ -38,6 +39,14 @@ bool tracker_init(tracker *following, size_t bins, bool single, scratch *pool);
 
 /* Takes in the detector's last tile, which ended at `end_sample`. */
 void tracker_step(tracker *following, detector *watch, int64_t end_sample);
+
+/* Whether it stands so far over the noise that each tile in which it was on shows it. */
+bool track_is_sure(const track *patch, const detector *watch);
+
+static inline bool track_is_over_by(const track *patch, int64_t sample)
+{
+    return patch->until_sample > 0 && patch->until_sample <= sample;
+}
 
 /* Lets the floor take in a track that has lasted and holds no code. */
 void track_absorb(const track *lasting, detector *watch);

@@ -15,7 +15,6 @@ static const double MOST_BAND_SAMPLES = 4e5;
 static const double CLIPPED_SHARE = 0.02;
 /* A track that is on for this share of a window, with no code, is part of the noise. */
 static const double LASTING_SHARE = 0.6;
-static const float SURE_OVER_NOISE = 10;
 /* Keying and a short frame make a track read this much under its carrier at most. A louder signal
  * in the band is a neighbour, which has a track of its own. */
 static const float MOST_POWER_RATIO = 60;
@@ -31,7 +30,8 @@ static track *partner_of(air *sky, const track *patch, const survey *seen)
 {
     for (track *other = sky->following.tracks;
          seen->paired && other < sky->following.tracks + MOST_TRACKS; other++) {
-        if (other != patch && other->open &&
+        if (other != patch && other->open && !track_is_over_by(patch, other->born_sample) &&
+            !track_is_over_by(other, patch->born_sample) &&
             labs(track_distance(other, seen->partner_bin, sky->watch.tile.bins)) <= 1) {
             return other;
         }
@@ -39,17 +39,11 @@ static track *partner_of(air *sky, const track *patch, const survey *seen)
     return NULL;
 }
 
-static bool is_sure(const air *sky, const track *patch)
-{
-    return patch->loudest > SURE_OVER_NOISE * sky->watch.gain *
-                                sky->watch.floor[fft_bin(patch->low_bin, sky->watch.tile.bins)];
-}
-
 /* Either tone may be the first or the last to be on. But a clear one is never off for long, and
  * beyond that its partner's track follows another transmitter. */
 static void cover_partner(const air *sky, track *patch, const track *partner, bool continued)
 {
-    const int64_t reach = is_sure(sky, patch)
+    const int64_t reach = track_is_sure(patch, &sky->watch)
                               ? LONE_TONE_TILES * (int64_t)sky->watch.tile.tile_samples
                               : sky->most_samples;
     if (!continued) {
@@ -65,13 +59,15 @@ static burst_window frame_window(const air *sky, const track *patch, int64_t qui
 {
     const int64_t tile_samples = (int64_t)sky->watch.tile.tile_samples;
     const bool continues = patch->last_sample > quiet_sample;
+    const int64_t end =
+        patch->until_sample > 0 ? patch->until_sample - tile_samples : sky->past.end;
     const int64_t start = GREATER(patch->from_sample, sky->past.first);
     /* A faint burst may go on after the detector has lost it. */
-    const bool sure = is_sure(sky, patch);
+    const bool sure = track_is_sure(patch, &sky->watch);
     const int64_t tail_end =
         patch->last_sample + (sure ? TAIL_TILES : DETECT_LAG_TILES) * tile_samples;
     return (burst_window){.start_sample = start,
-                          .end_sample = continues ? sky->past.end : LESSER(sky->past.end, tail_end),
+                          .end_sample = continues ? end : LESSER(end, tail_end),
                           .reported_sample = patch->reported_sample,
                           .continued = patch->due_sample > 0,
                           .continues = continues,

@@ -115,6 +115,8 @@ static void a_carrier_stays_with_its_track_beside_one_of_noise(void **state)
     following.tracks[1].low_bin = following.tracks[1].high_bin = 1;
     following.tracks[1].loudest = following.tracks[1].typical_power = 700;
     following.tracks[1].tiles = 5;
+    following.tracks[0].last_sample = following.tracks[1].last_sample =
+        100000 - (int64_t)watch.tile.tile_samples;
     watch.peaks[0] = (peak){2, 600, 600};
     tracker_step(&following, &watch, 100000);
     assert_int_equal(following.tracks[1].last_sample, 100000);

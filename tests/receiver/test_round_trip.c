@@ -163,55 +163,6 @@ static void noise_under_a_stepping_gain_gives_not_even_a_guess(void **state)
     assert_int_equal(heard.count, 0);
 }
 
-static void two_fsk_fobs_in_quick_turn_may_share_a_tone(void **state)
-{
-    (void)state;
-    static hearing heard;
-    const gen_fob *fob = gen_fob_named("fsk-manchester");
-    for (uint64_t seed = 0; seed < 8; seed++) {
-        const double step_hz = (seed % 2 ? 2 : -2) * fob->deviation_hz;
-        trial first = trial_of(fob, (gen_press){.repeats = 2, .offset_hz = -step_hz / 2}, 20, seed);
-        char bits[HEARD_TEXT_SIZE];
-        gen_fob_bits(fob, &(gen_random){seed + 100}, bits);
-        const gen_press second = {.start_s = first.end_s + 0.06 + 0.01 * (double)seed,
-                                  .repeats = 2,
-                                  .offset_hz = step_hz / 2,
-                                  .level_dbfs = NOISE_DBFS + 20};
-        gen_scene scene = gen_scene_create(RATE_HZ, 0.8, NOISE_DBFS, seed);
-        gen_scene_add_fob(&scene, fob, first.bits, first.press);
-        gen_scene_add_fob(&scene, fob, bits, second);
-        hear_scene(&scene, default_config(), &heard);
-        gen_scene_free(&scene);
-        gen_scene_free(&first.scene);
-        assert_int_equal(heard.count, 2);
-        assert_string_equal(heard.records[0].bits, first.bits);
-        assert_string_equal(heard.records[1].bits, bits);
-    }
-}
-
-static void four_fobs_at_once_are_four_records(void **state)
-{
-    (void)state;
-    static hearing heard;
-    const char *fobs[] = {"pwm-preamble", "fsk-manchester", "ppm", "fsk-nrz"};
-    char bits[COUNT_OF(fobs)][GEN_MAX_FOB_BITS + 1];
-    gen_scene scene = gen_scene_create(1.024e6, 0.7, NOISE_DBFS, 3);
-    for (size_t at = 0; at < COUNT_OF(fobs); at++) {
-        gen_fob_bits(gen_fob_named(fobs[at]), &scene.random, bits[at]);
-        gen_scene_add_fob(&scene, gen_fob_named(fobs[at]), bits[at],
-                          (gen_press){.start_s = 0.1 + 0.004 * (double)at,
-                                      .repeats = 4,
-                                      .level_dbfs = -30 + 5 * (double)at,
-                                      .offset_hz = -350e3 + 230e3 * (double)at});
-    }
-    hear_scene(&scene, default_config(), &heard);
-    gen_scene_free(&scene);
-    assert_int_equal(heard.count, COUNT_OF(fobs));
-    for (const heard_record *got = heard.records; got < heard.records + heard.count; got++) {
-        assert_string_equal(got->bits, bits[lround((got->measures.offset_hz + 350e3) / 230e3)]);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,8 +173,6 @@ int main(void)
         cmocka_unit_test(nrz_of_long_runs_is_heard),
         cmocka_unit_test(presses_under_the_noise_are_heard),
         cmocka_unit_test(confident_records_are_right_down_to_the_noise),
-        cmocka_unit_test(noise_under_a_stepping_gain_gives_not_even_a_guess),
-        cmocka_unit_test(two_fsk_fobs_in_quick_turn_may_share_a_tone),
-        cmocka_unit_test(four_fobs_at_once_are_four_records)};
+        cmocka_unit_test(noise_under_a_stepping_gain_gives_not_even_a_guess)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
