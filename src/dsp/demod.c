@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "dsp/discriminate.h"
+#include "dsp/relevel.h"
 #include "dsp/slice.h"
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -58,7 +59,7 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
     const size_t count = demod->tones[0].count;
     *result = (demodulation){0};
     result->levels.nats = TAKE(pool, float, count);
-
+    result->gains = demod->relevels ? TAKE(pool, float, count) : NULL;
     result->levels.pulses.spans = TAKE(pool, span, count / 2 + 1);
     if (demod->kind != DEMOD_AMPLITUDE) {
         result->levels.carrier.spans = TAKE(pool, span, count / 8 + 1);
@@ -159,6 +160,15 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
     if (demod->kind == DEMOD_TWO_TONES) {
         compare_tones(demod, length, &narrow, envelope, levels->nats, upper);
     }
+    result->relevelled =
+        demod->relevels && relevel_find(&narrow, envelope, filters, result->gains, pool);
+    if (result->relevelled) {
+        relevel_apply(result->gains, count, envelope);
+        if (demod->kind == DEMOD_TWO_TONES) {
+            relevel_apply(result->gains, count, levels->nats);
+            relevel_apply(result->gains, count, upper);
+        }
+    }
     float snr = count ? keyed_snr(envelope, count, narrow.noise_power, filters, work) : 0.01F;
     if (symbol_samples > 0) {
         snr /= 1 - BLUR_POWER_LOSS * fminf((float)length / symbol_samples, 1);
@@ -209,6 +219,8 @@ static double power_contrast(const demodulator *demod, const demodulation *resul
     double samples[2] = {DBL_MIN, DBL_MIN};
     for (size_t at = 0; at + 1 < levels->pulses.count; at++) {
         const span pulse = levels->pulses.spans[at];
+        const float gain =
+            result->relevelled ? result->gains[(size_t)((pulse.start + pulse.end) / 2)] : 1;
         /* Only as much of the gap as lies within a frame. */
         const float edges[3] = {
             pulse.start, pulse.end,
@@ -221,8 +233,9 @@ static double power_contrast(const demodulator *demod, const demodulation *resul
             const size_t start = (size_t)lround(from + (to - from) / 5);
             const size_t end = LESSER((size_t)lround(to - (to - from) / 5), band->count);
             if (start < end) {
-                energy[gap] += vector_dot(band->re + start, band->re + start, end - start) +
-                               vector_dot(band->im + start, band->im + start, end - start);
+                energy[gap] += gain * gain *
+                               (vector_dot(band->re + start, band->re + start, end - start) +
+                                vector_dot(band->im + start, band->im + start, end - start));
                 samples[gap] += (double)(end - start);
             }
         }

@@ -15,14 +15,17 @@ typedef struct {
     demod_kind kind;
     baseband tones[2];        /* moved to zero: the carrier, or the upper and the lower tone */
     size_t shortest, longest; /* sensible filter lengths */
+    bool relevels;            /* for the owner to set: the AGC's second stage is on */
     double center_hz;
     double deviation_hz;
 } demodulator;
 
 typedef struct {
     soft_levels levels;
-    float on_power; /* of the carrier, after the filter */
-    float snr;      /* after the filter */
+    float on_power;  /* of the carrier, after the filter */
+    float snr;       /* after the filter */
+    bool relevelled; /* by the AGC's second stage */
+    float *gains;    /* that it gave to each level */
     double center_hz;
     double deviation_hz;
 } demodulation;

@@ -20,11 +20,12 @@ static const float DOUBTFUL_RATIO = 2;
 static const float STRAY_SHARE = 0.3F;
 /* A threshold at half the level copes with this much without help. */
 static const float UNEVEN_RATIO = 1.35F;
-static const double SPIKE_WITHIN_S = 0.02;
+
 /* Less carrier than the first may be all spike, if the burst then goes on in the noise for longer
  * than the second, which is more than a window's margin. */
 static const double SETTLED_WITHIN_S = 0.03;
 static const double SINKING_S = 0.036;
+static const size_t TELLING_LEAD_BLOCKS = 16;
 static const size_t DIP_REACH_BLOCKS = 2 * (size_t)ONLEVEL_NOISE_REACH_BLOCKS;
 
 static void find_least_levels(const onlevel *tracked, float band_noise, float *least)
@@ -44,13 +45,16 @@ static void find_least_levels(const onlevel *tracked, float band_noise, float *l
         least[lead] = loud ? DOUBTFUL_RATIO * CARRIER_OVER_NOISE * local : usual;
         loud_lead += local > FALLING_GAIN_RATIO * band_noise;
     }
+    const bool gain_fell = 2 * loud_lead > lead;
+    /* Fast keying is as rough as noise. After a quiet lead-in, that is what roughness means. */
+    const bool may_be_loud = gain_fell || lead < TELLING_LEAD_BLOCKS;
     for (size_t block = lead; block < tracked->blocks; block++) {
         const float local = LOUD_NOISE_MARGIN * tracked->noise[block];
-        const bool loud = local > LOUD_NOISE_RATIO * band_noise && local < most_noise;
+        const bool loud =
+            may_be_loud && local > LOUD_NOISE_RATIO * band_noise && local < most_noise;
         least[block] = loud ? CARRIER_OVER_NOISE * local : usual;
     }
     /* Where the gain fell, the noise after the burst is not the band's either. */
-    const bool gain_fell = 2 * loud_lead > lead;
     for (size_t block = tracked->blocks; gain_fell && block-- > lead;) {
         const float local_least =
             CARRIER_OVER_NOISE * fmaxf(LOUD_NOISE_MARGIN * tracked->noise[block], band_noise);
@@ -139,6 +143,7 @@ bool flatten_burst(const baseband *band, flattening *result, scratch *pool)
     }
     onlevel_expand(&tracked, least, result->level);
     result->flat_level = settled;
+    result->faint = settled < DOUBTFUL_RATIO * CARRIER_OVER_NOISE * band_noise;
     if (result->uneven) {
         if (!baseband_like(band, &result->flat, pool)) {
             return false;

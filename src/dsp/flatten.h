@@ -5,12 +5,16 @@
 #include "dsp/baseband.h"
 #include "support/levels.h"
 
+/* A spike is measured this far into a burst. */
+#define SPIKE_WITHIN_S 0.02
+
 typedef struct {
     float *envelope;  /* before the AGC */
     float *level;     /* what it tracked */
     float flat_level; /* a brief burst is taken down to the noise, in case more of it lies there */
     double spike_db;
     bool uneven;   /* the level changes enough to matter */
+    bool faint;    /* the settled level may lie in the noise, and under `flat_level` */
     baseband flat; /* the input itself unless `uneven` */
 } flattening;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "dsp/relevel.h"
 #include "framing/split.h"
 #include "support/numeric.h"
 
@@ -49,6 +50,11 @@ static bool settled(const attempt *tried)
 static bool is_clean(const attempt *tried)
 {
     return tried->choice.explained > CLEAN_SHARE && tried->demod.snr > CLEAR_SNR;
+}
+
+static bool is_levelled(const attempt *tried)
+{
+    return tried->flattened || tried->demod.relevelled;
 }
 
 static double unit_input_samples(const attempt *tried)
@@ -149,24 +155,28 @@ static bool only_loses_pulses(const attempt *raw, const attempt *flat)
 {
     const soft_levels *found = &raw->demod.levels;
     const soft_levels *known = &flat->demod.levels;
-    return flat->flattened && !raw->flattened && flat->kind == raw->kind && is_clean(flat) &&
+    return is_levelled(flat) && !is_levelled(raw) && flat->kind == raw->kind && is_clean(flat) &&
            raw->choice.evidence < flat->choice.evidence + SETTLED_NATS &&
            (found->pulses.count <= known->pulses.count ||
             (known->carrier.count > 0 && carrier_samples(found) <= carrier_samples(known)));
 }
 
-static void consider(const interpreter *tools, demod_kind kind, const baseband *band,
-                     bool flattened, const carrier *followed, attempt *best)
+/* Returns whether the AGC had a part in this reading. */
+static bool consider(const interpreter *tools, demod_kind kind, const interpretation *result,
+                     bool with_agc, const carrier *followed, attempt *best)
 {
+    const bool flattened = with_agc && result->agc.uneven;
+    const baseband *band = flattened ? &result->agc.flat : &result->band;
     const scratch_mark mark = tools->pool->top;
     demodulator demod;
     if (!demod_prepare(&demod, kind, band, followed, tools->pool)) {
-        return;
+        return false;
     }
+    demod.relevels = with_agc && result->agc.faint;
     attempt tried = search_lengths(tools, &demod);
     tried.flattened = flattened;
     /* What only the AGC brings out, in a finer code than the burst's own, is what it has lifted. */
-    const bool lifted = best->flattened && !flattened && settled(&tried) &&
+    const bool lifted = is_levelled(best) && !is_levelled(&tried) && settled(&tried) &&
                         unit_input_samples(best) < LIFTED_UNIT_SHARE * unit_input_samples(&tried);
     if (!best->demod.levels.nats || lifted ||
         (choice_merit(&tried.choice) > 1.02F * choice_merit(&best->choice) &&
@@ -175,6 +185,7 @@ static void consider(const interpreter *tools, demod_kind kind, const baseband *
     } else {
         tools->pool->top = mark;
     }
+    return is_levelled(&tried);
 }
 
 /* The AGC cannot tell a carrier that leaks between frames from one that has just dropped, nor two
@@ -182,10 +193,9 @@ static void consider(const interpreter *tools, demod_kind kind, const baseband *
 static void consider_both(const interpreter *tools, demod_kind kind, const interpretation *result,
                           const carrier *followed, attempt *best)
 {
-    if (result->agc.uneven && !tools->config->no_agc) {
-        consider(tools, kind, &result->agc.flat, true, followed, best);
+    if (tools->config->no_agc || consider(tools, kind, result, true, followed, best)) {
+        consider(tools, kind, result, false, followed, best);
     }
-    consider(tools, kind, &result->band, false, followed, best);
 }
 
 static attempt best_attempt(const interpreter *tools, const interpretation *result,
@@ -303,7 +313,7 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
         return;
     }
     const attempt best = best_attempt(tools, result, &followed);
-    result->flattened = best.flattened;
+    result->flattened = is_levelled(&best);
     result->modulation = best.kind == DEMOD_AMPLITUDE ? FOBRX_MODULATION_OOK : FOBRX_MODULATION_FSK;
     result->demod = best.demod;
     result->choice = best.choice;
@@ -316,6 +326,12 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
             flatten_remeasure(&result->agc, &best.demod.levels, found->frames[0].start_sample,
                               found->frames[found->count - 1].end_sample, tools->pool);
         result->settled_power *= gain * gain;
+    }
+    if (best.demod.relevelled && found->count > 0) {
+        const double rest_db = relevel_spike_db(best.demod.gains, &best.demod.levels,
+                                                found->frames[0].start_sample +
+                                                    SPIKE_WITHIN_S * tools->config->sample_rate_hz);
+        result->agc.spike_db = rest_db + (best.flattened ? result->agc.spike_db : 0);
     }
 }
 

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct interpretation {
     baseband band;
     flattening agc; /* null arrays for pulse input */
-    bool flattened; /* the reading is of the AGC's output */
+    bool flattened; /* either stage of the AGC has had a part in the reading */
     fobrx_modulation modulation;
     demodulation demod;
     float settled_power; /* of the carrier, on the scale of the input */

@@ -32,6 +32,36 @@ static void a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise(void **stat
     }
 }
 
+static void a_fob_under_the_noise_is_heard_whole_after_its_spike(void **state)
+{
+    (void)state;
+    gen_random random = {4};
+    for (size_t at = 0; at < 40; at++) {
+        const gen_press press = {.repeats = 2,
+                                 .spike = (gen_spike)(at / 5 % 2),
+                                 .spike_db = 20,
+                                 .spike_ms = gen_uniform(&random, 4, 12),
+                                 .offset_hz = gen_uniform(&random, -50e3, 50e3)};
+        trial sent = trial_of(gen_fob_at(at % 5), press, -2, at);
+        const fobrx_record got = expect_heard(&sent);
+        assert_near(got.level_dbfs, NOISE_DBFS - 2, 3);
+        assert_near(got.spike_db, press.spike_db, 5);
+    }
+}
+
+static void fast_keying_after_a_spike_is_not_taken_for_loud_noise(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("manchester");
+    fob.short_us = 100;
+    for (size_t at = 0; at < 30; at++) {
+        const gen_press press = {
+            .spike = GEN_SPIKE_DECAY, .spike_db = 10, .spike_ms = 10, .offset_hz = 5e3};
+        trial sent = trial_of(&fob, press, 8 + 0.2 * (double)at, at);
+        expect_heard(&sent);
+    }
+}
+
 static void a_step_just_before_the_end_costs_no_bit(void **state)
 {
     (void)state;
@@ -101,6 +131,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spike_costs_no_bit_of_the_first_frame),
         cmocka_unit_test(a_weak_carrier_after_a_spike_is_not_taken_for_loud_noise),
+        cmocka_unit_test(a_fob_under_the_noise_is_heard_whole_after_its_spike),
+        cmocka_unit_test(fast_keying_after_a_spike_is_not_taken_for_loud_noise),
         cmocka_unit_test(a_step_just_before_the_end_costs_no_bit),
         cmocka_unit_test(a_mild_sag_costs_no_bit_at_the_end),
         cmocka_unit_test(a_spiked_frame_reports_its_settled_level),
