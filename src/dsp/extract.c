@@ -3,6 +3,7 @@
 #include <complex.h>
 #include <liquid/liquid.h>
 
+#include "dsp/blank.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 
@@ -81,6 +82,7 @@ bool extract_bands(extractor *cutter, int64_t start, int64_t end, size_t decimat
     for (size_t done = 0; ok && done < count; done += hop) {
         const int64_t offset = ((int64_t)done - BLOCK_MARGIN) * (int64_t)decimation;
         history_read(cutter->past, start + offset, whole_size, cutter->dc, block);
+        blank_clicks(block, whole_size, cutter->sample_rate_hz);
         ok = fft_transform(cutter->plans, whole_size, 1, FFTW_FORWARD, block, whole);
         for (baseband *band = bands; ok && band < bands + band_count; band++) {
             const long center_bin = lround(band->center_hz / bin_hz);

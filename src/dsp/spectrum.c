@@ -4,11 +4,14 @@
 #include <liquid/liquid.h>
 #include <string.h>
 
+#include "dsp/blank.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 
 /* A bin should hold a SAW fob's chirp and keying, and little more noise than that. */
 static const double WIDEST_BIN_HZ = 5600;
+/* Noise flutters by 1. A click, being in one frame only, raises that in every bin. */
+static const double CLICK_FLUTTER = 2;
 enum {
     FEWEST_BINS = 16,
     BATCH_SAMPLES = 1024, /* input and output of one batch stay in the first-level cache */
@@ -94,7 +97,8 @@ static void remove_dc(spectrum *tile, float around_dc[DC_BINS][2][TILE_FRAMES])
     }
 }
 
-bool spectrum_measure(spectrum *tile, const history *past, int64_t start, fft_plans *plans)
+static bool measure(spectrum *tile, const history *past, int64_t start, bool blanked,
+                    fft_plans *plans)
 {
     const float no_dc[2] = {0, 0};
     const size_t bins = tile->bins;
@@ -104,6 +108,9 @@ bool spectrum_measure(spectrum *tile, const history *past, int64_t start, fft_pl
     memset(tile->flutter, 0, bins * sizeof(float));
     for (size_t frame = 0; frame < TILE_FRAMES; frame += tile->batch_frames) {
         history_read(past, start + (int64_t)(frame * bins), batch_samples, no_dc, tile->frames);
+        if (blanked) {
+            blank_clicks(tile->frames, batch_samples, tile->bin_hz * (double)bins);
+        }
         apply_window(tile->frames, tile->window, 2 * batch_samples);
         if (!fft_transform(plans, bins, tile->batch_frames, FFTW_FORWARD, tile->frames,
                            tile->transformed)) {
@@ -132,4 +139,11 @@ bool spectrum_measure(spectrum *tile, const history *past, int64_t start, fft_pl
         tile->scale = 1 / peak;
     }
     return true;
+}
+
+bool spectrum_measure(spectrum *tile, const history *past, int64_t start, fft_plans *plans)
+{
+    return measure(tile, past, start, false, plans) &&
+           (vector_sum(tile->flutter, tile->bins) < CLICK_FLUTTER * (double)tile->bins ||
+            measure(tile, past, start, true, plans));
 }

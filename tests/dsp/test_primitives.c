@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "dsp/blank.h"
 #include "dsp/extreme.h"
 #include "dsp/history.h"
 #include "dsp/slice.h"
@@ -78,6 +79,29 @@ static void a_quantile_does_not_keep_step_with_a_periodic_signal(void **state)
     }
 }
 
+static void a_click_is_blanked_and_the_shortest_pulse_is_not(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 4096
+    };
+    static float iq[2 * COUNT];
+    const double rates_hz[] = {48e3, 250e3, 1e6, 2.4e6};
+    for (size_t at = 0; at < 2 * COUNT_OF(rates_hz); at++) {
+        const bool is_click = at % 2;
+        const double rate_hz = rates_hz[at / 2];
+        const size_t loud_samples = (size_t)ceil((is_click ? 12e-6 : 40e-6) * rate_hz);
+        for (size_t value = 0; value < COUNT_OF(iq); value++) {
+            iq[value] = value / 2 >= 1000 && value / 2 < 1000 + loud_samples ? 1 : 0.01F;
+        }
+        blank_clicks(iq, COUNT, rate_hz);
+        assert_near(vector_peak(iq, COUNT_OF(iq)), is_click ? 0.01 : 1, 1e-6);
+        assert_true(is_click ||
+                    vector_sum(iq, COUNT_OF(iq)) >
+                        2 * (double)loud_samples + 0.0199 * (double)(COUNT - loud_samples));
+    }
+}
+
 static void released_scratch_is_given_out_again(void **state)
 {
     (void)state;
@@ -150,6 +174,7 @@ int main(void)
         cmocka_unit_test(sliding_windows_match_a_full_search),
         cmocka_unit_test(a_quantile_has_its_share_of_values_under_it),
         cmocka_unit_test(a_quantile_does_not_keep_step_with_a_periodic_signal),
+        cmocka_unit_test(a_click_is_blanked_and_the_shortest_pulse_is_not),
         cmocka_unit_test(released_scratch_is_given_out_again),
         cmocka_unit_test(the_history_keeps_its_samples_when_it_wraps_and_grows),
         cmocka_unit_test(the_history_stores_invalid_samples_as_zero),

@@ -77,6 +77,14 @@ static void spurs_clicks_and_rails_hide_nothing(void **state)
     expect_presets(0, PRESETS, press, 15, start_railed);
 }
 
+static void clicks_neither_mislead_nor_deafen(void **state)
+{
+    (void)state;
+    expect_presets(OOK_PRESETS, PRESETS, (gen_press){.offset_hz = -12e3, .clock_error = -0.4}, 8,
+                   add_clicks);
+    expect_presets(0, OOK_PRESETS, (gen_press){.offset_hz = 25e3}, -4, add_clicks);
+}
+
 static void a_carrier_may_chirp_wander_or_sit_on_the_edge(void **state)
 {
     (void)state;
@@ -224,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_and_splatter_are_no_records),
         cmocka_unit_test(spurs_clicks_and_rails_hide_nothing),
+        cmocka_unit_test(clicks_neither_mislead_nor_deafen),
         cmocka_unit_test(a_carrier_may_chirp_wander_or_sit_on_the_edge),
         cmocka_unit_test(a_clock_may_drift_and_be_biased),
         cmocka_unit_test(fsk_may_be_narrow_wide_gaussian_or_fast),
