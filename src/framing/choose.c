@@ -65,7 +65,7 @@ static bool is_doubled(const line_code *code, const path_symbol *symbols, size_t
             start = at;
         } else if (!nrz) {
             runs += 1 + same;
-            odd_runs += 2 * same;
+            odd_runs += same ? 2 : 0;
         }
     }
     return code_is_gridded(code) && odd_runs * FEWEST_RUNS_PER_ODD < runs;
