@@ -22,6 +22,7 @@ static const float MIRROR_SHARE = 0.8F;
 static const float SECOND_TONE_SHARE = 0.04F;
 /* Two tones take turns. Noise dilutes their correlation, but seldom makes it this negative. */
 static const double TONES_CORRELATION = -0.03;
+static const double CLEAR_TONES_CORRELATION = -0.25;
 static const double SURE_TONES_CORRELATION = -0.6;
 /* A tone's own sidebands alternate with the first tone nearly as well as it does. */
 static const double WEAKER_TONE_MARGIN = 1.6;
@@ -147,7 +148,8 @@ static float centroid(float below, float at, float above)
     return total > 0 ? (GREATER(above, 0) - GREATER(below, 0)) / total : 0;
 }
 
-static void refine_path(const spectrogram *picture, const long *ridge, long apart, carrier *found)
+static void refine_path(const spectrogram *picture, const long *ridge, long apart,
+                        carrier_course *found)
 {
     double weighted = 0;
     double weights = DBL_MIN;
@@ -225,7 +227,7 @@ static double tones_correlation(const baseband *band, const carrier *found, floa
     keying tones[2] = {{0}};
     baseband mixed;
     for (size_t tone = 0; tone < 2 && baseband_like(band, &mixed, pool); tone++) {
-        baseband_mix(band, &found->path, tone ? apart_cycles : 0, &mixed);
+        baseband_mix(band, &found->alone.path, tone ? apart_cycles : 0, &mixed);
         tones[tone] = kinship_keying(&mixed, length, pool);
     }
     const bool equal = tones[0].values && tones[1].values &&
@@ -246,11 +248,13 @@ static void find_second_tone(const baseband *band, const spectrogram *picture, f
         if (apart == 0) {
             return;
         }
-        apart -= roundf(found->mean_cycles + apart); /* the second tone lies within the band */
+        apart -=
+            roundf(found->alone.mean_cycles + apart); /* the second tone lies within the band */
         const double correlation = tones_correlation(band, found, apart, pool);
         if (correlation < best * (found->second_tone_cycles != 0 ? WEAKER_TONE_MARGIN : 1)) {
             best = correlation;
             found->second_tone_cycles = apart;
+            found->tones_alternate = correlation < CLEAR_TONES_CORRELATION;
         }
     }
 }
@@ -260,7 +264,8 @@ bool carrier_follow(const baseband *band, double low_hz, double high_hz, fft_pla
 {
     const size_t bins = power_of_two_from(CLAMPED(band->rate_hz / BIN_HZ, 16, MOST_BINS));
     spectrogram picture = {.rows = (band->count - 1) / (bins * ROW_FRAMES) + 1, .bins = bins};
-    *found = (carrier){.path = {TAKE(pool, float, picture.rows), picture.rows, bins * ROW_FRAMES},
+    float *cycles = TAKE(pool, float, 2 * picture.rows);
+    *found = (carrier){.alone.path = {cycles, picture.rows, bins * ROW_FRAMES},
                        .coherent_samples = bins};
     const scratch_mark mark = pool->top;
     long *ridge = TAKE(pool, long, picture.rows);
@@ -268,16 +273,18 @@ bool carrier_follow(const baseband *band, double low_hz, double high_hz, fft_pla
     const long low = lround((low_hz / band->rate_hz + 0.5) * (double)bins);
     const long high =
         LESSER(lround((high_hz / band->rate_hz + 0.5) * (double)bins), low + (long)bins - 1);
-    if (!found->path.cycles || !ridge || !aligned || !measure_rows(band, plans, &picture, pool) ||
+    if (!cycles || !ridge || !aligned || !measure_rows(band, plans, &picture, pool) ||
         !find_ridge(&picture, low, high, 0, ridge, pool)) {
         return false;
     }
-    refine_path(&picture, ridge, 0, found);
+    refine_path(&picture, ridge, 0, &found->alone);
+    found->paired = found->alone;
     align_rows(&picture, ridge, aligned);
     find_second_tone(band, &picture, aligned, found, pool);
     const long apart_bins = lroundf(found->second_tone_cycles * (float)bins);
     if (apart_bins != 0 && find_ridge(&picture, low, high, apart_bins, ridge, pool)) {
-        refine_path(&picture, ridge, apart_bins, found);
+        found->paired.path.cycles = cycles + picture.rows;
+        refine_path(&picture, ridge, apart_bins, &found->paired);
     }
     pool->top = mark;
     return !pool->failed;

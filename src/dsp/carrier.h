@@ -7,9 +7,16 @@
 
 typedef struct {
     frequency_path path;
-    float mean_cycles;        /* of the path, weighted by the signal */
-    float second_tone_cycles; /* from the path; 0 if there is none */
-    size_t coherent_samples;  /* the path is good enough for filters up to this long */
+    float mean_cycles; /* of the path, weighted by the signal */
+} carrier_course;
+
+/* A second tone may be only a sideband of a chirping OOK carrier, so both courses are kept. */
+typedef struct {
+    carrier_course alone;     /* of the strongest tone */
+    carrier_course paired;    /* of the first of two tones; `alone` if there is one */
+    float second_tone_cycles; /* from the paired path; 0 if there is none */
+    bool tones_alternate;     /* clearly, as no sideband does with its carrier */
+    size_t coherent_samples;  /* the paths are good enough for filters up to this long */
 } carrier;
 
 /* The carrier lies between `low_hz` and `high_hz`, which count from the band's centre. */

@@ -27,26 +27,24 @@ static const float BLUR_POWER_LOSS = 0.25F;
 bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
                    const carrier *followed, scratch *pool)
 {
-    const float apart = followed->second_tone_cycles;
-    *demod =
-        (demodulator){.kind = kind,
-                      .shortest = 1,
-                      .longest = followed->coherent_samples,
-                      .center_hz = band->center_hz + (followed->mean_cycles +
-                                                      (kind == DEMOD_AMPLITUDE ? 0 : apart / 2)) *
-                                                         band->rate_hz,
-                      .deviation_hz = NAN};
+    const float apart = kind == DEMOD_AMPLITUDE ? 0 : followed->second_tone_cycles;
+    const carrier_course *course = kind == DEMOD_AMPLITUDE ? &followed->alone : &followed->paired;
+    float middle_cycles = course->mean_cycles + apart / 2;
+    *demod = (demodulator){.kind = kind,
+                           .shortest = 1,
+                           .longest = followed->coherent_samples,
+                           .center_hz = band->center_hz + middle_cycles * band->rate_hz,
+                           .deviation_hz = NAN};
     if (!baseband_like(band, &demod->tones[0], pool)) {
         return false;
     }
     if (kind == DEMOD_AMPLITUDE) {
-        baseband_mix(band, &followed->path, 0, &demod->tones[0]);
+        baseband_mix(band, &course->path, 0, &demod->tones[0]);
     } else if (kind == DEMOD_DISCRIMINATOR) {
-        float cycles = followed->mean_cycles + apart / 2;
-        baseband_mix(band, &(frequency_path){&cycles, 1, band->count}, 0, &demod->tones[0]);
+        baseband_mix(band, &(frequency_path){&middle_cycles, 1, band->count}, 0, &demod->tones[0]);
     } else if (baseband_like(band, &demod->tones[1], pool)) {
-        baseband_mix(band, &followed->path, GREATER(apart, 0), &demod->tones[0]);
-        baseband_mix(band, &followed->path, LESSER(apart, 0), &demod->tones[1]);
+        baseband_mix(band, &course->path, GREATER(apart, 0), &demod->tones[0]);
+        baseband_mix(band, &course->path, LESSER(apart, 0), &demod->tones[1]);
         demod->deviation_hz = fabsf(apart) * band->rate_hz / 2;
         /* A shorter filter would pass much of the other tone. */
         demod->shortest = (size_t)ceilf(0.6F / fabsf(apart - roundf(apart)));

@@ -216,7 +216,7 @@ static attempt best_attempt(const interpreter *tools, const interpretation *resu
      * unbroken carrier, a reading as OOK would only slice its sag. */
     const bool plainly_fsk = is_clean(&best) && best.demod.levels.carrier.count == 1 &&
                              best.demod.levels.pulses.count >= FEWEST_LEFT_PULSES;
-    if (may_be_ook && !settled(&best) && !plainly_fsk) {
+    if (may_be_ook && (!followed->tones_alternate || (!settled(&best) && !plainly_fsk))) {
         consider_both(tools, DEMOD_AMPLITUDE, result, followed, &best);
     }
     if (may_be_fsk && (best.kind == DEMOD_TWO_TONES
@@ -303,7 +303,7 @@ void interpret_band(const interpreter *tools, const baseband *band, double low_h
 {
     *result = (interpretation){.band = *band};
     float no_offset = 0;
-    carrier followed = {.path = {&no_offset, 1, band->count},
+    carrier followed = {.alone.path = {&no_offset, 1, band->count},
                         .coherent_samples = (size_t)(band->rate_hz * 1e-3)};
     const bool has_tones = tools->config->input != FOBRX_INPUT_ENVELOPE;
     if (!flatten_burst(band, &result->agc, tools->pool) ||

@@ -142,8 +142,8 @@ static void a_wandering_carrier_is_followed(void **state)
     assert_true(carrier_follow(&band, -15e3, 15e3, &plans, &found, &pool));
     assert_near(found.second_tone_cycles, 0, 0);
     for (size_t edge = 30; edge < 270; edge += 10) {
-        const size_t row = (size_t)(edge_s(edge) * band.rate_hz) / found.path.row_samples;
-        assert_near(found.path.cycles[row] * band.rate_hz,
+        const size_t row = (size_t)(edge_s(edge) * band.rate_hz) / found.alone.path.row_samples;
+        assert_near(found.alone.path.cycles[row] * band.rate_hz,
                     -10e3 + 20e3 * (double)edge / (2 * PULSES), 2e3);
     }
 }

@@ -213,6 +213,23 @@ static void a_long_manchester_preamble_is_no_data_of_half_the_unit(void **state)
     }
 }
 
+static void a_lopsided_sideband_is_no_second_tone(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("manchester");
+    fob.short_us = 105;
+    fob.bit_count = 128;
+    fob.first_bits = "111010001110100011101000111010001110100011101000"
+                     "111010001110100011101000111010001110100011101000";
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        const gen_press press = {.repeats = 1, .offset_hz = -15e3, .chirp_hz = -20e3};
+        trial sent = trial_of(&fob, press, 4, seed);
+        if (!is_heard(&sent)) {
+            fail_msg("seed %d", (int)seed);
+        }
+    }
+}
+
 static void a_repeat_with_a_dropout_is_no_code(void **state)
 {
     (void)state;
@@ -243,6 +260,7 @@ int main(void)
         cmocka_unit_test(equal_bytes_within_manchester_are_no_preamble),
         cmocka_unit_test(a_preamble_may_outlast_its_data),
         cmocka_unit_test(a_long_manchester_preamble_is_no_data_of_half_the_unit),
+        cmocka_unit_test(a_lopsided_sideband_is_no_second_tone),
         cmocka_unit_test(a_repeat_with_a_dropout_is_no_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
