@@ -1,6 +1,6 @@
 #include "framing/choose.h"
 
-#include "framing/clusters.h"
+#include "framing/square.h"
 #include "support/numeric.h"
 
 enum {
@@ -156,13 +156,19 @@ static code_choice judge(const soft_levels *levels, const line_code *code, const
         if (evidence <= 0) {
             continue;
         }
-        choice.evidence += evidence;
+        const size_t inside_before = inside;
         const float start = decoded->grid.cells[decoded->path[first].start];
         const float end = decoded->grid.cells[decoded->path[first + count - 1].end];
         for (; pulse < pulses->count && pulses->spans[pulse].start < end; pulse++) {
             inside += pulses->spans[pulse].end > start;
             preamble += pulses->spans[pulse].end <= start && in_square_wave(pulses, pulse);
         }
+        /* In noise, PWM of two near widths reads a preamble's jitter as bits. */
+        const size_t own = inside - inside_before;
+        const float preamble_share = code->coding == FOBRX_CODING_PWM
+                                         ? square_wave_share(pulses->spans + pulse - own, own)
+                                         : 0;
+        choice.evidence += evidence * (1 - preamble_share);
     }
     /* Most PWM keeps its bit period, so one that does not loses a tie. */
     if (code->coding == FOBRX_CODING_PWM && !code_keeps_period(code)) {

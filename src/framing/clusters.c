@@ -1,6 +1,6 @@
 #include "framing/clusters.h"
 
-#include "framing/code.h"
+#include "framing/square.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 
@@ -73,20 +73,6 @@ static cluster densest(const pair_set *left)
         }
     }
     return best;
-}
-
-bool in_square_wave(const span_list *pulses, size_t at)
-{
-    const size_t first = LESSER(at - LESSER(at, 2), pulses->count - PREAMBLE_PULSES + 1);
-    bool square = pulses->count >= PREAMBLE_PULSES;
-    for (size_t next = first; square && next < first + PREAMBLE_PULSES - 2; next++) {
-        const span *two = pulses->spans + next;
-        const float period = pulses->spans[first + 1].start - pulses->spans[first].start;
-        square = shape_is_square(
-                     (symbol_shape){0, two[0].end - two[0].start, two[1].start - two[0].end}) &&
-                 fabsf(two[1].start - two[0].start - period) < 0.15F * period;
-    }
-    return square;
 }
 
 void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_set *pairs)

@@ -8,8 +8,7 @@
 
 enum {
     MOST_PAIRS = 384,
-    MOST_CLUSTERS = 4,
-    PREAMBLE_PULSES = 6 /* fewer equal pulses in a row are just data */
+    MOST_CLUSTERS = 4
 };
 
 typedef struct {
@@ -25,9 +24,6 @@ typedef struct {
     cluster clusters[MOST_CLUSTERS]; /* the largest first */
     size_t cluster_count;
 } pair_set;
-
-/* Whether the pulse lies amid a square wave: a preamble, which a code need not explain. */
-bool in_square_wave(const span_list *pulses, size_t at);
 
 /* Pairs each pulse with the gap after it, or with the one before it if `gap_first`. */
 void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_set *pairs);

@@ -14,6 +14,7 @@ static const float MOST_NATS = 60;
 /* It is easier to lose a first or last pulse than to gain one. */
 static const float ABSENCE_WEIGHT = 0.3F;
 static const float SAME_UNIT_RATIO = 1.25F;
+static const double SAME_DOUBT_SHARE = 0.05;
 enum {
     MOST_SHIFT = 3,
     MOST_NRZ_SHIFT = FRAME_MARGIN - 1, /* its ends are the hardest to find */
@@ -299,6 +300,7 @@ double message_confidence(const message *sent)
     const size_t bits = message_bit_count(sent);
     double right = sent->wholeness / (1 + exp((sent->chance_nats - sent->evidence) / 2.0));
     const long beyond = sent->code.coding == FOBRX_CODING_NRZ ? 2 : 1;
+    double last_doubt = 0;
     for (long at = -beyond; at < (long)sent->count + beyond; at++) {
         const long position = (long)sent->first + at;
         symbol_odds odds =
@@ -317,8 +319,17 @@ double message_confidence(const message *sent)
                 {GREATER(odds.nats[0], odds.nats[LABEL_NONE]), odds.nats[1], -MOST_NATS}};
         }
         const bool inside = at >= 0 && at < (long)sent->count;
-        right *=
-            inside && at < (long)bits && odds_label(odds) == LABEL_NONE ? 0.3 : 1 - doubt(odds);
+        const double own_doubt = doubt(odds);
+        /* Half a bit's shift flips a whole run of equal Manchester bits, which is one doubt. */
+        const bool shared = sent->code.coding == FOBRX_CODING_MANCHESTER && inside && at > 0 &&
+                            message_bit(sent, (size_t)at) == message_bit(sent, (size_t)at - 1) &&
+                            fabs(own_doubt - last_doubt) < SAME_DOUBT_SHARE * own_doubt;
+        last_doubt = own_doubt;
+        if (inside && at < (long)bits && odds_label(odds) == LABEL_NONE) {
+            right *= 0.3;
+        } else if (!shared) {
+            right *= 1 - own_doubt;
+        }
     }
     return right;
 }

@@ -213,6 +213,24 @@ static void a_long_manchester_preamble_is_no_data_of_half_the_unit(void **state)
     }
 }
 
+static void a_long_weak_preamble_is_no_pwm_and_adds_no_doubt(void **state)
+{
+    (void)state;
+    gen_fob fob = *gen_fob_named("fsk-manchester");
+    fob.preamble_pulses = 300;
+    fob.preamble_us = fob.short_us;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        const double snr_db = seed % 2 ? -2 : -5;
+        trial sent = trial_of(&fob, (gen_press){.repeats = 1, .offset_hz = 20e3}, snr_db, seed);
+        static hearing heard;
+        hear_scene(&sent.scene, default_config(), &heard);
+        gen_scene_free(&sent.scene);
+        assert_int_equal(heard.count, 1);
+        assert_int_equal(heard.records->measures.coding, FOBRX_CODING_MANCHESTER);
+        assert_non_null(strstr(heard.records->bits, sent.bits));
+    }
+}
+
 static void a_lopsided_sideband_is_no_second_tone(void **state)
 {
     (void)state;
@@ -260,6 +278,7 @@ int main(void)
         cmocka_unit_test(equal_bytes_within_manchester_are_no_preamble),
         cmocka_unit_test(a_preamble_may_outlast_its_data),
         cmocka_unit_test(a_long_manchester_preamble_is_no_data_of_half_the_unit),
+        cmocka_unit_test(a_long_weak_preamble_is_no_pwm_and_adds_no_doubt),
         cmocka_unit_test(a_lopsided_sideband_is_no_second_tone),
         cmocka_unit_test(a_repeat_with_a_dropout_is_no_code)};
     return cmocka_run_group_tests(tests, NULL, NULL);
