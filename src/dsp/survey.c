@@ -22,8 +22,10 @@ static const float SPUR_PARTNER_SHARE = 0.4F;
 static const double PROBE_S = 0.15;
 /* Strangers correlate by up to 0.2 over a probe. */
 static const double KIN_CORRELATION = 0.3;
+static const double SURE_KINSHIP = 2;
 /* Clipping and IQ imbalance leave copies at least this much weaker. */
 static const float GHOST_SHARE = 0.6F;
+static const float HARMONIC_SHARE = 0.2F;
 /* This far under another signal, ghosts are far commoner than fobs, and less proof will do. */
 static const float SUSPECT_SHARE = 0.005F;
 
@@ -151,7 +153,7 @@ static bool relate(const baseband *own, const baseband *other, long apart_bins, 
         found->at_edges =
             fmax(found->at_edges, kinship_edge_correlation(a.values, b.values, a.count) / kin);
         pool->top = mark;
-        if (fmax(found->alike, found->opposed) > 2) {
+        if (fmax(found->alike, found->opposed) > SURE_KINSHIP) {
             break;
         }
     }
@@ -172,6 +174,7 @@ static bool compare_rivals(const surveyor *tools, view seen, int64_t start, int6
         return false;
     }
     double most_opposed = 1;
+    size_t louder_partners = 0;
     for (size_t at = 1; at < rivals->count && !found->ghost; at++) {
         const long apart_bins = labs(rivals->bins[at] - own);
         relation kin;
@@ -183,7 +186,10 @@ static bool compare_rivals(const surveyor *tools, view seen, int64_t start, int6
                           spurs_level_at(&seen.watch->carriers, rivals->bins[at]) > 0;
         const float least_share = spur ? SPUR_PARTNER_SHARE : PARTNER_SHARE;
         const double any_kinship = fmax(kin.alike, fmax(kin.opposed, kin.at_edges));
-        found->ghost = (share < GHOST_SHARE && kin.alike > fmax(kin.opposed, 1)) ||
+        /* A tone takes turns with one other. A harmonic beside one tone seems to with both. */
+        louder_partners += share < HARMONIC_SHARE && kin.opposed > SURE_KINSHIP;
+        found->ghost = louder_partners > 1 ||
+                       (share < GHOST_SHARE && kin.alike > fmax(kin.opposed, 1)) ||
                        (share < least_share && any_kinship > (share < SUSPECT_SHARE ? 0.6 : 1));
         if (share >= least_share && share * least_share <= 1 && kin.opposed > most_opposed) {
             most_opposed = kin.opposed;

@@ -67,6 +67,17 @@ static void copies_and_splatter_are_no_records(void **state)
     expect_presets(0, PRESETS, (gen_press){.offset_hz = -17e3, .random_phase = true}, 65, NULL);
 }
 
+static void a_harmonic_beside_a_tone_is_not_its_partner(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        const gen_press press = {.offset_hz = 3e3 + 50 * (double)seed, .deviation_hz = 20e3};
+        trial sent = trial_of(gen_fob_named("fsk-nrz"), press, 35, seed);
+        clip(&sent.scene);
+        expect_heard(&sent);
+    }
+}
+
 static void spurs_clicks_and_rails_hide_nothing(void **state)
 {
     (void)state;
@@ -266,6 +277,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_and_splatter_are_no_records),
+        cmocka_unit_test(a_harmonic_beside_a_tone_is_not_its_partner),
         cmocka_unit_test(spurs_clicks_and_rails_hide_nothing),
         cmocka_unit_test(clicks_neither_mislead_nor_deafen),
         cmocka_unit_test(a_carrier_may_chirp_wander_or_sit_on_the_edge),
