@@ -21,7 +21,7 @@ VECTORISED static unsigned count_louder(const float *iq, size_t count, float pow
 {
     unsigned louder = 0;
     for (size_t at = 0; at < count; at++) {
-        louder += iq[2 * at] * iq[2 * at] + iq[2 * at + 1] * iq[2 * at + 1] > power;
+        louder += power_at(iq, at) > power;
     }
     return louder;
 }

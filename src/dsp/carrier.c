@@ -231,8 +231,7 @@ static double tones_correlation(const baseband *band, const carrier *found, floa
         tones[tone] = kinship_keying(&mixed, length, pool);
     }
     const bool equal = tones[0].values && tones[1].values &&
-                       tones[0].on_level < TONES_LEVEL_RATIO * tones[1].on_level &&
-                       tones[1].on_level < TONES_LEVEL_RATIO * tones[0].on_level;
+                       within_ratio(tones[0].on_level, tones[1].on_level, TONES_LEVEL_RATIO);
     const double correlation =
         equal ? kinship_correlation(tones[0].values, tones[1].values, tones[0].count) : 0;
     pool->top = mark;

@@ -170,11 +170,17 @@ static void extend(track *patch, const detector *watch, const peak *next, int64_
     }
 }
 
+/* Whether the track can grow by these distances without going right round the band. */
+static bool has_room(const track *patch, long below, long above, size_t bins)
+{
+    return patch->high_bin - patch->low_bin + labs(below) + labs(above) < (long)bins;
+}
+
 static void take_in(track *kept, const track *other, size_t bins)
 {
     const long below = track_distance(kept, other->low_bin, bins);
     const long above = track_distance(kept, other->high_bin, bins);
-    if (kept->high_bin - kept->low_bin + labs(below) + labs(above) < (long)bins) {
+    if (has_room(kept, below, above, bins)) {
         kept->low_bin += LESSER(below, 0);
         kept->high_bin += GREATER(above, 0);
     }
@@ -201,8 +207,7 @@ static void merge_neighbours(tracker *following, track *kept, size_t bins)
         }
         const long below = track_distance(kept, other->low_bin, bins);
         const long above = track_distance(kept, other->high_bin, bins);
-        if (below > 1 || above < -1 ||
-            kept->high_bin - kept->low_bin + labs(below) + labs(above) >= (long)bins) {
+        if (below > 1 || above < -1 || !has_room(kept, below, above, bins)) {
             continue;
         }
         if (other->loudest * JOIN_POWER_RATIO > kept->loudest) {

@@ -52,9 +52,8 @@ static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
 }
 
 /* Runs of even lengths only: a code of twice the unit, whose preamble would pass for data here. */
-static bool is_doubled(const line_code *code, const path_symbol *symbols, size_t count)
+static bool is_doubled(bool nrz, const path_symbol *symbols, size_t count)
 {
-    const bool nrz = code->coding == FOBRX_CODING_NRZ;
     size_t runs = 0;
     size_t odd_runs = 0;
     for (size_t at = 1, start = 0; at < count; at++) {
@@ -68,7 +67,7 @@ static bool is_doubled(const line_code *code, const path_symbol *symbols, size_t
             odd_runs += same ? 2 : 0;
         }
     }
-    return code_is_gridded(code) && odd_runs * FEWEST_RUNS_PER_ODD < runs;
+    return odd_runs * FEWEST_RUNS_PER_ODD < runs;
 }
 
 static float long_run_refund_nats(const path_symbol *symbols, size_t count)
@@ -105,7 +104,8 @@ path_worth path_evidence(const line_code *code, const path_symbol *symbols, size
     /* In PWM of a constant period, a square symbol is a bit like any other. */
     const bool squares_are_preamble =
         alike || code->coding != FOBRX_CODING_PWM || !code_keeps_period(code);
-    const bool monotonous = is_monotonous(nrz, symbols, count) || is_doubled(code, symbols, count);
+    const bool monotonous = is_monotonous(nrz, symbols, count) ||
+                            (code_is_gridded(code) && is_doubled(nrz, symbols, count));
     const float refund = nrz && !monotonous ? long_run_refund_nats(symbols, count) : 0;
     float whole[2] = {refund, refund};
     float data[2] = {refund, refund};

@@ -87,7 +87,7 @@ void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_s
             pulses->spans + pick * available / picks + ((pick * 40503U) >> 8U) % stride;
         const float pulse = two[gap_first].end - two[gap_first].start;
         const float gap = two[1].start - two[0].end;
-        if (gap < MOST_RATIO * pulse && pulse < MOST_RATIO * gap) {
+        if (within_ratio(gap, pulse, MOST_RATIO)) {
             pairs->pulses[pairs->count] = pulse;
             pairs->gaps[pairs->count++] = gap;
             pairs->in_preamble += in_square_wave(pulses, (size_t)(two - pulses->spans));

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
+#include "support/numeric.h"
+
 static const float SAME_RUN_RATIO = 1.2F;
 
 static bool runs_agree(const float *a_us, const float *b_us)
 {
     bool agree = true;
     for (size_t run = 0; run < COMPARED_RUNS; run++) {
-        agree &= a_us[run] < SAME_RUN_RATIO * b_us[run] && b_us[run] < SAME_RUN_RATIO * a_us[run];
+        agree &= within_ratio(a_us[run], b_us[run], SAME_RUN_RATIO);
     }
     return agree;
 }

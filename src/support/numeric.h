@@ -3,6 +3,7 @@
 #define FOBRX_SUPPORT_NUMERIC_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -11,6 +12,11 @@
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMPED(value, low, high) LESSER(GREATER(value, low), high)
+
+static inline bool within_ratio(float a, float b, float ratio)
+{
+    return a < ratio * b && b < ratio * a;
+}
 
 static inline double power_db(double power)
 {

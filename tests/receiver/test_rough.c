@@ -206,6 +206,16 @@ static void a_preamble_may_outlast_its_data(void **state)
     }
 }
 
+static void expect_manchester_holding(trial *sent, const char *bits)
+{
+    static hearing heard;
+    hear_scene(&sent->scene, default_config(), &heard);
+    gen_scene_free(&sent->scene);
+    assert_int_equal(heard.count, 1);
+    assert_int_equal(heard.records->measures.coding, FOBRX_CODING_MANCHESTER);
+    assert_non_null(strstr(heard.records->bits, bits));
+}
+
 static void a_long_manchester_preamble_is_no_data_of_half_the_unit(void **state)
 {
     (void)state;
@@ -214,13 +224,7 @@ static void a_long_manchester_preamble_is_no_data_of_half_the_unit(void **state)
     fob.bit_count = 56;
     for (uint64_t seed = 0; seed < 20; seed++) {
         trial sent = trial_of(&fob, (gen_press){.repeats = 5, .offset_hz = 20e3}, 2, seed);
-        const char *data = sent.bits + strlen(fob.first_bits);
-        static hearing heard;
-        hear_scene(&sent.scene, default_config(), &heard);
-        gen_scene_free(&sent.scene);
-        assert_int_equal(heard.count, 1);
-        assert_int_equal(heard.records->measures.coding, FOBRX_CODING_MANCHESTER);
-        assert_non_null(strstr(heard.records->bits, data));
+        expect_manchester_holding(&sent, sent.bits + strlen(fob.first_bits));
     }
 }
 
@@ -233,12 +237,7 @@ static void a_long_weak_preamble_is_no_pwm_and_adds_no_doubt(void **state)
     for (uint64_t seed = 0; seed < 12; seed++) {
         const double snr_db = seed % 2 ? -2 : -5;
         trial sent = trial_of(&fob, (gen_press){.repeats = 1, .offset_hz = 20e3}, snr_db, seed);
-        static hearing heard;
-        hear_scene(&sent.scene, default_config(), &heard);
-        gen_scene_free(&sent.scene);
-        assert_int_equal(heard.count, 1);
-        assert_int_equal(heard.records->measures.coding, FOBRX_CODING_MANCHESTER);
-        assert_non_null(strstr(heard.records->bits, sent.bits));
+        expect_manchester_holding(&sent, sent.bits);
     }
 }
 
