@@ -4,8 +4,8 @@ find_library(FFTW_THREADS_LIBRARY fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQU
 find_library(LIQUID_LIBRARY liquid REQUIRED)
 find_path(LIQUID_INCLUDE_DIR liquid/liquid.h REQUIRED)
 
-file(GLOB core_sources CONFIGURE_DEPENDS support/*.c dsp/*.c framing/*.c protocols/*.c
-     protocols/makes/*.c receiver/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS support/*.c detect/*.c channel/*.c level/*.c demod/*.c
+     linecode/*.c message/*.c makes/*.c makes/builtin/*.c receiver/*.c)
 add_library(fobrx_core STATIC ${core_sources})
 set_target_properties(fobrx_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(fobrx_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})

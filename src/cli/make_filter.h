@@ -3,7 +3,7 @@
 #define FOBRX_CLI_MAKE_FILTER_H
 
 #include "cli/options.h"
-#include "protocols/registry.h"
+#include "makes/registry.h"
 
 /* Zero keeps every record. */
 typedef struct {

@@ -5,8 +5,8 @@
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "cli/shared_options.h"
+#include "makes/registry.h"
 #include "output/json.h"
-#include "protocols/registry.h"
 #include "support/numeric.h"
 
 #define ROW_FORMAT "%-20s%-9s%-12s%-7s%-11s%s\n"

@@ -95,7 +95,7 @@ static void add_pulses(burst_summary *burst, const tap_burst *part, const segmen
 
 static burst_measures measures_of(const tap_burst *part, const segment *part_of, double worth)
 {
-    const interpretation *stages = part->stages;
+    const search_result *stages = part->stages;
     code_choice choice = stages->choice;
     choice.code = code_scaled(choice.code, (float)(stages->demod.levels.cell_samples * 1e6 /
                                                    part_of->config->sample_rate_hz));

@@ -4,7 +4,7 @@
 
 #include <fobrx/receiver.h>
 
-#include "framing/frame.h"
+#include "linecode/frame.h"
 
 /* What is kept of a frame once the tap has moved on. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "inspect/values.h"
-#include "receiver/ledger.h"
+#include "receiver/assembler.h"
 #include "support/numeric.h"
 
 /* An RC clock moves this much with the battery and the weather. */
@@ -32,7 +32,7 @@ void presses_add(press_list *list, json_t *record, size_t file_index)
     for (size_t at = list->count; at-- > 0 && list->presses[at].file_index == file_index;) {
         press *earlier = &list->presses[at];
         const double apart_s = fmax(start_s - earlier->end_s, earlier->start_s - end_s);
-        if (apart_s < LEDGER_HOLD_S && strcmp(earlier->bits, bits) == 0) {
+        if (apart_s < ASSEMBLER_HOLD_S && strcmp(earlier->bits, bits) == 0) {
             earlier->end_s = fmax(earlier->end_s, end_s);
             return;
         }

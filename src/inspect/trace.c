@@ -105,7 +105,7 @@ static series band_series(const baseband *band, const segment *part_of, const fl
 }
 
 /* The length of a symbol in the band's samples, or that of the filter where there is no code. */
-static double unit_samples(const interpretation *stages)
+static double unit_samples(const search_result *stages)
 {
     const soft_levels *levels = &stages->demod.levels;
     const double cells =
@@ -114,7 +114,7 @@ static double unit_samples(const interpretation *stages)
 }
 
 /* NaN where no carrier is on. `work` holds four arrays as long as the band. */
-static const float *measure_frequency(const interpretation *stages, float *work)
+static const float *measure_frequency(const search_result *stages, float *work)
 {
     const baseband *band = &stages->band;
     const size_t count = band->count;
@@ -155,7 +155,7 @@ static const float *measure_frequency(const interpretation *stages, float *work)
     return work;
 }
 
-static bool add_band(trace *view, const interpretation *stages, const segment *part_of,
+static bool add_band(trace *view, const search_result *stages, const segment *part_of,
                      time_range range)
 {
     const baseband *band = &stages->band;
@@ -255,7 +255,7 @@ static time_range covered_range(const tap_burst *part, const segment *part_of, t
 bool trace_add_part(trace *view, const tap_burst *part, const segment *part_of,
                     const time_range *zoom)
 {
-    const interpretation *stages = part->stages;
+    const search_result *stages = part->stages;
     const frame *whole = first_whole_frame(
         part, part_of->config->min_bits ? part_of->config->min_bits : USUAL_MIN_BITS);
     const bool empty = view->column_s == 0;

@@ -6,7 +6,7 @@
 #include <jansson.h>
 
 #include "inspect/segment.h"
-#include "receiver/interpret.h"
+#include "receiver/search.h"
 #include "receiver/tap.h"
 
 enum {

@@ -2,9 +2,9 @@
 
 #include <float.h>
 
-#include "dsp/audio.h"
-#include "dsp/notch.h"
-#include "dsp/survey.h"
+#include "channel/notch.h"
+#include "detect/survey.h"
+#include "level/audio.h"
 #include "support/numeric.h"
 
 /* No band is narrower, unless that keeps a stronger neighbour out: this passes 40 us symbols, weak
@@ -26,13 +26,13 @@ enum {
     NOTCH_CLEARANCE_BINS = 2
 };
 
-static track *partner_of(air *sky, const track *patch, const survey *seen)
+static track *partner_of(iq_input *input, const track *subject, const survey *seen)
 {
-    for (track *other = sky->following.tracks;
-         seen->paired && other < sky->following.tracks + MOST_TRACKS; other++) {
-        if (other != patch && other->open && !track_is_over_by(patch, other->born_sample) &&
-            !track_is_over_by(other, patch->born_sample) &&
-            labs(track_distance(other, seen->partner_bin, sky->watch.tile.bins)) <= 1) {
+    for (track *other = input->tracking.tracks;
+         seen->paired && other < input->tracking.tracks + MOST_TRACKS; other++) {
+        if (other != subject && other->open && !track_is_over_by(subject, other->born_sample) &&
+            !track_is_over_by(other, subject->born_sample) &&
+            labs(track_distance(other, seen->partner_bin, input->detection.tile.bins)) <= 1) {
             return other;
         }
     }
@@ -41,65 +41,67 @@ static track *partner_of(air *sky, const track *patch, const survey *seen)
 
 /* Either tone may be the first or the last to be on. But a clear one is never off for long, and
  * beyond that its partner's track follows another transmitter. */
-static void cover_partner(const air *sky, track *patch, const track *partner, bool continued)
+static void cover_partner(const iq_input *input, track *subject, const track *partner,
+                          bool continued)
 {
-    const int64_t reach = track_is_sure(patch, &sky->watch)
-                              ? LONE_TONE_TILES * (int64_t)sky->watch.tile.tile_samples
-                              : sky->most_samples;
+    const int64_t reach = track_is_sure(subject, &input->detection)
+                              ? LONE_TONE_TILES * (int64_t)input->detection.tile.tile_samples
+                              : input->most_samples;
     if (!continued) {
-        patch->from_sample =
-            CLAMPED(partner->from_sample, patch->from_sample - reach, patch->from_sample);
+        subject->from_sample =
+            CLAMPED(partner->from_sample, subject->from_sample - reach, subject->from_sample);
     }
-    if (partner->last_sample <= patch->last_sample + reach) {
-        patch->last_sample = GREATER(patch->last_sample, partner->last_sample);
+    if (partner->last_sample <= subject->last_sample + reach) {
+        subject->last_sample = GREATER(subject->last_sample, partner->last_sample);
     }
 }
 
-static burst_window frame_window(const air *sky, const track *patch, int64_t quiet_sample)
+static burst_window frame_window(const iq_input *input, const track *subject, int64_t quiet_sample)
 {
-    const int64_t tile_samples = (int64_t)sky->watch.tile.tile_samples;
-    const bool continues = patch->last_sample > quiet_sample;
+    const int64_t tile_samples = (int64_t)input->detection.tile.tile_samples;
+    const bool continues = subject->last_sample > quiet_sample;
     const int64_t end =
-        patch->until_sample > 0 ? patch->until_sample - tile_samples : sky->past.end;
-    const int64_t start = GREATER(patch->from_sample, sky->past.first);
+        subject->until_sample > 0 ? subject->until_sample - tile_samples : input->stored.end;
+    const int64_t start = GREATER(subject->from_sample, input->stored.first);
     /* A faint burst may go on after the detector has lost it. */
-    const bool sure = track_is_sure(patch, &sky->watch);
+    const bool sure = track_is_sure(subject, &input->detection);
     const int64_t tail_end =
-        patch->last_sample + (sure ? TAIL_TILES : DETECT_LAG_TILES) * tile_samples;
+        subject->last_sample + (sure ? TAIL_TILES : DETECT_LAG_TILES) * tile_samples;
     return (burst_window){.start_sample = start,
                           .end_sample = continues ? end : LESSER(end, tail_end),
-                          .reported_sample = patch->reported_sample,
-                          .continued = patch->due_sample > 0,
+                          .reported_sample = subject->reported_sample,
+                          .continued = subject->due_sample > 0,
                           .continues = continues,
                           .may_wait = true,
-                          .faint = !sure && patch->tiles < FAINT_TILES};
+                          .faint = !sure && subject->tiles < FAINT_TILES};
 }
 
-static void notch_carriers(const air *sky, const track *patch, const survey *seen, baseband *band)
+static void notch_carriers(const iq_input *input, const track *subject, const survey *seen,
+                           baseband *band)
 {
-    const spectrum *tile = &sky->watch.tile;
-    const double rate_hz = sky->shop->config.sample_rate_hz;
+    const spectrum *tile = &input->detection.tile;
+    const double rate_hz = input->state->config.sample_rate_hz;
     for (long bin = 0; bin < (long)tile->bins; bin++) {
-        if (!spurs_peak_at(&sky->watch.carriers, bin)) {
+        if (!spurs_peak_at(&input->detection.carriers, bin)) {
             continue;
         }
         const double offset_hz = remainder((double)bin * tile->bin_hz - band->center_hz, rate_hz);
         const bool on_signal =
-            labs(fft_signed(bin - patch->loudest_bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
+            labs(fft_signed(bin - subject->loudest_bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
             (seen->paired &&
              labs(fft_signed(bin - seen->partner_bin, tile->bins)) < NOTCH_CLEARANCE_BINS);
         if (!on_signal && fabs(offset_hz) < band->rate_hz / 2 + tile->bin_hz) {
-            notch_carrier(band, offset_hz, tile->bin_hz / 2, &sky->shop->pool);
+            notch_carrier(band, offset_hz, tile->bin_hz / 2, &input->state->pool);
         }
     }
 }
 
-static bool cut_band(air *sky, const track *patch, const survey *seen, const burst_window *window,
-                     baseband *band)
+static bool cut_band(iq_input *input, const track *subject, const survey *seen,
+                     const burst_window *window, baseband *band)
 {
-    const spectrum *tile = &sky->watch.tile;
-    const double rate_hz = sky->shop->config.sample_rate_hz;
-    const bool audio = sky->past.input == FOBRX_INPUT_ENVELOPE;
+    const spectrum *tile = &input->detection.tile;
+    const double rate_hz = input->state->config.sample_rate_hz;
+    const bool audio = input->stored.input == FOBRX_INPUT_ENVELOPE;
     const double filled_hz =
         audio ? 2 * fmax(-seen->low_hz, seen->high_hz) : seen->high_hz - seen->low_hz;
     const double least_hz = CLAMPED(seen->room_hz, NARROWEST_BAND_BINS / 4 * tile->bin_hz,
@@ -113,22 +115,22 @@ static bool cut_band(air *sky, const track *patch, const survey *seen, const bur
         decimation *= 2;
     }
     band->center_hz = audio ? 0 : (seen->low_hz + seen->high_hz) / 2;
-    if (!extract_bands(&sky->cutter, window->start_sample, window->end_sample, decimation, band, 1,
-                       &sky->shop->pool)) {
+    if (!extract_bands(&input->extraction, window->start_sample, window->end_sample, decimation,
+                       band, 1, &input->state->pool)) {
         return false;
     }
     if (audio) {
-        return audio_level(band, &sky->shop->pool);
+        return audio_level(band, &input->state->pool);
     }
     band->noise_power = seen->noise_per_hz * (float)band->rate_hz + FLT_MIN;
-    notch_carriers(sky, patch, seen, band);
+    notch_carriers(input, subject, seen, band);
     return true;
 }
 
-static signal_measures measure(const air *sky, const interpretation *result,
+static signal_measures measure(const iq_input *input, const search_result *result,
                                const burst_window *window)
 {
-    const fobrx_config *config = &sky->shop->config;
+    const fobrx_config *config = &input->state->config;
     const demodulation *demod = &result->demod;
     const bool audio = config->input == FOBRX_INPUT_ENVELOPE;
     const double unit_cells =
@@ -144,32 +146,32 @@ static signal_measures measure(const air *sky, const interpretation *result,
         .level_dbfs = power_db(on_power),
         .spike_db = result->agc.spike_db,
         .clipped =
-            !audio && history_clipped_share(&sky->past, window->start_sample, window->end_sample,
-                                            CLIP_PROBES) > CLIPPED_SHARE};
+            !audio && history_clipped_share(&input->stored, window->start_sample,
+                                            window->end_sample, CLIP_PROBES) > CLIPPED_SHARE};
 }
 
-static void move_on(air *sky, track *patch, const burst_window *window, int64_t handover)
+static void move_on(iq_input *input, track *subject, const burst_window *window, int64_t handover)
 {
-    const fobrx_config *config = &sky->shop->config;
-    const int64_t now = sky->past.end;
-    patch->open = window->continues;
-    patch->reported_sample = GREATER(patch->reported_sample, handover);
-    patch->from_sample = GREATER(patch->from_sample,
-                                 handover - (int64_t)(WINDOW_OVERLAP_S * config->sample_rate_hz));
-    patch->from_sample = GREATER(patch->from_sample, now - sky->most_samples * 3 / 4);
+    const fobrx_config *config = &input->state->config;
+    const int64_t now = input->stored.end;
+    subject->open = window->continues;
+    subject->reported_sample = GREATER(subject->reported_sample, handover);
+    subject->from_sample = GREATER(subject->from_sample,
+                                   handover - (int64_t)(WINDOW_OVERLAP_S * config->sample_rate_hz));
+    subject->from_sample = GREATER(subject->from_sample, now - input->most_samples * 3 / 4);
     /* Waiting longer each time keeps the work on one long frame linear in its length. */
-    patch->due_sample = now + GREATER((int64_t)(submit_window_s(config) * config->sample_rate_hz),
-                                      (now - patch->from_sample) / 2);
-    track_age(patch, sky->watch.tile.bins);
+    subject->due_sample = now + GREATER((int64_t)(submit_window_s(config) * config->sample_rate_hz),
+                                        (now - subject->from_sample) / 2);
+    track_age(subject, input->detection.tile.bins);
 }
 
 /* The other tone of a decoded FSK burst needs no work of its own. */
-static void move_tones_on(air *sky, const track *done, const demodulation *demod,
+static void move_tones_on(iq_input *input, const track *done, const demodulation *demod,
                           const burst_window *window, int64_t handover)
 {
-    const spectrum *tile = &sky->watch.tile;
-    const double rate_hz = sky->shop->config.sample_rate_hz;
-    for (track *other = sky->following.tracks; other < sky->following.tracks + MOST_TRACKS;
+    const spectrum *tile = &input->detection.tile;
+    const double rate_hz = input->state->config.sample_rate_hz;
+    for (track *other = input->tracking.tracks; other < input->tracking.tracks + MOST_TRACKS;
          other++) {
         const bool within = other != done && other->open &&
                             (other->due_sample > 0 || other->born_sample >= window->start_sample) &&
@@ -181,61 +183,62 @@ static void move_tones_on(air *sky, const track *done, const demodulation *demod
         const bool between = apart_hz < demod->deviation_hz &&
                              demod->deviation_hz < NARROWEST_BAND_BINS * tile->bin_hz;
         if (within && (between || fabs(apart_hz - demod->deviation_hz) < 3 * tile->bin_hz)) {
-            move_on(sky, other, window, handover);
+            move_on(input, other, window, handover);
         }
     }
 }
 
-void examine_track(air *sky, track *patch, int64_t quiet_sample)
+void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
 {
-    workshop *shop = sky->shop;
-    const spectrum *tile = &sky->watch.tile;
-    burst_window window = frame_window(sky, patch, quiet_sample);
+    receiver_state *state = input->state;
+    const spectrum *tile = &input->detection.tile;
+    burst_window window = frame_window(input, subject, quiet_sample);
     survey seen = {0};
-    if (sky->past.input != FOBRX_INPUT_ENVELOPE) {
-        detector_dc(&sky->watch, sky->cutter.dc);
+    if (input->stored.input != FOBRX_INPUT_ENVELOPE) {
+        detector_dc(&input->detection, input->extraction.dc);
     }
     if (window.end_sample - window.start_sample < (int64_t)tile->bins ||
-        !survey_track(&(surveyor){&sky->watch, &sky->following, &sky->cutter, &shop->pool}, patch,
-                      window.start_sample, window.end_sample, &seen) ||
+        !survey_track(
+            &(surveyor){&input->detection, &input->tracking, &input->extraction, &state->pool},
+            subject, window.start_sample, window.end_sample, &seen) ||
         seen.ghost) {
-        move_on(sky, patch, &window, window.end_sample);
+        move_on(input, subject, &window, window.end_sample);
         return;
     }
-    track *partner = partner_of(sky, patch, &seen);
+    track *partner = partner_of(input, subject, &seen);
     if (partner) {
-        cover_partner(sky, patch, partner, window.continued);
-        if (!window.continues && patch->last_sample > quiet_sample) {
+        cover_partner(input, subject, partner, window.continued);
+        if (!window.continues && subject->last_sample > quiet_sample) {
             return;
         }
-        window = frame_window(sky, patch, quiet_sample);
+        window = frame_window(input, subject, quiet_sample);
     }
-    window.may_wait = window.end_sample - window.start_sample < sky->most_samples;
-    window.bandwidth_hz = sky->following.single ? NAN : seen.high_hz - seen.low_hz + tile->bin_hz;
+    window.may_wait = window.end_sample - window.start_sample < input->most_samples;
+    window.bandwidth_hz = input->tracking.single ? NAN : seen.high_hz - seen.low_hz + tile->bin_hz;
     baseband band;
-    if (!cut_band(sky, patch, &seen, &window, &band)) {
-        move_on(sky, patch, &window, window.end_sample);
+    if (!cut_band(input, subject, &seen, &window, &band)) {
+        move_on(input, subject, &window, window.end_sample);
         return;
     }
-    interpretation result;
-    interpret_band(&(interpreter){&shop->config, &shop->plans, &shop->pool}, &band, seen.own_low_hz,
-                   seen.own_high_hz, &result);
-    if (!sky->following.single && result.demod.on_power > MOST_POWER_RATIO * patch->loudest) {
-        move_on(sky, patch, &window, window.end_sample);
+    search_result result;
+    search_band(&(search_context){&state->config, &state->plans, &state->pool}, &band,
+                seen.own_low_hz, seen.own_high_hz, &result);
+    if (!input->tracking.single && result.demod.on_power > MOST_POWER_RATIO * subject->loudest) {
+        move_on(input, subject, &window, window.end_sample);
         return;
     }
-    const signal_measures measures = measure(sky, &result, &window);
+    const signal_measures measures = measure(input, &result, &window);
     const double window_tiles =
-        submit_window_s(&shop->config) * shop->config.sample_rate_hz / (double)tile->tile_samples;
+        submit_window_s(&state->config) * state->config.sample_rate_hz / (double)tile->tile_samples;
     const bool lasting = window.continues && result.frames[0].count == 0 &&
-                         (double)patch->tiles > LASTING_SHARE * window_tiles;
+                         (double)subject->tiles > LASTING_SHARE * window_tiles;
     if (lasting) {
-        track_absorb(patch, &sky->watch);
+        track_absorb(subject, &input->detection);
         window.continues = false;
     }
-    const int64_t handover = submit_burst(shop, &result, &measures, &window);
+    const int64_t handover = submit_burst(state, &result, &measures, &window);
     if (result.modulation == FOBRX_MODULATION_FSK && result.frames[0].count > 0) {
-        move_tones_on(sky, patch, &result.demod, &window, handover);
+        move_tones_on(input, subject, &result.demod, &window, handover);
     }
-    move_on(sky, patch, &window, handover);
+    move_on(input, subject, &window, handover);
 }

@@ -2,10 +2,10 @@
 #ifndef FOBRX_RECEIVER_EXAMINE_H
 #define FOBRX_RECEIVER_EXAMINE_H
 
-#include "receiver/air.h"
+#include "receiver/iq_input.h"
 
 /* A track whose last tile is no later than `quiet_sample` has ended, and is closed. Any other moves
  * on to its next window. */
-void examine_track(air *sky, track *patch, int64_t quiet_sample);
+void examine_track(iq_input *input, track *subject, int64_t quiet_sample);
 
 #endif

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "receiver/air.h"
-#include "receiver/timings.h"
+#include "receiver/iq_input.h"
+#include "receiver/pulse_input.h"
 #include "support/numeric.h"
 
 static const size_t DEFAULT_MIN_BITS = 8;
@@ -17,14 +17,14 @@ static const uint64_t MOST_SAMPLES = (uint64_t)1 << 52U;
 static const size_t FIRST_CONFIG_SIZE = offsetof(fobrx_config, report_interval_s) + sizeof(double);
 
 struct fobrx_receiver {
-    workshop shop;
-    air sky;
-    timings pulses;
+    receiver_state state;
+    iq_input input;
+    pulse_input pulses;
 };
 
 static bool takes_pulses(const fobrx_receiver *receiver)
 {
-    return receiver->shop.config.input == FOBRX_INPUT_PULSES;
+    return receiver->state.config.input == FOBRX_INPUT_PULSES;
 }
 
 static fobrx_status complete_config(const fobrx_config *given, fobrx_config *config)
@@ -69,15 +69,16 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
     if (!made) {
         return FOBRX_ERROR_MEMORY;
     }
-    workshop *shop = &made->shop;
-    shop->config = completed;
-    shop->stats.noise_dbfs = shop->stats.signal_dbfs = NAN;
-    shop->edges[1].sample = INFINITY;
-    shop->book.config = &shop->config;
-    shop->book.stats = &shop->stats;
-    shop->book.on_record = on_record;
-    shop->book.user = user;
-    if (!(takes_pulses(made) ? timings_init(&made->pulses, shop) : air_init(&made->sky, shop))) {
+    receiver_state *state = &made->state;
+    state->config = completed;
+    state->stats.noise_dbfs = state->stats.signal_dbfs = NAN;
+    state->edges[1].sample = INFINITY;
+    state->messages.config = &state->config;
+    state->messages.stats = &state->stats;
+    state->messages.on_record = on_record;
+    state->messages.user = user;
+    if (!(takes_pulses(made) ? pulse_input_init(&made->pulses, state)
+                             : iq_input_init(&made->input, state))) {
         fobrx_receiver_destroy(made);
         return FOBRX_ERROR_MEMORY;
     }
@@ -87,8 +88,8 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
 
 static fobrx_status outcome(fobrx_receiver *receiver)
 {
-    const bool failed = receiver->shop.pool.failed;
-    receiver->shop.pool.failed = false;
+    const bool failed = receiver->state.pool.failed;
+    receiver->state.pool.failed = false;
     return failed ? FOBRX_ERROR_MEMORY : FOBRX_OK;
 }
 
@@ -98,9 +99,9 @@ fobrx_status fobrx_receiver_push(fobrx_receiver *receiver, const void *elements,
         return FOBRX_ERROR_ARGUMENT;
     }
     if (takes_pulses(receiver)) {
-        timings_push(&receiver->pulses, elements, count);
+        pulse_input_push(&receiver->pulses, elements, count);
     } else {
-        air_push(&receiver->sky, elements, count);
+        iq_input_push(&receiver->input, elements, count);
     }
     return outcome(receiver);
 }
@@ -108,19 +109,19 @@ fobrx_status fobrx_receiver_push(fobrx_receiver *receiver, const void *elements,
 fobrx_status fobrx_receiver_gap(fobrx_receiver *receiver, uint64_t lost_samples)
 {
     if (!receiver ||
-        lost_samples > MOST_SAMPLES - LESSER(receiver->shop.stats.samples, MOST_SAMPLES)) {
+        lost_samples > MOST_SAMPLES - LESSER(receiver->state.stats.samples, MOST_SAMPLES)) {
         return FOBRX_ERROR_ARGUMENT;
     }
-    fobrx_stats *stats = &receiver->shop.stats;
+    fobrx_stats *stats = &receiver->state.stats;
     const uint64_t next_sample = stats->samples + lost_samples;
-    input_edge *edges = receiver->shop.edges;
+    input_edge *edges = receiver->state.edges;
     edges[1] = (input_edge){(double)stats->samples, lost_samples > 0};
     if (takes_pulses(receiver)) {
-        timings_break(&receiver->pulses, (int64_t)next_sample);
+        pulse_input_break(&receiver->pulses, (int64_t)next_sample);
     } else {
-        air_break(&receiver->sky, (int64_t)next_sample);
+        iq_input_break(&receiver->input, (int64_t)next_sample);
     }
-    ledger_close(&receiver->shop.book);
+    assembler_close(&receiver->state.messages);
     stats->samples = stats->settled_sample = next_sample;
     edges[0] = (input_edge){(double)next_sample, lost_samples > 0};
     edges[1].sample = INFINITY;
@@ -134,29 +135,29 @@ fobrx_status fobrx_receiver_flush(fobrx_receiver *receiver)
 
 const fobrx_stats *fobrx_receiver_stats(const fobrx_receiver *receiver)
 {
-    return receiver ? &receiver->shop.stats : NULL;
+    return receiver ? &receiver->state.stats : NULL;
 }
 
 void fobrx_receiver_destroy(fobrx_receiver *receiver)
 {
     if (receiver) {
-        air_free(&receiver->sky);
-        timings_free(&receiver->pulses);
-        ledger_free(&receiver->shop.book);
-        fft_plans_free(&receiver->shop.plans);
-        scratch_free(&receiver->shop.pool);
+        iq_input_free(&receiver->input);
+        pulse_input_free(&receiver->pulses);
+        assembler_free(&receiver->state.messages);
+        fft_plans_free(&receiver->state.plans);
+        scratch_free(&receiver->state.pool);
         free(receiver);
     }
 }
 
 void receiver_tap_bursts(fobrx_receiver *receiver, tap_burst_callback on_burst, void *user)
 {
-    receiver->shop.on_burst = on_burst;
-    receiver->shop.burst_user = user;
+    receiver->state.on_burst = on_burst;
+    receiver->state.burst_user = user;
 }
 
 void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, void *user)
 {
-    receiver->shop.on_tile = on_tile;
-    receiver->shop.tile_user = user;
+    receiver->state.on_tile = on_tile;
+    receiver->state.tile_user = user;
 }

@@ -1,6 +1,6 @@
 #include "receiver/report.h"
 
-#include "protocols/naming.h"
+#include "makes/naming.h"
 #include "support/numeric.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <fobrx/receiver.h>
 
-#include "framing/message.h"
+#include "message/message.h"
 
 /* Whether the message is as long and as sure as the settings ask. */
 bool report_wanted(const fobrx_config *config, const message *sent);

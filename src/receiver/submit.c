@@ -36,16 +36,16 @@ static bool may_go_on(const frame *last, const burst_window *window, double rate
 }
 
 /* Where the next window must take over: at the end of the last whole frame. */
-static double handover_sample(const workshop *shop, const interpretation *result,
+static double handover_sample(const receiver_state *state, const search_result *result,
                               const burst_window *window)
 {
-    const double rate_hz = shop->config.sample_rate_hz;
+    const double rate_hz = state->config.sample_rate_hz;
     if (!window->continues) {
         return (double)window->end_sample;
     }
     double whole_end = (double)GREATER(window->reported_sample, window->start_sample);
     double latest =
-        (double)window->end_sample - KEPT_SHARE * submit_window_s(&shop->config) * rate_hz;
+        (double)window->end_sample - KEPT_SHARE * submit_window_s(&state->config) * rate_hz;
     for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
          list++) {
         for (const frame *next = list->frames; next < list->frames + list->count; next++) {
@@ -59,14 +59,14 @@ static double handover_sample(const workshop *shop, const interpretation *result
     return fmax(whole_end, latest);
 }
 
-static burst_verdict judge(const workshop *shop, const interpretation *result)
+static burst_verdict judge(const receiver_state *state, const search_result *result)
 {
     size_t longest = 0;
     for (size_t at = 0; at < result->frames[0].count; at++) {
         longest = GREATER(longest, result->frames[0].frames[at].count);
     }
     if (longest > 0) {
-        return longest >= shop->config.min_bits ? VERDICT_DECODED : VERDICT_TOO_SHORT;
+        return longest >= state->config.min_bits ? VERDICT_DECODED : VERDICT_TOO_SHORT;
     }
     if (result->demod.snr < CLEAR_SNR) {
         return VERDICT_TOO_WEAK;
@@ -75,11 +75,11 @@ static burst_verdict judge(const workshop *shop, const interpretation *result)
                                                                    : VERDICT_NO_LINE_CODE;
 }
 
-static void show_burst(workshop *shop, const interpretation *result,
+static void show_burst(receiver_state *state, const search_result *result,
                        const signal_measures *measures, const burst_window *window, double handover)
 {
     const soft_levels *levels = &result->demod.levels;
-    tap_pulse *pulses = TAKE(&shop->pool, tap_pulse, levels->pulses.count);
+    tap_pulse *pulses = TAKE(&state->pool, tap_pulse, levels->pulses.count);
     double start = (double)GREATER(window->start_sample, window->reported_sample);
     double end = fmax(handover, start);
     size_t count = 0;
@@ -102,7 +102,7 @@ static void show_burst(workshop *shop, const interpretation *result,
                              .end_sample = (uint64_t)end,
                              .continued = window->continued,
                              .continues = window->continues,
-                             .verdict = judge(shop, result),
+                             .verdict = judge(state, result),
                              .modulation = measures->modulation,
                              .offset_hz = measures->offset_hz,
                              .bandwidth_hz = window->bandwidth_hz,
@@ -112,57 +112,57 @@ static void show_burst(workshop *shop, const interpretation *result,
                              .pulses = pulses,
                              .pulse_count = count,
                              .stages = result};
-    shop->on_burst(&burst, shop->burst_user);
+    state->on_burst(&burst, state->burst_user);
 }
 
 /* A frame that touches the edge of the input may have gone on beyond it. */
-static float wholeness(const workshop *shop, const frame *next)
+static float wholeness(const receiver_state *state, const frame *next)
 {
     const symbol_shape *shapes = next->code.shapes;
     const float gap_us = fmaxf(shapes[0].lead + shapes[0].trail, shapes[1].lead + shapes[1].trail);
     const double reach =
-        (code_is_gridded(&next->code) ? 3 : 1.3) * gap_us * 1e-6 * shop->config.sample_rate_hz;
-    const double clearances[2] = {next->start_sample - shop->edges[0].sample,
-                                  shop->edges[1].sample - next->end_sample};
+        (code_is_gridded(&next->code) ? 3 : 1.3) * gap_us * 1e-6 * state->config.sample_rate_hz;
+    const double clearances[2] = {next->start_sample - state->edges[0].sample,
+                                  state->edges[1].sample - next->end_sample};
     float chance = 1;
     for (size_t side = 0; side < 2; side++) {
         chance = clearances[side] < reach
-                     ? fminf(chance, shop->edges[side].lost ? WHOLE_AT_LOSS : WHOLE_AT_END)
+                     ? fminf(chance, state->edges[side].lost ? WHOLE_AT_LOSS : WHOLE_AT_END)
                      : chance;
     }
     return chance;
 }
 
 /* The search tries many filters and codes, so even noise shows some evidence for one of them. */
-static float chance_nats(const interpretation *result, bool left_over)
+static float chance_nats(const search_result *result, bool left_over)
 {
     const float clutter = left_over ? 1 : 1 - result->choice.explained;
     return CHANCE_NATS + CLUTTER_NATS * clutter +
            (result->demod.snr < CLEAR_SNR * 3 ? FAINT_NATS : 0);
 }
 
-int64_t submit_burst(workshop *shop, const interpretation *result, const signal_measures *measures,
-                     const burst_window *window)
+int64_t submit_burst(receiver_state *state, const search_result *result,
+                     const signal_measures *measures, const burst_window *window)
 {
-    const double handover = handover_sample(shop, result, window);
+    const double handover = handover_sample(state, result, window);
     if (result->frames[0].count > 0 || !window->faint || window->continued || window->continues) {
-        shop->stats.bursts += !window->continued;
-        if (shop->on_burst) {
-            show_burst(shop, result, measures, window, handover);
+        state->stats.bursts += !window->continued;
+        if (state->on_burst) {
+            show_burst(state, result, measures, window, handover);
         }
     }
     for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
          list++) {
         for (frame *next = list->frames; next < list->frames + list->count; next++) {
-            next->wholeness = wholeness(shop, next);
+            next->wholeness = wholeness(state, next);
             next->chance_nats = chance_nats(result, list != result->frames);
             /* An edge is not found at quite the same sample in two windows. */
-            const double slack = next->code.unit * 1e-6 * shop->config.sample_rate_hz;
+            const double slack = next->code.unit * 1e-6 * state->config.sample_rate_hz;
             const bool is_new =
                 !window->continued || next->start_sample + slack >= (double)window->reported_sample;
             if (is_new && (!window->continues || next->end_sample <= handover) &&
-                !ledger_add(&shop->book, next, measures)) {
-                shop->pool.failed = true;
+                !assembler_add(&state->messages, next, measures)) {
+                state->pool.failed = true;
             }
         }
     }

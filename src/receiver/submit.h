@@ -1,10 +1,10 @@
-/* Hands a burst's frames to the ledger and shows the burst to the tap. A long burst is worked on in
- * windows, and this decides where the next one takes over. */
+/* Hands a burst's frames to the assembler and shows the burst to the tap. A long burst is worked on
+ * in windows, and this decides where the next one takes over. */
 #ifndef FOBRX_RECEIVER_SUBMIT_H
 #define FOBRX_RECEIVER_SUBMIT_H
 
-#include "receiver/interpret.h"
-#include "receiver/ledger.h"
+#include "receiver/assembler.h"
+#include "receiver/search.h"
 #include "receiver/tap.h"
 
 /* A burst has ended after this much quiet: longer than the gaps between frames, and short enough
@@ -24,13 +24,13 @@ typedef struct {
     fobrx_stats stats;
     fft_plans plans;
     scratch pool;
-    ledger book;
+    assembler messages;
     tap_burst_callback on_burst;
     void *burst_user;
     tap_tile_callback on_tile;
     void *tile_user;
     input_edge edges[2]; /* where the unbroken input begins, and ends if that is known yet */
-} workshop;
+} receiver_state;
 
 typedef struct {
     int64_t start_sample, end_sample;
@@ -43,8 +43,8 @@ typedef struct {
 } burst_window;
 
 /* Returns the sample up to which the burst is now dealt with. */
-int64_t submit_burst(workshop *shop, const interpretation *result, const signal_measures *measures,
-                     const burst_window *window);
+int64_t submit_burst(receiver_state *state, const search_result *result,
+                     const signal_measures *measures, const burst_window *window);
 
 /* How much of a burst that goes on is worked on at a time. */
 double submit_window_s(const fobrx_config *config);

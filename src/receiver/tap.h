@@ -34,7 +34,7 @@ typedef struct {
     double spike_db;
     const tap_pulse *pulses;
     size_t pulse_count;
-    const struct interpretation *stages; /* every stage's output: see receiver/interpret.h */
+    const struct search_result *stages; /* every stage's output: see receiver/search.h */
 } tap_burst;
 
 typedef void (*tap_burst_callback)(const tap_burst *burst, void *user);

@@ -169,7 +169,7 @@ static void a_burst_that_goes_on_holds_up_no_others(void **state)
 {
     (void)state;
     const fobrx_config config = {.sample_rate_hz = RATE_HZ};
-    const interpretation stages = {0};
+    const search_result stages = {0};
     inspection *seen = new_inspection((selection){.range = {0, INFINITY}});
     for (uint64_t at = 0; at < 500; at++) {
         const tap_burst part = {.start_sample = 100 * at,

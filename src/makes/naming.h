@@ -1,0 +1,30 @@
+/* Names a message's make, and reads its fields. */
+#ifndef FOBRX_MAKES_NAMING_H
+#define FOBRX_MAKES_NAMING_H
+
+#include "makes/fields.h"
+#include "message/message.h"
+
+enum {
+    MOST_READINGS = 3
+};
+
+typedef struct {
+    fobrx_reading reading;
+    field_list fields;
+    char code[FIELD_TEXT_SIZE];
+} held_reading;
+
+/* Points into itself, so it must not be moved. */
+typedef struct {
+    size_t first_bit, bit_count; /* which symbols are bits: the best make's word, if it has one */
+    size_t count;                /* 0 for an unknown make */
+    const fobrx_reading *readings[MOST_READINGS];
+    held_reading held[MOST_READINGS];
+} naming;
+
+/* `symbols` holds message_bit for each of the message's symbols. */
+void name_message(const message *sent, const uint8_t *symbols, double sample_rate_hz,
+                  naming *named);
+
+#endif

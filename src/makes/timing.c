@@ -1,0 +1,83 @@
+/* Compares a make's symbol shapes with those of a message.
+ *
+ * The blind decoder measured its shapes over whole frames, so they hold at any SNR at which it gets
+ * the bits. They are compared as the pulses and gaps that this message holds, since two sets of
+ * shapes can spell the same signal: alternating bits fit a gap-first code and a pulse-first one. */
+#include "makes/match.h"
+#include "support/numeric.h"
+
+/* A 1:2 code misses a 1:3 code by 0.43 units; real remotes miss their own by under 0.15. */
+static const float MOST_MISFIT_UNITS = 0.22F;
+/* The shapes of a weak signal are rougher. */
+static const float MOST_WEAK_MISFIT_UNITS = 0.33F;
+/* A long run's error grows with its length. */
+static const float MOST_MISFIT_SHARE = 0.025F;
+/* Slow transmitters and receivers stretch pulses, by a quarter of a unit in real recordings. */
+static const float MOST_BIAS_UNITS = 0.5F;
+
+enum {
+    MOST_WIDTHS = 6 /* a pulse for each symbol, and a gap for each pair of them */
+};
+
+typedef struct {
+    float units;
+    float us;
+    float sign; /* of the bias: 1 for a pulse, -1 for a gap */
+} width;
+
+static size_t list_widths(const make *kind, const sighting *seen, width widths[MOST_WIDTHS])
+{
+    unsigned pairs = 0;
+    unsigned singles = 1U << seen->symbols[0];
+    for (size_t at = 1; at < seen->count; at++) {
+        pairs |= 1U << (2 * seen->symbols[at - 1] + seen->symbols[at]);
+        singles |= 1U << seen->symbols[at];
+    }
+    const symbol_shape *wanted = kind->shapes;
+    const symbol_shape *shown = seen->code->shapes;
+    size_t count = 0;
+    for (size_t bit = 0; bit < 2; bit++) {
+        if (singles >> bit & 1) {
+            widths[count++] = (width){wanted[bit].pulse, shown[bit].pulse, 1};
+        }
+        for (size_t next = 0; next < 2; next++) {
+            if (pairs >> (2 * bit + next) & 1) {
+                widths[count++] = (width){wanted[bit].trail + wanted[next].lead,
+                                          shown[bit].trail + shown[next].lead, -1};
+            }
+        }
+    }
+    return count;
+}
+
+float fitting_unit_us(const make *kind, const sighting *seen)
+{
+    if (code_is_gridded(seen->code)) {
+        return seen->code->unit;
+    }
+    width widths[MOST_WIDTHS];
+    const size_t count = list_widths(kind, seen, widths);
+
+    /* Least squares for us = unit * units + bias * sign. */
+    float units_units = 0;
+    float units_sign = 0;
+    float units_us = 0;
+    float sign_us = 0;
+    for (const width *each = widths; each < widths + count; each++) {
+        units_units += each->units * each->units;
+        units_sign += each->units * each->sign;
+        units_us += each->units * each->us;
+        sign_us += each->sign * each->us;
+    }
+    const float determinant = units_units * (float)count - units_sign * units_sign;
+    const float unit_us = (units_us * (float)count - sign_us * units_sign) / determinant;
+    const float bias_us = (sign_us * units_units - units_us * units_sign) / determinant;
+
+    const float most_units = seen->weak ? MOST_WEAK_MISFIT_UNITS : MOST_MISFIT_UNITS;
+    bool fits = fabsf(bias_us) <= MOST_BIAS_UNITS * unit_us;
+    for (const width *each = widths; fits && each < widths + count; each++) {
+        const float misfit_us = each->us - unit_us * each->units - bias_us * each->sign;
+        fits = fabsf(misfit_us) <= unit_us * (most_units + MOST_MISFIT_SHARE * each->units);
+    }
+    return fits ? unit_us : 0;
+}

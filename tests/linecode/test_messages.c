@@ -1,0 +1,192 @@
+/* Grouping repeats, adding their soft bits, and telling damage from other codes. */
+#include "unit.h"
+
+#include <string.h>
+
+#include "message/damage.h"
+
+static const char BITS[] = "101100111000101001010011";
+static const signal_measures MEASURES = {.modulation = FOBRX_MODULATION_OOK, .snr_db = 30};
+static const float SURE_NATS = 20;
+static const float DOUBTFUL_NATS = 1;
+enum {
+    MOST_SYMBOLS = 64
+};
+
+/* In the text, 'o' and 'i' are a doubtful 0 and 1. Valid until the next call. */
+static const frame *frame_of(const char *text, fobrx_coding coding, double slot)
+{
+    static symbol_odds margined[MOST_SYMBOLS + 2 * FRAME_MARGIN];
+    symbol_odds *odds = margined + FRAME_MARGIN;
+    static frame made;
+    const size_t count = strlen(text);
+    for (size_t at = 0; at < FRAME_MARGIN; at++) {
+        margined[at] = odds[count + at] = (symbol_odds){{-SURE_NATS, -SURE_NATS, 0}};
+    }
+    for (size_t at = 0; at < count; at++) {
+        odds[at] = (symbol_odds){{0, 0, -SURE_NATS}};
+        odds[at].nats[text[at] == '0' || text[at] == 'o'] =
+            text[at] > '1' ? -DOUBTFUL_NATS : -SURE_NATS;
+    }
+    made = (frame){.code = {.coding = coding, .unit = 350},
+                   .count = count,
+                   .odds = odds,
+                   .start_sample = 1000 * slot,
+                   .end_sample = 1000 * slot + 800,
+                   .evidence = 4 * (float)count,
+                   .chance_nats = 20,
+                   .wholeness = 1};
+    return &made;
+}
+
+static bool take(message *sent, const char *text, double slot)
+{
+    return message_take(sent, frame_of(text, sent->code.coding, slot), &MEASURES);
+}
+
+static void begin(message *sent, const char *text, fobrx_coding coding, int first, int repeats)
+{
+    assert_true(message_begin(sent, frame_of(text, coding, first), &MEASURES));
+    for (int repeat = 1; repeat < repeats; repeat++) {
+        assert_true(take(sent, text, first + repeat));
+    }
+}
+
+static void assert_bits(const message *sent, const char *bits)
+{
+    assert_int_equal(message_bit_count(sent), strlen(bits));
+    for (size_t at = 0; bits[at]; at++) {
+        assert_int_equal(message_bit(sent, at), bits[at] - '0');
+    }
+}
+
+static void one_damaged_header_does_not_speak_for_the_message(void **state)
+{
+    (void)state;
+    static const frame_context whole = {{4000, 8000, 27000}, {900, 350, 11000}};
+    static const frame_context damaged = {{4000, 380, 35}, {INFINITY}};
+    for (int spoilt = 0; spoilt < 4; spoilt++) {
+        message sent = {0};
+        for (int repeat = 0; repeat < 4; repeat++) {
+            frame next = *frame_of(BITS, FOBRX_CODING_PWM, repeat);
+            next.context = repeat == spoilt ? damaged : whole;
+            assert_true((repeat ? message_take : message_begin)(&sent, &next, &MEASURES));
+        }
+        assert_near(sent.context.before_us[1], 8000, 0);
+        assert_near(sent.context.after_us[2], 11000, 0);
+        message_free(&sent);
+    }
+}
+
+static void repeats_that_are_each_wrong_add_up_to_the_right_bits(void **state)
+{
+    (void)state;
+    message sent = {0};
+    begin(&sent, "10o100111000101001010011", FOBRX_CODING_PWM, 0, 1);
+    assert_near(message_confidence(&sent), 1 / (1 + expf(-DOUBTFUL_NATS)), 0.01);
+    assert_true(take(&sent, "1011001110i0101001010011", 1));
+    assert_bits(&sent, BITS);
+    assert_int_equal(sent.frames, 2);
+    assert_near(message_confidence(&sent), 1, 1e-3);
+    message_free(&sent);
+}
+
+static void a_clean_frame_that_differs_in_one_bit_is_another_code(void **state)
+{
+    (void)state;
+    const char *neighbour = "101100111000101001011011";
+    message sent = {0};
+    message other = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 5);
+    assert_false(take(&sent, neighbour, 5));
+    begin(&other, neighbour, FOBRX_CODING_PWM, 5, 1);
+    assert_false(message_merge(&sent, &other));
+    assert_false(damage_explains(&sent, &other));
+    message_free(&sent);
+    message_free(&other);
+}
+
+static void a_copy_of_a_frame_is_counted_once(void **state)
+{
+    (void)state;
+    message sent = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 2);
+    assert_true(take(&sent, BITS, 1.01));
+    assert_int_equal(sent.frames, 2);
+    message_free(&sent);
+}
+
+static void cut_and_doubtful_repeats_are_damage(void **state)
+{
+    (void)state;
+    const char *spoilt[] = {"10110011100010", "1000101001010011", "1011o0111i0i1o1001i10011"};
+    message sent = {0};
+    message other = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 3);
+    for (size_t at = 0; at < 3; at++) {
+        begin(&other, spoilt[at], FOBRX_CODING_PWM, 3, 1);
+        assert_true(damage_explains(&sent, &other));
+        assert_false(damage_explains(&other, &sent));
+    }
+    message_free(&sent);
+    message_free(&other);
+}
+
+static void a_loud_scrap_does_not_displace_the_repeats_under_it(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message scraps[2] = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 5);
+    begin(&scraps[0], "1101000111010", FOBRX_CODING_NRZ, 0, 1);
+    begin(&scraps[1], &BITS[6], FOBRX_CODING_PWM, 0, 1);
+    for (message *scrap = scraps; scrap < scraps + 2; scrap++) {
+        scrap->measures.snr_db += 10;
+        scrap->measures.level_dbfs += 10;
+        assert_true(damage_explains(&sent, scrap));
+        assert_false(damage_explains(scrap, &sent));
+        message_free(scrap);
+    }
+    message_free(&sent);
+}
+
+static void a_last_short_pulse_is_a_sync_only_after_whole_bytes(void **state)
+{
+    (void)state;
+    message sent = {0};
+    begin(&sent, "1011001110001010010100110", FOBRX_CODING_PWM, 0, 1);
+    assert_bits(&sent, BITS);
+    begin(&sent, "1011001110000", FOBRX_CODING_PWM, 0, 1);
+    assert_bits(&sent, "1011001110000");
+    message_free(&sent);
+}
+
+static void a_longer_preamble_makes_no_other_message(void **state)
+{
+    (void)state;
+    const char *bits = "1111111111110010110100111010";
+    message sent = {0};
+    message first = {0};
+    begin(&first, "111111111111111111111111111111110010110100111010", FOBRX_CODING_MANCHESTER, 0,
+          1);
+    begin(&sent, bits, FOBRX_CODING_MANCHESTER, 1, 3);
+    assert_true(message_merge(&sent, &first));
+    assert_bits(&sent, bits);
+    assert_int_equal(sent.frames, 4);
+    message_free(&sent);
+    message_free(&first);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(repeats_that_are_each_wrong_add_up_to_the_right_bits),
+        cmocka_unit_test(one_damaged_header_does_not_speak_for_the_message),
+        cmocka_unit_test(a_clean_frame_that_differs_in_one_bit_is_another_code),
+        cmocka_unit_test(a_copy_of_a_frame_is_counted_once),
+        cmocka_unit_test(cut_and_doubtful_repeats_are_damage),
+        cmocka_unit_test(a_loud_scrap_does_not_displace_the_repeats_under_it),
+        cmocka_unit_test(a_last_short_pulse_is_a_sync_only_after_whole_bytes),
+        cmocka_unit_test(a_longer_preamble_makes_no_other_message)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,6 @@
+add_library(fobrx_senders STATIC air.c fixed_senders.c rolling_senders.c sender.c)
+target_link_libraries(fobrx_senders PUBLIC fobrx_hearing)
+
+fobrx_add_tests(fobrx_senders)
+fobrx_add_python_tests(${Python3_EXECUTABLE})
+set_tests_properties(makes_recordings PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,0 +1,208 @@
+/* When a make is claimed, and when not. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "air.h"
+#include "makes/naming.h"
+#include "makes/registry.h"
+#include "support/numeric.h"
+
+#define BITS_12 "011010011101"
+#define BITS_24 "101100111000101001010010"
+#define BITS_40 BITS_24 "1100010100010001"
+#define BITS_52 BITS_40 BITS_12
+
+enum {
+    REPEATS = 4
+};
+
+typedef struct {
+    const char *head;
+    const char *bits;
+    double short_us, long_us; /* a long_us of 0 means gap first, 1:2 */
+    const char *tail;
+    double gap_us;
+    const char *makes;
+} claim;
+
+static heard_record hear_claim(const claim *sent, fobrx_config config, size_t records)
+{
+    remote fob = {.gap_us = sent->gap_us};
+    add_runs(&fob, sent->head);
+    if (sent->long_us > 0) {
+        gen_runs_add_pwm(&fob.frame, sent->bits, sent->short_us, sent->long_us);
+    } else {
+        add_gap_first(&fob, sent->bits, sent->short_us);
+    }
+    add_runs(&fob, sent->tail);
+    hearing heard = {0};
+    hear_pulses(&fob, REPEATS, config, &heard);
+    gen_runs_free(&fob.frame);
+    assert_int_equal(heard.count, records);
+    return heard.records[0];
+}
+
+static void assert_claims(const claim *claims, size_t count)
+{
+    for (const claim *sent = claims; sent < claims + count; sent++) {
+        const heard_record record = hear_claim(sent, default_config(), 1);
+        if (strcmp(record.makes, sent->makes) != 0 || !strstr(record.bits, sent->bits)) {
+            fail_msg("row %td: \"%s\" with %s", sent - claims, record.makes, record.bits);
+        }
+    }
+}
+
+static void timing_framing_and_length_must_all_fit(void **state)
+{
+    (void)state;
+    static const claim claims[] = {
+        {"", BITS_24, 350, 1050, "350", 10850, "ev1527"},
+        {"", BITS_24, 350, 700, "350", 10850, ""},         /* the ratio */
+        {"", BITS_24, 1200, 3600, "1200", 37200, ""},      /* the clock */
+        {"", BITS_24, 350, 1050, "350", 4200, ""},         /* the pause */
+        {"", BITS_24, 350, 1050, "350", 25000, ""},        /* the pause */
+        {"", BITS_24, 350, 1050, "", 10850, ""},           /* no sync */
+        {"", BITS_24 "0110", 350, 1050, "350", 10850, ""}, /* the length */
+        {"4800 -1500", BITS_40, 360, 720, "", 7500, "dooya"},
+        {"2400 -1500", BITS_40, 360, 720, "", 7500, ""}, /* the header's pulse */
+        {"4800 -3000", BITS_40, 360, 720, "", 7500, ""}, /* the header's gap */
+        {"", BITS_40, 360, 720, "", 7500, ""},           /* no header */
+        {"12000 -500", "11111111" BITS_24 "010010011011", 500, 1000, "", 0, "hormann-hsm"},
+        {"12000 -500", "11110111" BITS_24 "010010011011", 500, 1000, "", 0, ""}, /* a fixed bit */
+        {"", "1011111010101010101110101", 300, 900, "900", 7500, "smc5326"},
+        {"", "1001111010101010101110101", 300, 900, "900", 7500, ""}, /* no pin sends 01 */
+    };
+    assert_claims(claims, COUNT_OF(claims));
+}
+
+static void makes_that_cannot_be_told_apart_are_all_given(void **state)
+{
+    (void)state;
+    static const claim claims[] = {{"320", BITS_12, 320, 0, "", 11520, "holtek-ht12,came"},
+                                   {"320", BITS_12, 320, 0, "", 15040, "came"},
+                                   {"200", BITS_12, 200, 0, "", 7200, "holtek-ht12"},
+                                   {"700", BITS_12, 700, 0, "", 25200, "nice-flo,holtek-ht12"},
+                                   {"350", BITS_24, 350, 0, "", 16500, "came"},
+                                   {"700", BITS_24, 350, 0, "", 16500, "gate-tx"}};
+    assert_claims(claims, COUNT_OF(claims));
+}
+
+static void a_dropout_in_a_header_is_passed_over(void **state)
+{
+    (void)state;
+    static const claim dropout = {"2000 -20 2780 -1500", BITS_40, 360, 720, "", 7500, "dooya"};
+    assert_claims(&dropout, 1);
+}
+
+static void a_closing_sync_that_passes_for_a_one_is_no_bit(void **state)
+{
+    (void)state;
+    static const claim sent = {"1500 -1500", BITS_52, 500, 1000, "1100", 19000, NULL};
+    const heard_record record = hear_claim(&sent, default_config(), 1);
+    assert_string_equal(record.makes, "nice-flor-s");
+    assert_string_equal(record.bits, BITS_52);
+}
+
+static void settings_apply_to_the_corrected_bits(void **state)
+{
+    (void)state;
+    static const claim came = {"320", BITS_12, 320, 0, "", 15040, NULL};
+    fobrx_config config = FOBRX_CONFIG_INIT;
+    config.min_bits = 12;
+    config.invert = true;
+    const heard_record record = hear_claim(&came, config, 1);
+    assert_string_equal(record.bits, "100101100010");
+    assert_string_equal(record.reading, "962 dip=1001011000 button=2");
+    config.min_bits = 13;
+    hear_claim(&came, config, 0);
+}
+
+static void descriptors_stay_within_their_frames(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < MAKE_COUNT; i++) {
+        const make *kind = registered_makes[i];
+        assert_int_equal(strspn(kind->name, "abcdefghijklmnopqrstuvwxyz0123456789-"),
+                         strlen(kind->name));
+        assert_true(kind->square || kind->before[0].most > 0 || kind->after[0].most > 0 ||
+                    kind->pause.most > 0);
+        const size_t longest = GREATER(kind->lengths[0], kind->lengths[1]);
+        assert_true(kind->unpack || (kind->code_bits ? kind->code_bits : longest) <= 64);
+        for (size_t field = 0; field < MOST_FIELDS && kind->fields[field].name; field++) {
+            const field_rule *rule = &kind->fields[field];
+            for (const bit_span *part = rule->spans; part < rule->spans + MOST_FIELD_SPANS;
+                 part++) {
+                assert_in_range(part->first + part->width, 0,
+                                rule->only_with_bits ? rule->only_with_bits : kind->lengths[0]);
+            }
+        }
+    }
+}
+
+static float random_width_us(gen_random *random, float unit_us)
+{
+    return gen_below(random, 30) ? unit_us * (float)gen_below(random, 40) : INFINITY;
+}
+
+/* A make's coding, clock and about its length, with any bits and anything around them. */
+static void make_random_message(gen_random *random, message *sent, uint8_t *symbols)
+{
+    const make *kind = registered_makes[gen_below(random, MAKE_COUNT)];
+    const float unit_us = (float)gen_uniform(random, kind->unit_us.least, kind->unit_us.most);
+    sent->code =
+        code_scaled((line_code){kind->coding, {kind->shapes[0], kind->shapes[1]}, 1, 0}, unit_us);
+    sent->count = kind->lengths[0] + gen_below(random, 3);
+    sent->measures.snr_db = gen_uniform(random, 5, 40);
+    sent->frames = sent->repeat_count = 1 + gen_below(random, 2);
+    sent->repeats[1].start_sample = random_width_us(random, unit_us);
+    for (size_t run = 0; run < CONTEXT_RUNS; run++) {
+        sent->context.before_us[run] = random_width_us(random, unit_us);
+        sent->context.after_us[run] = random_width_us(random, unit_us);
+    }
+    for (size_t at = 0; at < sent->count; at++) {
+        symbols[at] = (uint8_t)gen_below(random, 2);
+        sent->odds[at] = (symbol_odds){{symbols[at] ? -9 : 0, symbols[at] ? 0 : -9, -9}};
+    }
+}
+
+static void any_message_gives_a_well_formed_naming(void **state)
+{
+    (void)state;
+    gen_random random = {7};
+    static symbol_odds odds[MOST_MAKE_BITS + 2];
+    static message sent = {.odds = odds};
+    size_t readings = 0;
+    for (size_t trial = 0; trial < 20000; trial++) {
+        uint8_t symbols[COUNT_OF(odds)];
+        naming named;
+        make_random_message(&random, &sent, symbols);
+        name_message(&sent, symbols, 1e6, &named);
+        assert_in_range(named.first_bit + named.bit_count, sent.count - 1, sent.count);
+        assert_in_range(named.first_bit, 0, named.count > 0);
+        for (size_t i = 0; i < named.count; i++, readings++) {
+            const char *code = named.readings[i]->code;
+            assert_in_range(strlen(code), 2, 16);
+            assert_int_equal(strspn(code, "0123456789abcdef"), strlen(code));
+        }
+    }
+    assert_true(readings > 100);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(timing_framing_and_length_must_all_fit),
+        cmocka_unit_test(makes_that_cannot_be_told_apart_are_all_given),
+        cmocka_unit_test(a_dropout_in_a_header_is_passed_over),
+        cmocka_unit_test(a_closing_sync_that_passes_for_a_one_is_no_bit),
+        cmocka_unit_test(settings_apply_to_the_corrected_bits),
+        cmocka_unit_test(descriptors_stay_within_their_frames),
+        cmocka_unit_test(any_message_gives_a_well_formed_naming)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,169 @@
+/* Every make, from random fields through the air and back. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "air.h"
+#include "makes/registry.h"
+
+static const double CLOCK_ERROR = 0.15;
+static const double STRONG_SNR_DB = 28;
+static const double WEAK_SNR_DB = 13;
+
+enum {
+    REPEATS = 4,
+    TRIALS = 4,
+    FEWEST_LONE_RUNS = 40 /* the blind decoder wants a repeat of a frame much shorter than this */
+};
+
+static bool is_rolling(const sender *kind)
+{
+    const sender *each = rolling_senders;
+    while (each->protocol && each != kind) {
+        each++;
+    }
+    return each == kind;
+}
+
+static void assert_read_back(const sender *kind, const remote *fob, const hearing *heard)
+{
+    if (heard->count != 1 || !is_won_by(heard->records, kind->protocol)) {
+        fail_msg("%s %s gave %zu records, the first of them \"%s\"", kind->protocol, fob->reading,
+                 heard->count, heard->count ? heard->records->makes : "");
+    }
+    assert_string_equal(heard->records->reading, fob->reading);
+    assert_int_equal(heard->records->check, kind->has_check ? FOBRX_CHECK_OK : FOBRX_CHECK_NONE);
+    assert_int_equal(heard->records->rolling, is_rolling(kind));
+    if (*fob->bits) {
+        assert_string_equal(heard->records->bits, fob->bits);
+    }
+}
+
+static gen_press detuned_press(gen_random *random, size_t trial)
+{
+    return (gen_press){.repeats = REPEATS,
+                       .offset_hz = gen_uniform(random, -50e3, 50e3),
+                       .clock_error = trial % 2 ? CLOCK_ERROR : -CLOCK_ERROR,
+                       .edge_us = 8};
+}
+
+static void every_make_has_a_sender(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < MAKE_COUNT; i++) {
+        if (!sender_named(registered_makes[i]->name)) {
+            fail_msg("%s has no sender", registered_makes[i]->name);
+        }
+    }
+    assert_null(sender_at(MAKE_COUNT));
+}
+
+static void through_iq_with_the_clock_off(void **state)
+{
+    (void)state;
+    for (size_t i = 0; sender_at(i); i++) {
+        for (size_t trial = 0; trial < TRIALS; trial++) {
+            gen_random random = {trial};
+            remote fob = {.random = &random};
+            hearing heard;
+            sender_at(i)->send(&fob);
+            hear_iq(&fob, detuned_press(&random, trial), STRONG_SNR_DB, &heard);
+            assert_read_back(sender_at(i), &fob, &heard);
+            gen_runs_free(&fob.frame);
+        }
+    }
+}
+
+static void through_pulses(void **state)
+{
+    (void)state;
+    for (size_t i = 0; sender_at(i); i++) {
+        for (size_t trial = 0; trial < TRIALS; trial++) {
+            gen_random random = {trial};
+            remote fob = {.random = &random};
+            hearing heard;
+            sender_at(i)->send(&fob);
+            hear_pulses(&fob, REPEATS, default_config(), &heard);
+            assert_read_back(sender_at(i), &fob, &heard);
+            gen_runs_free(&fob.frame);
+        }
+    }
+}
+
+/* One frame shows no pause, so its make need not come first. */
+static void a_lone_frame_is_named(void **state)
+{
+    (void)state;
+    for (size_t i = 0; sender_at(i); i++) {
+        gen_random random = {1};
+        remote fob = {.random = &random};
+        hearing heard;
+        sender_at(i)->send(&fob);
+        hear_pulses(&fob, 1, default_config(), &heard);
+        if (fob.frame.count >= FEWEST_LONE_RUNS &&
+            (heard.count != 1 || !strstr(heard.records->makes, sender_at(i)->protocol))) {
+            fail_msg("%s was not named", sender_at(i)->protocol);
+        }
+        gen_runs_free(&fob.frame);
+    }
+}
+
+static void a_wrong_checksum_is_reported(void **state)
+{
+    (void)state;
+    for (size_t i = 0; sender_at(i); i++) {
+        if (sender_at(i)->has_check) {
+            gen_random random = {i};
+            remote fob = {.random = &random, .spoil_check = true};
+            hearing heard;
+            sender_at(i)->send(&fob);
+            hear_pulses(&fob, REPEATS, default_config(), &heard);
+            assert_int_equal(heard.count, 1);
+            assert_string_equal(heard.records->makes, sender_at(i)->protocol);
+            assert_int_equal(heard.records->check, FOBRX_CHECK_FAILED);
+            gen_runs_free(&fob.frame);
+        }
+    }
+}
+
+/* At this SNR noise cuts up nearly every header and pause. */
+static void weak_presses_with_the_right_bits_are_named(void **state)
+{
+    (void)state;
+    size_t decoded = 0;
+    size_t named = 0;
+    for (size_t i = 0; sender_at(i); i++) {
+        for (size_t trial = 0; trial < TRIALS; trial++) {
+            gen_random random = {trial};
+            remote fob = {.random = &random};
+            hearing heard;
+            sender_at(i)->send(&fob);
+            hear_iq(&fob, detuned_press(&random, trial), WEAK_SNR_DB, &heard);
+            const heard_record *record = heard.records;
+            if (heard.count == 1 && *fob.bits && strstr(record->bits, fob.bits)) {
+                decoded++;
+                named += is_won_by(record, sender_at(i)->protocol) &&
+                         strcmp(record->reading, fob.reading) == 0;
+            }
+            gen_runs_free(&fob.frame);
+        }
+    }
+    assert_in_range(decoded, MAKE_COUNT * TRIALS * 3 / 4, MAKE_COUNT * TRIALS);
+    assert_in_range(named, decoded * 97 / 100, decoded);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_make_has_a_sender),
+        cmocka_unit_test(through_iq_with_the_clock_off),
+        cmocka_unit_test(through_pulses),
+        cmocka_unit_test(a_lone_frame_is_named),
+        cmocka_unit_test(a_wrong_checksum_is_reported),
+        cmocka_unit_test(weak_presses_with_the_right_bits_are_named)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
