@@ -60,7 +60,7 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
     result->gains = demod->relevels ? TAKE(pool, float, count) : NULL;
     result->levels.pulses.spans = TAKE(pool, span, count / 2 + 1);
     if (demod->kind != DEMOD_AMPLITUDE) {
-        result->levels.carrier.spans = TAKE(pool, span, count / 8 + 1);
+        result->levels.carrier.spans = TAKE(pool, span, count / 2 + 1);
         result->levels.carrier_nats = TAKE(pool, float, count);
     }
     return !pool->failed;

@@ -1,7 +1,6 @@
 #include "detect/spectrum.h"
 
 #include <float.h>
-#include <liquid/liquid.h>
 #include <string.h>
 
 #include "channel/blank.h"
@@ -36,7 +35,9 @@ bool spectrum_init(spectrum *tile, double sample_rate_hz, scratch *pool)
         return false;
     }
     for (size_t at = 0; at < 2 * bins * batch_frames; at++) {
-        tile->window[at] = liquid_hann(at / 2 % bins, bins + 1) * 2 / (float)bins;
+        /* Hann, written out: liquid-dsp has its own only from release 1.4. */
+        const float radians = (float)(2 * M_PI * (double)(at / 2 % bins) / (double)bins);
+        tile->window[at] = (1 - cosf(radians)) / (float)bins;
     }
     return true;
 }
