@@ -24,6 +24,7 @@ typedef struct {
     size_t tiles;
 
     /* For the owner; zero at birth. */
+    uint64_t burst_id;
     int64_t due_sample;
     int64_t reported_sample;
 } track;

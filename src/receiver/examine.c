@@ -67,7 +67,8 @@ static burst_window frame_window(const iq_input *input, const track *subject, in
     const bool sure = track_is_sure(subject, &input->detection);
     const int64_t tail_end =
         subject->last_sample + (sure ? TAIL_TILES : DETECT_LAG_TILES) * tile_samples;
-    return (burst_window){.start_sample = start,
+    return (burst_window){.burst_id = subject->burst_id,
+                          .start_sample = start,
                           .end_sample = continues ? end : LESSER(end, tail_end),
                           .reported_sample = subject->reported_sample,
                           .continued = subject->due_sample > 0,
@@ -192,6 +193,7 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
 {
     receiver_state *state = input->state;
     const spectrum *tile = &input->detection.tile;
+    subject->burst_id = subject->burst_id ? subject->burst_id : ++state->last_burst_id;
     burst_window window = frame_window(input, subject, quiet_sample);
     survey seen = {0};
     if (input->stored.input != FOBRX_INPUT_ENVELOPE) {

@@ -78,7 +78,7 @@ static void examine_due(iq_input *input, bool all)
         const scratch_mark mark = input->state->pool.top;
         examine_track(input, subject,
                       all ? INT64_MAX : input->stored.end - samples_in(input, BURST_HANG_S));
-        input->state->pool.top = mark;
+        receiver_release(input->state, mark);
     }
 }
 
@@ -158,7 +158,7 @@ static void watch_tile(iq_input *input, int64_t start)
         show_tile(input, start);
         tracker_step(&input->tracking, &input->detection, input->stored.end);
     } else {
-        input->state->pool.failed = true;
+        input->state->out_of_memory = true;
     }
     input->tile_start = input->stored.end;
 }
@@ -177,7 +177,7 @@ static void finish_tile(iq_input *input)
     if (!history_reserve(
             &input->stored,
             (size_t)(input->stored.end - GREATER(needed, input->stored.first) + tile_samples))) {
-        input->state->pool.failed = true;
+        input->state->out_of_memory = true;
     }
     update_stats(input, needed);
 }

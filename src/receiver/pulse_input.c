@@ -141,7 +141,9 @@ static void examine_pulses(pulse_input *input, bool continues)
     const scratch_mark mark = state->pool.top;
     const int64_t margin = samples_in(input, MARGIN_S);
     const int64_t start = input->pulses[0].start - margin;
-    burst_window window = {.start_sample = start,
+    input->burst_id = input->continued ? input->burst_id : ++state->last_burst_id;
+    burst_window window = {.burst_id = input->burst_id,
+                           .start_sample = start,
                            .end_sample = continues ? input->now
                                                    : input->pulses[input->count - 1].end + margin,
                            .reported_sample = input->reported_sample,
@@ -151,7 +153,7 @@ static void examine_pulses(pulse_input *input, bool continues)
                                        input->now - start < samples_in(input, LONGEST_WINDOW_S),
                            .bandwidth_hz = NAN};
     const int64_t handover = examine_window(input, &window);
-    state->pool.top = mark;
+    receiver_release(state, mark);
     size_t dropped = continues ? 0 : input->count;
     while (dropped < input->count &&
            (input->pulses[dropped].end < handover - samples_in(input, WINDOW_OVERLAP_S) ||

@@ -12,6 +12,7 @@ typedef struct {
     receiver_state *state;
     timed_pulse *pulses;
     size_t count;
+    uint64_t burst_id;
     int64_t now;
     int64_t due_sample;
     int64_t reported_sample;

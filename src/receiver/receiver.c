@@ -88,8 +88,8 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
 
 static fobrx_status outcome(fobrx_receiver *receiver)
 {
-    const bool failed = receiver->state.pool.failed;
-    receiver->state.pool.failed = false;
+    const bool failed = receiver->state.out_of_memory;
+    receiver->state.out_of_memory = false;
     return failed ? FOBRX_ERROR_MEMORY : FOBRX_OK;
 }
 

@@ -98,7 +98,8 @@ static void show_burst(receiver_state *state, const search_result *result,
                   ? end
                   : CLAMPED(levels_sample(levels, on->spans[on->count - 1].end), start, end);
     }
-    const tap_burst burst = {.start_sample = (uint64_t)start,
+    const tap_burst burst = {.id = window->burst_id,
+                             .start_sample = (uint64_t)start,
                              .end_sample = (uint64_t)end,
                              .continued = window->continued,
                              .continues = window->continues,
@@ -162,7 +163,7 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
                 !window->continued || next->start_sample + slack >= (double)window->reported_sample;
             if (is_new && (!window->continues || next->end_sample <= handover) &&
                 !assembler_add(&state->messages, next, measures)) {
-                state->pool.failed = true;
+                state->out_of_memory = true;
             }
         }
     }

@@ -3,9 +3,8 @@
 #ifndef FOBRX_RECEIVER_SUBMIT_H
 #define FOBRX_RECEIVER_SUBMIT_H
 
-#include "receiver/assembler.h"
 #include "receiver/search.h"
-#include "receiver/tap.h"
+#include "receiver/state.h"
 
 /* A burst has ended after this much quiet: longer than the gaps between frames, and short enough
  * to report a press promptly. */
@@ -14,25 +13,7 @@
 #define WINDOW_OVERLAP_S 0.012
 
 typedef struct {
-    double sample;
-    bool lost; /* samples are missing there, as against the start or end of a recording */
-} input_edge;
-
-/* What the stages after detection share. */
-typedef struct {
-    fobrx_config config;
-    fobrx_stats stats;
-    fft_plans plans;
-    scratch pool;
-    assembler messages;
-    tap_burst_callback on_burst;
-    void *burst_user;
-    tap_tile_callback on_tile;
-    void *tile_user;
-    input_edge edges[2]; /* where the unbroken input begins, and ends if that is known yet */
-} receiver_state;
-
-typedef struct {
+    uint64_t burst_id;
     int64_t start_sample, end_sample;
     int64_t reported_sample; /* earlier windows have dealt with all before this */
     bool continued;

@@ -21,6 +21,7 @@ typedef struct {
  * carriers may overlap and come out of order, but none starts before the `settled_sample` of the
  * stats. A burst comes before its records. */
 typedef struct {
+    uint64_t id; /* from 1 in each receiver; the parts of a burst share it */
     uint64_t start_sample;
     uint64_t end_sample;
     bool continued; /* an earlier part came before */
