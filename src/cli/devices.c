@@ -67,6 +67,16 @@ static void on_radio(const radio_listing *radio, void *user)
     }
 }
 
+static void warn_of_module(const char *problem)
+{
+    say_warning("%s", problem);
+}
+
+static void offer_driver(const char *name)
+{
+    say_note("the driver %s was not asked; to ask it: fobrx devices -d driver=%s", name, name);
+}
+
 static const char *set_query(const char *text, void *target)
 {
     *(const char **)target = text;
@@ -85,8 +95,9 @@ int devices_command(int argc, char **argv)
                                    {NULL, listing_options, &self.json}};
     const command_syntax syntax = {
         .name = "devices",
-        .description = "Lists the RTL-SDR dongles and SoapySDR radios that are attached. Drivers\n"
-                       "that search the network, such as remote and uhd, are asked only with -d.",
+        .description =
+            "Lists the RTL-SDR dongles and SoapySDR radios that are attached. Only drivers\n"
+            "known to be local are asked; name any other, such as plutosdr or uhd, with -d.",
         .examples = "  fobrx devices\n  fobrx devices -d driver=uhd",
         .groups = groups,
         .group_count = COUNT_OF(groups)};
@@ -96,6 +107,7 @@ int devices_command(int argc, char **argv)
         return status;
     }
     hush_radio_libraries();
+    radio_list_broken_modules(warn_of_module);
     if (!self.query) {
         radio_list_rtlsdr(on_radio, &self);
     }
@@ -108,6 +120,9 @@ int devices_command(int argc, char **argv)
     if (self.count == 0) {
         say_note("no radio found. Any but an RTL-SDR needs its SoapySDR driver, such as Debian's "
                  "soapysdr-module-hackrf.");
+    }
+    if (!self.query && (self.count == 0 || current_verbosity() == VERBOSITY_DETAILED)) {
+        radio_list_unasked_drivers(offer_driver);
     }
     return finish_output();
 }

@@ -87,9 +87,10 @@ static void say_tuning(const radio_tuning *tuning)
     if (!isnan(tuning->gain_db)) {
         snprintf(gain, sizeof gain, "gain %.4g dB", tuning->gain_db);
     }
-    say_note("listening with %s at %s, %s, %s; Ctrl-C stops", tuning->name,
+    say_note("listening with %s at %s, %s, %s%s; Ctrl-C stops", tuning->name,
              format_quantity(tuning->center_freq_hz, "Hz").text,
-             format_quantity(tuning->sample_rate_hz, "S/s").text, gain);
+             format_quantity(tuning->sample_rate_hz, "S/s").text, gain,
+             tuning->rf_amplifier ? " and the RF amplifier" : "");
 }
 
 static void say_summary(const listener *self)

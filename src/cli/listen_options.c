@@ -73,7 +73,7 @@ const option radio_options[] = {
     {'s', "rate", "RATE", set_rate_hz, offsetof(radio_settings, sample_rate_hz),
      "samples a second (default 1.024M, or the radio's next;\n2.048M over rtl_tcp)"},
     {'g', "gain", "DB", set_gain_db, offsetof(radio_settings, gain_db),
-     "gain in dB, or auto (default)"},
+     "gain in dB, or auto (default), which on a radio\nwith no AGC keeps its driver's default"},
     {'p', "ppm", "PPM", set_ppm, offsetof(radio_settings, ppm), "the error of the radio's crystal"},
     {0, "bias-tee", NULL, set_flag, offsetof(radio_settings, bias_tee),
      "power an amplifier through the antenna socket"},
@@ -84,6 +84,8 @@ const option radio_options[] = {
     {0}};
 
 const option soapy_options[] = {
+    {0, "amp", NULL, set_flag, offsetof(radio_settings, rf_amplifier),
+     "turn on a HackRF's RF amplifier, which a fob\nheld at the antenna can then destroy"},
     {0, "channel", "N", set_channel, offsetof(radio_settings, channel),
      "receive channel (default 0)"},
     {0, "antenna", "NAME", set_text, offsetof(radio_settings, antenna), "antenna input"},

@@ -137,6 +137,15 @@ class Rig:
         for name, value in settings.items():
             self.environment[f"FAKE_RADIO_{name.upper()}"] = str(value)
 
+    def use_blog_fork(self) -> None:
+        """Makes librtlsdr behave as RTL-SDR Blog's."""
+        self.environment["LD_PRELOAD"] = str(self._build / "tests/live/fakes/libfake_blog_fork.so")
+        self.environment["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+
+    def add_broken_soapy_module(self, name: str) -> None:
+        (self.folder / name).write_text("not a library")
+        self.environment["SOAPY_SDR_PLUGIN_PATH"] += f":{self.folder}"
+
     def logged(self, key: str) -> list[str]:
         """Each value that the fake has logged for `key`."""
         log = self.folder / "log"

@@ -16,14 +16,15 @@ class Devices(LiveTest):
             [
                 ["0", "00000101", "Realtek RTL2838UHIDIR"],
                 ["1", "00000102", "Realtek RTL2838UHIDIR"],
-                ["driver=fake,serial=f00d", "f00d", "Fake radio"],
+                ["driver=hackrf,serial=f00d", "f00d", "Fake radio"],
+                ["driver=sdrplay,serial=f00d", "f00d", "Fake radio"],
             ],
         )
 
     def test_each_listed_device_opens(self) -> None:
         self.one_press()
         run = self.rig.fobrx("devices", "-F", "json")
-        self.assertEqual((run.status, len(run.records)), (0, 2))
+        self.assertEqual((run.status, len(run.records)), (0, 3))
         for radio in run.records:
             self.assertEqual(self.rig.listen("-d", radio["device"], "-T", "0.01").status, 0)
 
@@ -33,11 +34,24 @@ class Devices(LiveTest):
         self.assertEqual(self.rig.fobrx("devices", "-d", "driver=remote").status, 0)
         self.assertEqual(self.rig.logged("searched_network"), ["1"])
 
+    def test_an_unknown_driver_is_asked_by_name(self) -> None:
+        run = self.rig.fobrx("devices", "-F", "json", "-d", "driver=fake")
+        self.assertEqual((run.status, run.stderr), (0, ""))
+        self.assertEqual([each["device"] for each in run.records], ["driver=fake,serial=f00d"])
+
+    def test_a_module_that_fails_to_load_is_named(self) -> None:
+        self.rig.add_broken_soapy_module("libLMS7Support.so")
+        run = self.rig.fobrx("devices", "-F", "json")
+        self.assertEqual((run.status, len(run.records)), (0, 3))
+        self.assertRegex(run.stderr, r"^fobrx: warning: .*LMS7Support.so failed to load: .*\n$")
+
     def test_nothing_attached(self) -> None:
         (self.rig.folder / "unplugged").touch()
         run = self.rig.fobrx("devices")
         self.assertEqual((run.status, run.stdout), (0, ""))
         self.assertIn("no radio found", run.stderr)
+        self.assertIn("fobrx devices -d driver=plutosdr", run.stderr)
+        self.assertNotIn("driver=hackrf", run.stderr)
 
     def test_a_forbidden_dongle_is_listed_with_the_udev_rule(self) -> None:
         self.rig.set_fake(fault="permission")

@@ -1,5 +1,7 @@
 """listen on the real SoapySDR, with the test driver."""
 
+import json
+
 from rig import RATE, LiveTest, Run
 
 
@@ -35,9 +37,44 @@ class Soapy(LiveTest):
         self.rig.set_fake(speed=1)
         run = self.listen("driver=fake,basic=1 -p 10 -T 1")
         self.assert_hears(run, presses[:1])
-        self.assertEqual((self.rig.last("rate"), self.rig.last("gain")), (2e6, 30))
+        self.assertEqual((self.rig.last("rate"), self.rig.logged("gain")), (2e6, []))
+        self.assertIn("gain 12 dB", run.stderr)
         self.assertAlmostEqual(self.rig.last("freq"), 433.92e6 / (1 + 10e-6), delta=1)
         self.assertIn("at 433.92 MHz", run.stderr)
+
+    def test_the_correction_outlasts_the_tuning_and_is_no_part_of_it(self) -> None:
+        self.one_press()
+        run = self.listen("driver=fake -p 60 -T 0.01 --record all")
+        self.assertEqual(run.status, 0, run.stderr)
+        self.assertEqual((self.rig.last("ppm"), self.rig.last("freq")), (60, 433.92e6))
+        metadata = json.loads((self.rig.folder / "all.sigmf-meta").read_text())
+        self.assertEqual(metadata["captures"][0]["core:frequency"], 433.92e6)
+
+    def stages(self, arguments: str, said: str, *names: str) -> list[float]:
+        run = self.listen(f"{arguments} -T 0.001")
+        self.assertEqual(run.status, 0, run.stderr)
+        self.assertIn(f", {said};", run.stderr)
+        return [self.rig.last(name) for name in names]
+
+    def test_a_hackrfs_amplifier_is_on_only_when_asked(self) -> None:
+        self.one_press()
+        for arguments, said, wanted in (
+            ("", "gain 32 dB", [16, 16, 0]),
+            ("-g -5", "gain 0 dB", [0, 0, 0]),
+            ("-g 60", "gain 60 dB", [24, 36, 0]),
+            ("-g 150", "gain 102 dB", [40, 62, 0]),
+            ("-g 20 --amp", "gain 20 dB and the RF amplifier", [8, 12, 14]),
+        ):
+            stages = self.stages(f"driver=hackrf {arguments}", said, "LNA", "VGA", "AMP")
+            self.assertEqual(stages, wanted)
+        self.assertEqual(self.rig.logged("AMP").count("14"), 1)
+
+    def test_a_higher_gain_is_less_reduction_on_an_sdrplay(self) -> None:
+        self.one_press()
+        for gain, wanted in ((0, [59, 9]), (20, [43, 5]), (21, [42, 5]), (48, [20, 0])):
+            stages = self.stages(f"driver=sdrplay -g {gain}", f"gain {gain} dB", "IFGR", "RFGR")
+            self.assertEqual(stages, wanted)
+        self.assertEqual(self.stages("driver=sdrplay", "automatic gain", "manual_gain"), [0])
 
     def test_impossible_settings(self) -> None:
         for arguments, phrase in (
@@ -48,6 +85,7 @@ class Soapy(LiveTest):
             ("driver=fake --antenna X", "it has: LNAL, LNAW"),
             ("driver=fake --setting notch=3", "notch is on or off"),
             ("driver=fake,basic=1 --bias-tee", "no bias tee"),
+            ("driver=fake --amp", "no RF amplifier"),
             ("subdriver=fake", "names no SoapySDR driver"),
         ):
             self.assert_fails(self.listen(arguments), 2, phrase)
@@ -61,6 +99,19 @@ class Soapy(LiveTest):
         self.assert_fails(self.listen("driver=absent"), 1, "no driver 'absent'")
         self.assert_fails(self.listen("driver=fake,serial=1"), 1, "no radio found")
         self.assertEqual(self.rig.logged("searched_network"), [])
+
+    def test_a_missing_driver_is_traced_to_where_it_can_be_had(self) -> None:
+        self.assert_fails(self.listen("driver=lime"), 1, "package soapysdr-module-lms7")
+        for name, phrase in (("airspyhf", "build SoapyAirspyHF"), ("hackRF", "fake, hackrf")):
+            run = self.listen(f"driver={name}")
+            self.assert_fails(run, 1, f"no driver '{name}'", phrase)
+            self.assertNotRegex(run.stderr, "soapysdr-module|failed to load")
+
+    def test_a_module_that_fails_to_load_is_named(self) -> None:
+        self.rig.add_broken_soapy_module("libLMS7Support.so")
+        self.assert_fails(self.listen("driver=lime"), 1, "failed to load", "LMS7", "too short")
+        self.rig.set_fake(fault="abi")
+        self.assert_fails(self.listen("driver=fake"), 1, "is installed, but failed to load", "ABI")
 
     def test_busy(self) -> None:
         self.rig.set_fake(fault="busy")

@@ -36,10 +36,10 @@ radio_status driver_open(const radio_settings *settings, radio_driver **opened, 
                            "rtl_tcp:HOST:PORT, or a SoapySDR query such as driver=hackrf",
                            settings->device);
     }
-    if (opener != driver_open_soapy &&
-        (settings->channel || settings->antenna || settings->driver_setting_count)) {
+    if (opener != driver_open_soapy && (settings->rf_amplifier || settings->channel ||
+                                        settings->antenna || settings->driver_setting_count)) {
         return driver_fail(RADIO_BAD_SETTING, error,
-                           "--channel, --antenna and --setting are for SoapySDR radios, "
+                           "--amp, --channel, --antenna and --setting are for SoapySDR radios, "
                            "which are chosen with -d driver=NAME");
     }
     return opener(settings, opened, error);

@@ -16,11 +16,12 @@ typedef struct {
     const char *device;    /* an index, ":SERIAL", "rtl_tcp:HOST:PORT" or a SoapySDR query */
     double center_freq_hz; /* required */
     double sample_rate_hz; /* 0: the radio's default */
-    double gain_db;        /* NaN: automatic */
+    double gain_db;        /* NaN: automatic, or else the driver's default */
     double ppm;
     bool bias_tee;
-    size_t channel;      /* this and the next three: SoapySDR only */
-    const char *antenna; /* null: the driver's choice */
+    bool rf_amplifier; /* this and the next four: SoapySDR only */
+    size_t channel;
+    const char *antenna;                                    /* null: the driver's choice */
     const char *driver_settings[RADIO_MAX_DRIVER_SETTINGS]; /* KEY=VALUE */
     size_t driver_setting_count;
     double duration_s; /* 0: no end */
@@ -36,7 +37,8 @@ typedef struct {
     fobrx_input input;
     double sample_rate_hz;
     double center_freq_hz;
-    double gain_db; /* NaN: automatic */
+    double gain_db; /* NaN: automatic. Without the RF amplifier's */
+    bool rf_amplifier;
 } radio_tuning;
 
 typedef enum {
@@ -68,7 +70,13 @@ typedef void (*radio_listing_callback)(const radio_listing *listing, void *user)
 
 void radio_list_rtlsdr(radio_listing_callback on_radio, void *user);
 
-/* Without a query, asks each installed driver except those that search the network. */
+/* Without a query, asks only the drivers that are known to look no further than this machine. */
 void radio_list_soapy(const char *query, radio_listing_callback on_radio, void *user);
+
+/* Names each installed driver that radio_list_soapy asks only by a query. */
+void radio_list_unasked_drivers(void (*on_driver)(const char *name));
+
+/* Gives a message for each SoapySDR module that is installed but cannot be loaded. */
+void radio_list_broken_modules(void (*on_problem)(const char *text));
 
 #endif

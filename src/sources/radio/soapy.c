@@ -1,10 +1,9 @@
 /* Any radio that has a SoapySDR driver. */
 #include <SoapySDR/Formats.h>
-#include <SoapySDR/Modules.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "sources/radio/soapy_drivers.h"
 #include "sources/radio/soapy_setup.h"
 #include "sources/radio/stream_clock.h"
 #include "support/numeric.h"
@@ -82,46 +81,20 @@ static radio_status start_stream(soapy *self, size_t channel, char *error)
     return RADIO_OK;
 }
 
-/* Calls `visit` with the name of each installed driver, until it returns true. */
-static bool any_driver(bool (*visit)(const char *name, const void *user), const void *user)
-{
-    size_t count = 0;
-    char **paths = SoapySDR_listModules(&count);
-    bool found = false;
-    for (size_t i = 0; i < count && !found; i++) {
-        SoapySDR_free(SoapySDR_loadModule(paths[i]));
-        SoapySDRKwargs drivers = SoapySDR_getLoaderResult(paths[i]);
-        for (size_t k = 0; k < drivers.size && !found; k++) {
-            bool loaded = drivers.vals[k][0] == '\0';
-            found = loaded && visit(drivers.keys[k], user);
-        }
-        SoapySDRKwargs_clear(&drivers);
-    }
-    SoapySDRStrings_clear(&paths, count);
-    return found;
-}
-
-static bool is_named(const char *name, const void *wanted)
-{
-    return strcmp(name, wanted) == 0;
-}
-
 static radio_status explain_no_device(const SoapySDRKwargs *query, const char *name, char *error)
 {
     driver_fail(RADIO_UNAVAILABLE, error, "cannot open %s: %s", name, SoapySDRDevice_lastError());
     const char *driver = SoapySDRKwargs_get(query, "driver");
-    if (!any_driver(is_named, driver)) {
-        return driver_fail(RADIO_UNAVAILABLE, error,
-                           "SoapySDR has no driver '%.100s'. On Debian it would be in the package "
-                           "soapysdr-module-%.100s.",
-                           driver, driver);
+    if (!soapy_has_driver(driver, error)) {
+        return RADIO_UNAVAILABLE;
     }
     size_t count = 0;
     SoapySDRKwargs *found = SoapySDRDevice_enumerate(query, &count);
     SoapySDRKwargsList_clear(found, count);
     if (count == 0) {
         return driver_fail(RADIO_UNAVAILABLE, error,
-                           "no radio found for %s; 'fobrx devices' lists them", name);
+                           "no radio found for %s; 'fobrx devices -d driver=%.100s' lists them",
+                           name, driver);
     }
     return RADIO_UNAVAILABLE;
 }
@@ -170,53 +143,4 @@ radio_status driver_open_soapy(const radio_settings *settings, radio_driver **op
     }
     *opened = &self->base;
     return RADIO_OK;
-}
-
-typedef struct {
-    radio_listing_callback on_radio;
-    void *user;
-} lister;
-
-static void list_matches(const char *query, const lister *to)
-{
-    size_t count = 0;
-    SoapySDRKwargs *found = SoapySDRDevice_enumerateStrArgs(query, &count);
-    for (size_t i = 0; i < count; i++) {
-        const char *label = SoapySDRKwargs_get(&found[i], "label");
-        const char *serial = SoapySDRKwargs_get(&found[i], "serial");
-        bool has_serial = serial && serial[0] != '\0';
-        bool adds_serial = has_serial && !strstr(query, "serial=");
-        char device[SOURCE_ERROR_SIZE];
-        snprintf(device, sizeof device, "%s%s%s", query, adds_serial ? ",serial=" : "",
-                 adds_serial ? serial : "");
-        radio_listing listing = {device, label ? label : query, has_serial ? serial : NULL, NULL};
-        to->on_radio(&listing, to->user);
-    }
-    SoapySDRKwargsList_clear(found, count);
-}
-
-static bool list_driver(const char *name, const void *to)
-{
-    /* The first five search the network; sound cards are no radios; dongles are listed already. */
-    static const char *const unasked[] = {"remote", "uhd",   "netsdr", "rfspace",
-                                          "rtltcp", "audio", "rtlsdr"};
-    for (size_t i = 0; i < COUNT_OF(unasked); i++) {
-        if (strcmp(name, unasked[i]) == 0) {
-            return false;
-        }
-    }
-    char query[RADIO_NAME_SIZE];
-    snprintf(query, sizeof query, "driver=%s", name);
-    list_matches(query, to);
-    return false;
-}
-
-void radio_list_soapy(const char *query, radio_listing_callback on_radio, void *user)
-{
-    lister to = {on_radio, user};
-    if (query) {
-        list_matches(query, &to);
-    } else {
-        any_driver(list_driver, &to);
-    }
 }

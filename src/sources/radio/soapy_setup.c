@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sources/radio/soapy_gain.h"
 #include "support/numeric.h"
 
 enum {
@@ -13,6 +14,8 @@ enum {
 
 /* A synthesiser's step may miss the frequency; missing it by this much of the band is a refusal. */
 #define TUNING_TOLERANCE 0.1
+
+#define CORRECTION_COMPONENT "CORR"
 
 typedef struct {
     SoapySDRDevice *device;
@@ -193,6 +196,37 @@ static double correct_crystal(const setup *self)
     return corrected ? 1 : 1 + ppm * 1e-6;
 }
 
+/* SoapySDR treats a driver's CORR component, which is in ppm, as a part of the frequency. It would
+ * overwrite the correction with what is left of the tuning, and add it to the result. */
+static bool tune(const setup *self, double freq_hz, double *tuned_hz)
+{
+    SoapySDRKwargs arguments = {0};
+    size_t count = 0;
+    char **components =
+        SoapySDRDevice_listFrequencies(self->device, SOAPY_SDR_RX, self->channel, &count);
+    bool has_correction = false;
+    for (size_t i = 0; i < count; i++) {
+        has_correction |= strcmp(components[i], CORRECTION_COMPONENT) == 0;
+    }
+    bool tuned =
+        (!has_correction || SoapySDRKwargs_set(&arguments, CORRECTION_COMPONENT, "IGNORE") == 0) &&
+        SoapySDRDevice_setFrequency(self->device, SOAPY_SDR_RX, self->channel, freq_hz,
+                                    &arguments) == 0;
+    *tuned_hz = 0;
+    if (tuned && !has_correction) {
+        *tuned_hz = SoapySDRDevice_getFrequency(self->device, SOAPY_SDR_RX, self->channel);
+    }
+    for (size_t i = 0; tuned && has_correction && i < count; i++) {
+        if (strcmp(components[i], CORRECTION_COMPONENT) != 0) {
+            *tuned_hz += SoapySDRDevice_getFrequencyComponent(self->device, SOAPY_SDR_RX,
+                                                              self->channel, components[i]);
+        }
+    }
+    SoapySDRStrings_clear(&components, count);
+    SoapySDRKwargs_clear(&arguments);
+    return tuned;
+}
+
 static radio_status set_frequency(const setup *self)
 {
     double wanted_hz = self->settings->center_freq_hz;
@@ -208,11 +242,11 @@ static radio_status set_frequency(const setup *self)
                            wanted_hz / 1e6, list);
     }
     double factor = correct_crystal(self);
-    if (SoapySDRDevice_setFrequency(self->device, SOAPY_SDR_RX, self->channel, wanted_hz / factor,
-                                    NULL) != 0) {
+    double got_hz;
+    if (!tune(self, wanted_hz / factor, &got_hz)) {
         return refused(self, "frequency");
     }
-    double got_hz = SoapySDRDevice_getFrequency(self->device, SOAPY_SDR_RX, self->channel) * factor;
+    got_hz *= factor;
     if (!(fabs(got_hz - wanted_hz) <= TUNING_TOLERANCE * self->tuning->sample_rate_hz)) {
         return driver_fail(RADIO_UNAVAILABLE, self->error,
                            "%s was asked for %.9g MHz, and tuned to %.9g MHz", self->tuning->name,
@@ -222,13 +256,24 @@ static radio_status set_frequency(const setup *self)
     return RADIO_OK;
 }
 
-/* A radio with no automatic gain gets the middle of its range. */
+static radio_status set_amplifier(const setup *self)
+{
+    bool on = self->settings->rf_amplifier;
+    if (!soapy_has_amplifier(self->device, self->channel)) {
+        return on ? driver_fail(RADIO_BAD_SETTING, self->error,
+                                "%s has no RF amplifier that fobrx can switch", self->tuning->name)
+                  : RADIO_OK;
+    }
+    self->tuning->rf_amplifier = on;
+    return soapy_switch_amplifier(self->device, self->channel, on) ? RADIO_OK
+                                                                   : refused(self, "RF amplifier");
+}
+
 static radio_status set_gain(const setup *self)
 {
-    double gain_db = self->settings->gain_db;
-    self->tuning->gain_db = NAN;
+    self->tuning->gain_db = self->settings->gain_db;
     if (SoapySDRDevice_hasGainMode(self->device, SOAPY_SDR_RX, self->channel)) {
-        bool automatic = isnan(gain_db);
+        bool automatic = isnan(self->tuning->gain_db);
         if (SoapySDRDevice_setGainMode(self->device, SOAPY_SDR_RX, self->channel, automatic) != 0) {
             return refused(self, "gain mode");
         }
@@ -236,17 +281,9 @@ static radio_status set_gain(const setup *self)
             return RADIO_OK;
         }
     }
-    SoapySDRRange range = SoapySDRDevice_getGainRange(self->device, SOAPY_SDR_RX, self->channel);
-    if (isnan(gain_db)) {
-        gain_db = (range.minimum + range.maximum) / 2;
-    } else if (range.maximum > range.minimum) {
-        gain_db = CLAMPED(gain_db, range.minimum, range.maximum);
-    }
-    if (SoapySDRDevice_setGain(self->device, SOAPY_SDR_RX, self->channel, gain_db) != 0) {
-        return refused(self, "gain");
-    }
-    self->tuning->gain_db = SoapySDRDevice_getGain(self->device, SOAPY_SDR_RX, self->channel);
-    return RADIO_OK;
+    return soapy_set_gain(self->device, self->channel, &self->tuning->gain_db)
+               ? RADIO_OK
+               : refused(self, "gain");
 }
 
 bool soapy_set_bias_tee(SoapySDRDevice *device, bool on)
@@ -276,8 +313,8 @@ radio_status soapy_set_up(SoapySDRDevice *device, const radio_settings *settings
                           radio_tuning *tuning, char *error)
 {
     static radio_status (*const steps[])(const setup *) = {
-        check_channel, write_driver_settings, set_antenna, set_rate, set_frequency,
-        set_gain,      power_antenna};
+        check_channel, write_driver_settings, set_antenna, set_rate,
+        set_frequency, set_amplifier,         set_gain,    power_antenna};
     setup self = {device, settings->channel, settings, tuning, NULL};
     self.error = error;
     radio_status status = RADIO_OK;
