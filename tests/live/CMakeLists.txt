@@ -5,7 +5,8 @@ fobrx_add_tests(fobrx_cli fobrx_generator)
 set_tests_properties(live_ring PROPERTIES LABELS threads)
 
 # Everything that the tests labelled "threads" need.
-add_custom_target(live_tests DEPENDS fobrx fobrx-generate fake_libusb fake_soapy live_ring)
+add_custom_target(live_tests DEPENDS fobrx fobrx-generate fake_libusb fake_blog_fork fake_soapy
+                                     live_ring)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)

@@ -1,5 +1,6 @@
 """listen on Debian's rtl_tcp over the fake libusb, and on loopback servers that misbehave."""
 
+import contextlib
 import random
 import socket
 import struct
@@ -24,6 +25,16 @@ class RealServer(LiveTest):
         self.assert_bits(run.records[:2], presses)
         self.assertAlmostEqual(run.records[0]["time"], presses[0]["start_s"] - STALE_S, delta=0.002)
         wait_until(lambda: self.rig.last("bias") == 0, "the bias tee to go off")
+
+    def test_an_e4000_gets_a_gain_that_it_has(self) -> None:
+        self.one_press()
+        self.rig.set_fake(e4000=1)
+        _, device = self.rig.rtl_tcp()
+        run = self.rig.listen("-d", device, "-g", "30", "--bias-tee")
+        run.wait_for(lambda: "1" in self.rig.logged("bias"), "the last command")
+        self.assertEqual(self.rig.logged("e4000_gain")[-1:], ["29"])
+        self.assertEqual(run.stop(), 0, run.stderr)
+        self.assertIn("gain 29 dB", run.stderr)
 
     def test_the_server_dies(self) -> None:
         presses = self.rig.generate(*press(0.3), seconds=1, rate=RTL_TCP_RATE)
@@ -94,6 +105,31 @@ class MockServer(LiveTest):
         run = self.rig.listen("-d", self.device, "-f", "2G")
         self.accept()
         self.assert_fails(run, 2, "R820T")
+
+    def test_the_gain_is_a_step_of_the_servers_tuner(self) -> None:
+        self.server.listen()
+        # Unknown, E4000, FC0012, FC0013, FC2580, R820T, R828D, and one yet to be made.
+        for tuner, tenths in enumerate((190, 190, 192, 191, 0, 197, 197, 190)):
+            run = self.rig.listen("-d", self.device, "-g", "19.04")
+            connection = self.accept(b"RTL0" + struct.pack(">II", tuner, 0))
+            connection.shutdown(socket.SHUT_WR)
+            self.assertEqual(self.commands(connection)[-2:], [(3, 1), (4, tenths)])
+            self.assertEqual(run.status, 1)
+
+    def test_the_duration_ends_with_a_server_that_greets_and_hangs_up(self) -> None:
+        self.server.listen()
+        self.server.settimeout(0.05)
+        run = self.rig.listen("-d", self.device, "--reconnect", "-T", "2.5")
+        greetings = 0
+        while run.process.poll() is None:
+            with contextlib.suppress(TimeoutError), self.accept() as connection:
+                connection.shutdown(socket.SHUT_WR)
+                self.commands(connection)
+                greetings += 1
+            self.assertLessEqual(greetings, 3, "one a second")
+        self.assert_fails(run, 1, "closed the connection")
+        self.assertEqual(run.stderr.count("waiting for the radio"), 1)
+        self.assertNotIn("reconnected", run.stderr)
 
     def test_closed_just_after_a_press(self) -> None:
         presses = self.rig.generate(*press(0.3), seconds=1, rate=RTL_TCP_RATE)

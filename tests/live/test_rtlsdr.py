@@ -35,6 +35,15 @@ class Hearing(LiveTest):
         self.assertIn("gain 29.7 dB", run.stderr)
         self.assertEqual(self.rig.logged("bias")[-2:], ["1", "0"])
 
+    def test_rtl_sdr_blogs_library(self) -> None:
+        presses = self.one_press()
+        self.rig.use_blog_fork()
+        self.assert_hears(self.rig.listen("-T", "1", "-p", "50"), presses)
+        self.assertEqual(self.rig.logged("standby"), [])
+        self.assertAlmostEqual(self.rig.last("freq"), 433.92e6 / (1 + 50e-6), delta=500)
+        self.rig.set_fake(fault="pll")
+        self.assert_fails(self.rig.listen(), 1, "PLL does not lock")
+
     def test_utc_is_the_time_of_the_press(self) -> None:
         self.one_press()
         self.rig.set_fake(speed=1)
@@ -112,6 +121,7 @@ class Faults(LiveTest):
         self.assert_fails(self.rig.listen("-f", "2.4G"), 2, "R820T", "24 to 1766 MHz")
         self.assert_fails(self.rig.listen("-f", "4.7G"), 2, "4700 MHz")
         self.assert_fails(self.rig.listen("--antenna", "A"), 2, "SoapySDR")
+        self.assert_fails(self.rig.listen("--amp"), 2, "SoapySDR")
         self.assert_fails(self.rig.listen("-d", "hackrf"), 2, "names no radio")
         for flag, value in (("-g", "loud"), ("-p", "nan"), ("-T", "0"), ("--setting", "x")):
             self.assert_fails(self.rig.listen(flag, value), 2, f"not '{value}'")

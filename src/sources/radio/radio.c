@@ -29,7 +29,8 @@ typedef struct {
     uint64_t noticed_lost_samples;
     double next_loss_notice_s;
     double next_attempt_s;
-    bool outage_gap_due; /* the next gap is the time spent reconnecting */
+    double first_sample_due_s; /* until one comes, the duration runs on the computer's clock */
+    bool outage_gap_due;       /* the next gap is the time spent reconnecting */
     char noticed_fault[SOURCE_ERROR_SIZE];
 } radio;
 
@@ -76,22 +77,32 @@ static source_event resume(radio *self, radio_driver *driver)
     if (!reader_start(&self->reader, driver, self->ring, self->settings.stop_requested)) {
         return fail(self, self->reader.fault);
     }
-    char text[SOURCE_ERROR_SIZE];
-    snprintf(text, sizeof text, "reconnected to %s", self->tuning.name);
-    self->settings.inform(text);
-    self->noticed_fault[0] = '\0';
     self->outage_gap_due = true;
     return SOURCE_TIMEOUT;
 }
 
+/* Said when samples flow, not on opening: a server may greet and hang up once a second. */
+static void notice_return(radio *self)
+{
+    char text[SOURCE_ERROR_SIZE];
+    snprintf(text, sizeof text, "reconnected to %s", self->tuning.name);
+    self->settings.inform(text);
+    self->noticed_fault[0] = '\0';
+}
+
 static source_event try_reconnecting(radio *self)
 {
-    if (self->noticed_fault[0] == '\0') {
+    if (self->reader.fault[0] != '\0') {
         notice_wait(self, self->reader.fault);
+        self->reader.fault[0] = '\0';
     }
-    if (self->settings.stop_requested() ||
-        monotonic_s() >=
-            ring_time_of(self->ring, 0) + (double)self->end_sample / self->tuning.sample_rate_hz) {
+    if (self->settings.stop_requested()) {
+        return SOURCE_END;
+    }
+    if (self->position == 0 && monotonic_s() >= self->first_sample_due_s) {
+        return fail(self, self->noticed_fault);
+    }
+    if (self->position > 0 && monotonic_s() >= ring_time_of(self->ring, self->end_sample)) {
         return SOURCE_END;
     }
     if (monotonic_s() < self->next_attempt_s) {
@@ -151,6 +162,9 @@ static source_event read_radio(source *base, source_block *block)
             self->lost_samples += block->count;
             self->noticed_lost_samples += self->outage_gap_due ? block->count : 0;
         }
+        if (self->outage_gap_due) {
+            notice_return(self);
+        }
         self->outage_gap_due = false;
     }
     return event;
@@ -167,7 +181,6 @@ static void close_radio(source *base)
 static radio_status wait_for_driver(radio *self, radio_driver **driver, char *error)
 {
     const radio_settings *settings = &self->settings;
-    double give_up_s = settings->duration_s > 0 ? monotonic_s() + settings->duration_s : INFINITY;
     for (;;) {
         radio_status status = driver_open(settings, driver, error);
         if (status != RADIO_UNAVAILABLE || !settings->reconnect || settings->stop_requested()) {
@@ -175,7 +188,7 @@ static radio_status wait_for_driver(radio *self, radio_driver **driver, char *er
         }
         notice_wait(self, error);
         for (double retry_s = monotonic_s() + RETRY_S; monotonic_s() < retry_s;) {
-            if (settings->stop_requested() || monotonic_s() >= give_up_s) {
+            if (settings->stop_requested() || monotonic_s() >= self->first_sample_due_s) {
                 return status;
             }
             sleep_s(DRIVER_WAIT_S);
@@ -217,6 +230,8 @@ radio_status radio_open(const radio_settings *settings, source **opened, char *e
         return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
     }
     self->settings = *settings;
+    self->first_sample_due_s =
+        settings->duration_s > 0 ? monotonic_s() + settings->duration_s : INFINITY;
     radio_driver *driver = NULL;
     radio_status status = wait_for_driver(self, &driver, error);
     if (status == RADIO_OK) {

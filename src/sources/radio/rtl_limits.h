@@ -11,4 +11,11 @@ radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate
 /* `tuner` is an rtlsdr_tuner. An unknown one passes. */
 radio_status rtl_check_frequency(uint32_t tuner, double freq_hz, char *error);
 
+/* The steps and the result are in tenths of a dB. There must be at least one. */
+int rtl_nearest_step(const int *steps, size_t count, double gain_db);
+
+/* The nearest gain that `tuner` has: an E4000 ignores any other. NaN, and any gain for an unknown
+ * tuner, come back as they are. */
+double rtl_snap_gain_db(uint32_t tuner, double gain_db);
+
 #endif

@@ -133,7 +133,7 @@ static void close_client(radio_driver *base)
 
 static radio_status read_greeting(client *self, const radio_settings *settings, char *error)
 {
-    const radio_tuning *tuning = &self->base.tuning;
+    radio_tuning *tuning = &self->base.tuning;
     unsigned char greeting[GREETING_BYTES];
     double give_up_s = monotonic_s() + GREETING_S;
     for (size_t length = 0; length < sizeof greeting;) {
@@ -157,6 +157,7 @@ static radio_status read_greeting(client *self, const radio_settings *settings, 
     }
     uint32_t tuner;
     memcpy(&tuner, greeting + MAGIC_BYTES, sizeof tuner);
+    tuning->gain_db = rtl_snap_gain_db(ntohl(tuner), tuning->gain_db);
     return rtl_check_frequency(ntohl(tuner), tuning->center_freq_hz, error);
 }
 

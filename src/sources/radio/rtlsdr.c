@@ -200,12 +200,7 @@ static bool set_gain(dongle *self)
         return false;
     }
     rtlsdr_get_tuner_gains(self->device, tenths);
-    int nearest = tenths[0];
-    for (int i = 1; i < count; i++) {
-        if (fabs(tenths[i] - *gain_db * 10) < fabs(nearest - *gain_db * 10)) {
-            nearest = tenths[i];
-        }
-    }
+    int nearest = rtl_nearest_step(tenths, (size_t)count, *gain_db);
     free(tenths);
     *gain_db = nearest / 10.0;
     return rtlsdr_set_tuner_gain_mode(self->device, 1) == 0 &&
@@ -216,21 +211,23 @@ static bool set_gain(dongle *self)
 static const char *apply(dongle *self, const radio_settings *settings)
 {
     rtlsdr_dev_t *device = self->device;
+    int result = rtlsdr_set_freq_correction(device, (int)lround(settings->ppm));
+    if (result != 0 && result != CORRECTION_UNCHANGED) {
+        return "frequency correction";
+    }
+    /* Setting the rate retunes, and at 0 Hz RTL-SDR Blog's library puts the tuner in standby. */
+    uint32_t freq_hz = (uint32_t)self->base.tuning.center_freq_hz;
+    rtlsdr_set_center_freq(device, freq_hz);
     if (rtlsdr_set_sample_rate(device, (uint32_t)self->base.tuning.sample_rate_hz) != 0) {
         return "sample rate";
     }
-    /* The rest of the setup retunes, and its complaints about the PLL mean nothing. */
-    uint32_t freq_hz = (uint32_t)self->base.tuning.center_freq_hz;
+    /* Only the last tune counts: earlier complaints about the PLL mean nothing. */
     chatter_collect(NULL);
     if (rtlsdr_set_center_freq(device, freq_hz) != 0) {
         return "frequency";
     }
     if (chatter_collect("PLL not locked")) {
         return "frequency: the tuner's PLL does not lock";
-    }
-    int result = rtlsdr_set_freq_correction(device, (int)lround(settings->ppm));
-    if (result != 0 && result != CORRECTION_UNCHANGED) {
-        return "frequency correction";
     }
     if (!set_gain(self) || rtlsdr_set_agc_mode(device, 0) != 0) {
         return "gain";

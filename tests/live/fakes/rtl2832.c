@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "air.h"
+#include "e4000.h"
 
 #define CRYSTAL_HZ 28.8e6
 
@@ -99,6 +100,8 @@ void rtl2832_write(uint16_t value, uint16_t index, const unsigned char *data, ui
         for (unsigned i = 1; i < length; i++) {
             tuner[(data[0] + i - 1) % sizeof tuner] = data[i];
         }
+    } else if (block == BLOCK_I2C && value == E4000_ADDRESS) {
+        e4000_write(data, length);
     }
 }
 
@@ -107,11 +110,20 @@ void rtl2832_read(uint16_t value, uint16_t index, unsigned char *data, uint16_t 
     memset(data, 0, length);
     if (index >> 8 == BLOCK_SYSTEM && value == GPIO_OUTPUT) {
         data[0] = gpio;
+    } else if (index >> 8 == BLOCK_I2C && value == E4000_ADDRESS && e4000_is_fitted()) {
+        data[0] = e4000_read();
     } else if (index >> 8 == BLOCK_I2C && value == TUNER_ADDRESS) {
+        bool locked = !air_has_fault("pll") && tuner[POWER] != STANDBY;
         /* The chip's identity, its PLL's lock and its oscillator's trim. */
-        const unsigned char status[] = {0x69, 0, air_has_fault("pll") ? 0 : 0x02, 0, 0x04};
+        const unsigned char status[] = {0x69, 0, locked ? 0x02 : 0, 0, 0x04};
         memcpy(data, status, length < sizeof status ? length : sizeof status);
     }
+}
+
+void rtl2832_set_standby(bool standby)
+{
+    tuner[POWER] = standby ? STANDBY : 0;
+    air_log("standby", standby);
 }
 
 double rtl2832_rate_hz(void)
