@@ -8,6 +8,7 @@
 
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "support/numeric.h"
 
 enum {
     HELP_COLUMN = 28,
@@ -26,10 +27,23 @@ static const option general_options[] = {
     {'V', "version", NULL, set_flag, offsetof(general_settings, version), "print the version"},
     {0}};
 
+/* rtl_433 hops between several -f and writes to several -F, and its users bring the habit. */
+static const struct {
+    char letter;
+    const char *limit;
+} single_options[] = {{'f', "fobrx does not hop between frequencies"},
+                      {'F', "fobrx writes one output"}};
+
+typedef struct {
+    size_t count;
+    const char *last_value;
+} option_uses;
+
 typedef struct {
     const command_syntax *syntax;
     option_group general;
     char **next; /* the arguments not yet read, up to a null */
+    option_uses single_uses[COUNT_OF(single_options)];
 } parser;
 
 const char *set_flag(const char *text, void *target)
@@ -127,6 +141,28 @@ static const option *find_option(const parser *state, char letter, const char *n
     return NULL;
 }
 
+static void count_use(parser *state, const option *row, const char *value)
+{
+    for (size_t i = 0; i < COUNT_OF(single_options); i++) {
+        if (row->letter == single_options[i].letter) {
+            state->single_uses[i].count++;
+            state->single_uses[i].last_value = value;
+        }
+    }
+}
+
+static void warn_of_repeats(const parser *state)
+{
+    for (size_t i = 0; i < COUNT_OF(single_options); i++) {
+        const option_uses *uses = &state->single_uses[i];
+        if (uses->count > 1) {
+            say_warning("-%c was given %zu times, but %s: only the last one, '%.200s', is used",
+                        single_options[i].letter, uses->count, single_options[i].limit,
+                        uses->last_value);
+        }
+    }
+}
+
 /* `value` is what was attached to the option, or null. */
 static bool apply(parser *state, const option *row, void *target, const char *value)
 {
@@ -142,6 +178,7 @@ static bool apply(parser *state, const option *row, void *target, const char *va
         }
         value = *state->next++;
     }
+    count_use(state, row, value);
     const char *expected = row->set(value, target);
     if (expected) {
         usage_error(command, "--%s takes %s, not '%.200s'", row->name, expected,
@@ -185,7 +222,8 @@ bool parse_options(const command_syntax *syntax, int argc, char **argv, int *ope
                    int *exit_status)
 {
     general_settings general = {0};
-    parser state = {syntax, {"General", general_options, &general}, argv + 1};
+    parser state = {
+        .syntax = syntax, .general = {"General", general_options, &general}, .next = argv + 1};
     bool options_ended = false;
     *operand_count = 0;
     *exit_status = EXIT_USAGE;
@@ -211,6 +249,7 @@ bool parse_options(const command_syntax *syntax, int argc, char **argv, int *ope
     set_verbosity(general.quiet     ? VERBOSITY_QUIET
                   : general.verbose ? VERBOSITY_DETAILED
                                     : VERBOSITY_NORMAL);
+    warn_of_repeats(&state);
     *exit_status = EXIT_SUCCESS;
     return true;
 }

@@ -44,6 +44,15 @@ class Hearing(LiveTest):
         self.rig.set_fake(fault="pll")
         self.assert_fails(self.rig.listen(), 1, "PLL does not lock")
 
+    def test_a_second_frequency_or_output_gets_a_warning(self) -> None:
+        bits = self.one_press()[0]["bits"]
+        run = self.rig.fobrx(*"listen -q -T 1 -f 868M --freq=315M -F csv -F text -Fjson".split())
+        self.assertEqual((run.status, [each["bits"] for each in run.records]), (0, [bits]))
+        self.assertAlmostEqual(self.rig.last("freq"), 315e6, delta=500)
+        frequency, output = run.stderr.splitlines()
+        self.assertRegex(frequency, "warning: -f was given 2 times.*only the last one, '315M'")
+        self.assertRegex(output, "warning: -F was given 3 times.*only the last one, 'json'")
+
     def test_utc_is_the_time_of_the_press(self) -> None:
         self.one_press()
         self.rig.set_fake(speed=1)
