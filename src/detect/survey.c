@@ -28,6 +28,9 @@ static const float GHOST_SHARE = 0.6F;
 static const float HARMONIC_SHARE = 0.2F;
 /* This far under another signal, ghosts are far commoner than fobs, and less proof will do. */
 static const float SUSPECT_SHARE = 0.005F;
+/* A simulation has no noise. Its bursts are read as if a bin's noise were this share of their peak,
+ * which is about what a 16-bit converter leaves. */
+static const float LEAST_NOISE_SHARE = 1e-8F;
 
 typedef struct {
     const track *subject;
@@ -266,6 +269,7 @@ bool survey_track(const surveyor *context, const track *subject, int64_t start, 
     const float gain = burst_gain(
         context->detection, subject->loudest, (size_t)(now - start) / tile->tile_samples + 1,
         (size_t)GREATER(now - subject->last_sample, (int64_t)0) / tile->tile_samples);
-    found->noise_per_hz = noise_per_hz(context->detection, own, gain);
+    found->noise_per_hz =
+        noise_per_hz(context->detection, own, fmaxf(gain, subject->loudest * LEAST_NOISE_SHARE));
     return true;
 }
