@@ -1,32 +1,36 @@
 #include "output/safe_text.h"
 
+#include <iconv.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The length of the character at `text`; 0 for a stray byte, an overlong form or a surrogate. */
+enum {
+    LONGEST_CHARACTER_BYTES = 4,
+    LAST_CODE = 0x10ffff
+};
+
+/* The length of the character at `text`, or 0 if it is not UTF-8. mbrtowc would need a locale. */
 static size_t read_character(const char *text, uint32_t *code)
 {
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    *code = bytes[0];
-    if (bytes[0] < 0x80) {
+    *code = (unsigned char)*text;
+    if (*code < 0x80) {
         return 1;
     }
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8) {
+    iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)converter == -1) {
         return 0;
     }
-    size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *code = *code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code >= least_code[length] && *code <= 0x10ffff && !surrogate ? length : 0;
+    wchar_t wide = 0;
+    char *from = (char *)text;
+    char *to = (char *)&wide;
+    size_t left = strnlen(text, LONGEST_CHARACTER_BYTES);
+    size_t room = sizeof wide;
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    *code = (uint32_t)wide;
+    return *code <= LAST_CODE ? (size_t)(from - text) : 0;
 }
 
 char *valid_utf8_copy(const char *text)

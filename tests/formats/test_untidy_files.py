@@ -22,6 +22,9 @@ MEBIBYTE = 1 << 20
 SAVED_AS: dict[str, Callable[[str], bytes | str]] = {
     "byte-order mark": lambda text: "\ufeff" + text,
     "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16, high byte first": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "UTF-16, cut in a unit": lambda text: text.encode("utf-16") + b" ",
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode("utf-16"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
@@ -57,6 +60,22 @@ class AsPeopleSaveThem(RecordingCase):
         meta = sigmf_meta("cu8", sample_rate="200000", author="X").replace("[]", "[NaN,],")
         self.write("s.sigmf-meta", meta.replace("X", "Zoë").encode("latin-1"))
         self.assert_is_the_press(self.decode(self.write("s.sigmf-data", iq("u1"))))
+
+    def test_utf_16_keeps_its_letters(self) -> None:
+        name = self.write("clé 🔑.dat", iq("u1"))
+        meta = sigmf_meta("cu8", dataset="X").replace("X", name)
+        self.assert_is_the_press(self.decode(self.write("s.sigmf-meta", meta.encode("utf-16"))))
+
+    def test_notes_that_are_not_unicode_are_passed_over(self) -> None:
+        self.write("s.sigmf-data", iq("u1"))
+        texts = {"s.sigmf-meta": sigmf_meta("cu8", author="NOTE"),
+                 "f.sub": "# NOTE\n" + flipper_text()}
+        for name, text in texts.items():
+            for note in (b"\xe9" * 5000, b"\xf5\xa1\xb0\xa1", b"\xed\xa0\x80"):
+                contents = text.encode().replace(b"NOTE", note)
+                self.assert_is_the_press(self.decode(self.write(name, contents)))
+            lone_surrogate = text.replace("NOTE", "\ud83d").encode("utf-16", "surrogatepass")
+            self.assert_is_the_press(self.decode(self.write(name, lone_surrogate)))
 
     def test_the_flipper_preset_gives_the_modulation(self) -> None:
         custom = "FuriHalSubGhzPresetCustom\nCustom_preset_data: 02 0D 12 {} 00 00 12 00"

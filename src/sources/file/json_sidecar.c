@@ -21,6 +21,27 @@ static void blank_special_number(char *at)
     }
 }
 
+static void replace_lookalike(char *at)
+{
+    const char *after = at;
+    char plain = plain_character(&after);
+    size_t length = (size_t)(after - at);
+    if (length > 1) {
+        memset(at, ' ', length);
+        at[length - 1] = plain;
+    }
+}
+
+/* iconv passes some sequences past Unicode's last plane, which jansson refuses. */
+static void blank_unassigned_character(char *at)
+{
+    if ((unsigned char)*at >= 0xf4) {
+        do {
+            *at++ = ' ';
+        } while ((*at & 0xc0) == 0x80);
+    }
+}
+
 /* Checks the limits before anything is built, and blanks the commas that editing leaves before a
  * closing bracket. Returns null, or the limit that was passed. */
 static const char *prepare(char *text)
@@ -30,10 +51,12 @@ static const char *prepare(char *text)
     bool in_string = false;
     for (char *at = text; *at; at++) {
         if (in_string) {
+            blank_unassigned_character(at);
             in_string = *at != '"';
             at += *at == '\\' && at[1];
             continue;
         }
+        replace_lookalike(at);
         blank_special_number(at);
         in_string = *at == '"';
         depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
@@ -59,16 +82,8 @@ static json_t *parse(char *text, char error[SOURCE_ERROR_SIZE])
         snprintf(error, SOURCE_ERROR_SIZE, "%s", limit);
         return NULL;
     }
-    const size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t fault;
-    json_t *root = json_loads(text, flags, &fault);
-    if (!root && json_error_code(&fault) == json_error_invalid_utf8) {
-        /* A description in another encoding is no reason to refuse the samples. */
-        for (char *at = text; *at; at++) {
-            *at = (unsigned char)*at < 0x80 ? *at : (char)'?';
-        }
-        root = json_loads(text, flags, &fault);
-    }
+    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &fault);
     if (!root) {
         snprintf(error, SOURCE_ERROR_SIZE, "is not valid JSON: line %d: %s", fault.line,
                  fault.text);
@@ -83,7 +98,7 @@ json_t *load_json_sidecar(const char *path, char error[SOURCE_ERROR_SIZE])
     text_reader text = {.too_long = stream.size > MAX_JSON_BYTES};
     char *whole = NULL;
     if (!failure && !text.too_long) {
-        text = text_open(&stream);
+        text_open(&text, &stream);
         whole = text_read_all(&text, MAX_JSON_BYTES);
         failure = stream.error;
     }

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* the basename that leaves its argument alone */
 #include "sources/file/name.h"
 
 #include <ctype.h>
@@ -38,8 +39,7 @@ static const struct {
 
 const char *base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return basename(path);
 }
 
 const char *extension_of(const char *path)

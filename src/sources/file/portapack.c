@@ -39,7 +39,8 @@ bool read_portapack_sidecar(file_reader *reader, const char *sidecar_path)
     if (!error && stream.size > MAX_TEXT_SIDECAR_BYTES) {
         reader_fail(reader, "its sidecar %s is over the limit of 1 MiB", base_name(sidecar_path));
     } else if (!error) {
-        text_reader text = text_open(&stream);
+        text_reader text;
+        text_open(&text, &stream);
         reader->metadata_reason = "from the .TXT file";
         read_settings(reader, &text);
         text_close(&text);

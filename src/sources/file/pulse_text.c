@@ -144,7 +144,7 @@ bool open_pulse_text(file_reader *reader, const pulse_dialect *dialect)
         return false;
     }
     state->dialect = dialect;
-    state->text = text_open(&reader->stream);
+    text_open(&state->text, &reader->stream);
     state->headers = (pulse_headers){.modulation = FOBRX_MODULATION_OOK, .unit_us = 1};
     if (!find_timings(reader)) {
         return reader_fail(reader, "there are no pulses in it");

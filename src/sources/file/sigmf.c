@@ -1,4 +1,5 @@
 /* SigMF: the .sigmf-meta file's global object and captures. Annotations are not needed. */
+#define _GNU_SOURCE /* strptime */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -60,19 +61,11 @@ static bool read_count(file_reader *reader, json_t *object, const char *key, dou
 /* "2024-07-06T09:28:47.25Z". Anything else leaves the time unknown. */
 static void read_datetime(const char *text, capture *into)
 {
-    static const char separators[] = "--T::";
     struct tm date = {0};
-    int *const parts[] = {&date.tm_year, &date.tm_mon, &date.tm_mday, &date.tm_hour, &date.tm_min};
-    char *end;
-    for (size_t i = 0; i < COUNT_OF(parts); i++, text = end + 1) {
-        long part = strtol(text, &end, 10);
-        if (end == text || *end != separators[i] || part < 0 || part > 9999) {
-            return;
-        }
-        *parts[i] = (int)part;
+    text = strptime(text, "%Y-%m-%dT%H:%M:", &date); /* %S takes no fraction */
+    if (!text) {
+        return;
     }
-    date.tm_year -= 1900;
-    date.tm_mon -= 1;
     into->time_s = (double)timegm(&date) + strtod(text, NULL);
     into->time_slack_s = strchr(text, '.') ? TIMESTAMP_SLACK_S : WHOLE_SECOND_SLACK_S;
 }

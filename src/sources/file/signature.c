@@ -57,8 +57,9 @@ static bool is_wav(const byte_stream *stream)
 static bool is_text(const char *start)
 {
     size_t length = 0, ascii = 0, breaks = 0;
-    for (; start[length]; length++) {
-        unsigned char character = (unsigned char)start[length];
+    for (; *start; start++) {
+        unsigned char character = (unsigned char)*start;
+        length += (character & 0xc0) != 0x80;
         if (iscntrl(character) && !isspace(character)) {
             return false;
         }

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* strcasestr */
 #include "sources/file/text.h"
 
 #include <ctype.h>
@@ -17,80 +18,77 @@ enum {
 /* What word processors and web pages put in place of plain characters. */
 static const struct {
     const char *utf8;
-    unsigned code;
     char plain;
-} lookalikes[] = {{"\xc2\xa0", 0xa0, ' '},
-                  {"\xe2\x80\xaf", 0x202f, ' '},
-                  {"\xef\xbb\xbf", 0xfeff, ' '},
-                  {"\xe2\x88\x92", 0x2212, '-'},
-                  {"\xe2\x80\x93", 0x2013, '-'}};
+} lookalikes[] = {{"\xc2\xa0", ' '},
+                  {"\xe2\x80\xaf", ' '},
+                  {"\xef\xbb\xbf", ' '},
+                  {"\xe2\x88\x92", '-'},
+                  {"\xe2\x80\x93", '-'}};
 
-/* Sets the encoding, and returns the length of the byte-order mark. */
-static size_t read_mark(text_reader *text, const uint8_t *bytes, size_t count)
+void text_open(text_reader *text, byte_stream *stream)
 {
-    text->unit_bytes = 1;
-    if (count >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)) {
-        text->unit_bytes = 2;
-        text->big_endian = bytes[0] == 0xfe;
-        return 2;
-    }
-    return count >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
-
-/* A byte, or a UTF-16 unit as ASCII: no key or number needs more. */
-static int character_at(const text_reader *text, const uint8_t *bytes)
-{
-    if (text->unit_bytes == 1) {
-        return *bytes;
-    }
-    uint64_t code = unpack_unsigned(bytes, 2, text->big_endian);
-    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
-        if (code == lookalikes[i].code) {
-            return lookalikes[i].plain;
-        }
-    }
-    return code < 0x80 ? (int)code : 0xff;
-}
-
-text_reader text_open(byte_stream *stream)
-{
-    text_reader text = {.stream = stream};
+    *text = (text_reader){.stream = stream};
+    size_t mark_bytes;
     size_t count = stream_fill(stream, 3);
-    stream_consume(stream, read_mark(&text, stream_data(stream), count));
-    return text;
+    int error =
+        decoder_open(&text->decoder, marked_encoding(stream_data(stream), count, &mark_bytes));
+    stream->error = error ? error : stream->error;
+    stream_consume(stream, mark_bytes);
 }
 
 void text_close(text_reader *text)
 {
+    decoder_close(&text->decoder);
     free(text->buffer);
     text->buffer = NULL;
 }
 
 void text_peek(const byte_stream *stream, char *start, size_t size)
 {
-    text_reader text = {0};
-    const uint8_t *bytes = stream_data(stream);
+    size_t mark_bytes;
     size_t count = stream_available(stream);
+    const char *encoding = marked_encoding(stream_data(stream), count, &mark_bytes);
+    text_decoder decoder = {0};
     size_t length = 0;
-    for (size_t at = read_mark(&text, bytes, count);
-         at + text.unit_bytes <= count && length + 1 < size; at += text.unit_bytes) {
-        int character = character_at(&text, bytes + at);
-        if (length > 0 || !isspace(character)) {
-            start[length++] = (char)(character ? character : '\x01');
+    size_t taken = decoder_open(&decoder, encoding) == 0;
+    for (size_t at = mark_bytes; taken > 0; at += taken) {
+        taken = count - at;
+        const char *from = start + length;
+        size_t written = decoder_convert(&decoder, stream_data(stream) + at, &taken, start + length,
+                                         size - 1 - length);
+        for (; written > 0; written--, from++) {
+            if (length > 0 || !isspace((unsigned char)*from)) {
+                start[length++] = *from ? *from : (char)TEXT_PEEK_ZERO;
+            }
         }
     }
     start[length] = '\0';
+    decoder_close(&decoder);
+}
+
+/* False at the end, which may be in mid-character. */
+static bool decode_more(text_reader *text)
+{
+    byte_stream *stream = text->stream;
+    text->decoded_start = text->decoded_end = 0;
+    for (size_t wanted = 1; text->decoder.unit_bytes > 0 && text->decoded_end == 0; wanted++) {
+        size_t count = stream_fill(stream, wanted);
+        if (count < wanted) {
+            break;
+        }
+        text->decoded_end = decoder_convert(&text->decoder, stream_data(stream), &count,
+                                            text->decoded, sizeof text->decoded);
+        stream_consume(stream, count);
+    }
+    return text->decoded_end > 0;
 }
 
 static int next_character(text_reader *text)
 {
-    byte_stream *stream = text->stream;
-    if (stream_available(stream) < text->unit_bytes &&
-        stream_fill(stream, text->unit_bytes) < text->unit_bytes) {
+    if (text->decoded_start == text->decoded_end && !decode_more(text)) {
         return END_OF_TEXT;
     }
-    int character = character_at(text, stream_data(stream));
-    stream_consume(stream, text->unit_bytes);
+    int character = (unsigned char)text->decoded[text->decoded_start++];
     return character ? character : ' '; /* memory cards pad a file that was cut with zeros */
 }
 
@@ -136,7 +134,7 @@ static char *read_text(text_reader *text, size_t most_bytes, bool one_line)
     return store(text, length, '\0') ? text->buffer : NULL;
 }
 
-static char plain_character(const char **from)
+char plain_character(const char **from)
 {
     for (size_t i = 0; (unsigned char)**from >= 0x80 && i < COUNT_OF(lookalikes); i++) {
         size_t length = strlen(lookalikes[i].utf8);
@@ -184,12 +182,7 @@ bool ends_with(const char *text, const char *end)
 
 bool mentions(const char *text, const char *word)
 {
-    for (; *text; text++) {
-        if (starts_with(text, word)) {
-            return true;
-        }
-    }
-    return false;
+    return strcasestr(text, word);
 }
 
 char *value_of_key(char *line, const char *key)

@@ -3,12 +3,21 @@
 #ifndef FOBRX_SOURCES_FILE_TEXT_H
 #define FOBRX_SOURCES_FILE_TEXT_H
 
+#include "sources/file/encoding.h"
 #include "sources/file/stream.h"
 
+enum {
+    TEXT_PEEK_ZERO = 1, /* what text_peek gives for a zero */
+    TEXT_DECODED_BYTES = 4096
+};
+
+/* Start from {0}. */
 typedef struct {
     byte_stream *stream;
-    size_t unit_bytes;
-    bool big_endian;
+    text_decoder decoder;
+    char decoded[TEXT_DECODED_BYTES];
+    size_t decoded_start; /* the unread text lies from here to `decoded_end` */
+    size_t decoded_end;
     bool after_return;
     char *buffer;
     size_t capacity;
@@ -17,17 +26,21 @@ typedef struct {
     bool too_long;
 } text_reader;
 
-/* Consumes the byte-order mark, if there is one. */
-text_reader text_open(byte_stream *stream);
+/* Consumes the byte-order mark, if there is one. A failure sets the stream's `error`. */
+void text_open(text_reader *text, byte_stream *stream);
 void text_close(text_reader *text);
 
-/* Each returns text that is valid until the next call, or null: at the end, with `too_long` set, or
- * with the stream's `error` set. A line comes trimmed, with typographic spaces and dashes plain. */
+/* Each returns UTF-8 that is valid until the next call, or null: at the end, with `too_long` set,
+ * or with the stream's `error` set. A line comes trimmed, with typographic spaces and dashes plain.
+ */
 char *text_read_line(text_reader *text);
 char *text_read_all(text_reader *text, size_t most_bytes);
 
 /* The first characters among the available bytes, after any blank space, without consuming them. */
 void text_peek(const byte_stream *stream, char *start, size_t size);
+
+/* Steps over a byte, or over a typographic space or dash, for which it gives the plain one. */
+char plain_character(const char **from);
 
 /* If the line is "key: value" or "key = value", in any letter case, the value. Otherwise null. */
 char *value_of_key(char *line, const char *key);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "sources/file/bounds.h"
+#include "sources/file/encoding.h"
 #include "sources/file/reader.h"
 #include "sources/file/sniff.h"
 #include "support/numeric.h"
@@ -52,27 +53,31 @@ static uint64_t chunk_span(const chunk *found)
     return CHUNK_HEADER_BYTES + found->size + found->size % 2;
 }
 
-/* SDR Console writes XML in UTF-16. The others write two times and then the centre, in binary. */
-static void read_auxi(file_reader *reader, uint64_t ahead, uint64_t size)
+/* SDR Console's, which is in UTF-16 and may have no byte-order mark. */
+static double centre_in_xml(const uint8_t *bytes, size_t count)
 {
     static const char attribute[] = "RadioCenterFreq=\"";
-    uint8_t bytes[AUXI_XML_BYTES + 1];
-    size_t count = stream_peek(&reader->stream, ahead, bytes, LESSER(size, AUXI_XML_BYTES));
+    char xml[AUXI_XML_BYTES + 1] = "";
+    text_decoder decoder = {0};
+    if (decoder_open(&decoder, bytes[0] == '<' && bytes[1] ? "UTF-8" : "UTF-16LE") == 0) {
+        decoder_convert(&decoder, bytes, &count, xml, AUXI_XML_BYTES);
+    }
+    decoder_close(&decoder);
+    const char *found = strstr(xml, attribute);
+    return found ? strtod(found + strlen(attribute), NULL) : 0;
+}
+
+/* Recorders that do not write XML write two times and then the centre, in binary. */
+static void read_auxi(file_reader *reader, uint64_t ahead, uint64_t size)
+{
+    uint8_t bytes[AUXI_XML_BYTES];
+    size_t count = stream_peek(&reader->stream, ahead, bytes, LESSER(size, sizeof bytes));
     if (count < AUXI_CENTRE_OFFSET + sizeof(uint32_t)) {
         return;
     }
-    if (bytes[0] != '<' && memcmp(bytes, "\xff\xfe<", 3) != 0) {
-        reader->segment.freq_hz = (double)unpack_unsigned(bytes + AUXI_CENTRE_OFFSET, 4, false);
-        return;
-    }
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        bytes[length] = bytes[i];
-        length += bytes[i] != 0;
-    }
-    bytes[length] = '\0';
-    const char *found = strstr((const char *)bytes, attribute);
-    reader->segment.freq_hz = found ? strtod(found + strlen(attribute), NULL) : 0;
+    reader->segment.freq_hz = bytes[0] == '<' || memcmp(bytes, "\xff\xfe<", 3) == 0
+                                  ? centre_in_xml(bytes, count)
+                                  : (double)unpack_unsigned(bytes + AUXI_CENTRE_OFFSET, 4, false);
 }
 
 /* Returns the offset of the samples, with the header available up to there; 0 on failure. */
