@@ -6,6 +6,7 @@ import struct
 import subprocess
 import tempfile
 import unittest
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -109,6 +110,12 @@ def wav(values: Samples, number: str, channels: int = 2, *, before: bytes = b"",
     sizes = (40 + len(rest), len(data), len(data) // frame_bytes) if size is None else (size,) * 3
     return chunk(b"RF64", b"WAVE" + chunk(b"ds64", struct.pack("<QQQI", *sizes, 0)) + rest,
                  0xffffffff)
+
+
+def sdriq(values: Samples, bits: int) -> bytes:
+    header = struct.pack("<IQQII", RATE, CENTRE, 1720258127000, bits, 0)
+    data = encode(values, "<i2") if bits == 16 else encode(values / 256, "<i4")
+    return header + struct.pack("<I", zlib.crc32(header)) + data
 
 
 def sigmf_meta(datatype: str, captures: list[dict[str, Any]] | None = None, **more: Any) -> str:

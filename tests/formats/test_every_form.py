@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recordings import (CENTRE, OFFSET, RATE, RecordingCase, auxi, chunk, encode, flipper_text, iq,
-                        magnitude, press, rtl_433_text, sigmf_meta, wav)
+                        magnitude, press, rtl_433_text, sdriq, sigmf_meta, wav)
 
 STEM = "g001_433.92M_200k"
 URH = "RTL-SDR-20240706_092847-433_92MHz-200KSps-0_2MHz"
@@ -16,6 +16,8 @@ SIGMF_NUMBERS = {"cu8": "u1", "ci8": "i1"} | {
     f"c{kind}{8 * size}_{order}": f"{mark}{kind}{size}"
     for kind, size in (("u", 2), ("i", 2), ("u", 4), ("i", 4), ("f", 4), ("f", 8))
     for order, mark in (("le", "<"), ("be", ">"))}
+SATDUMP = f"2024-07-06_09-28-47_{RATE}SPS_{CENTRE}Hz"
+REAL_NUMBERS = {"f32": "<f4", "s16": "<i2", "s8": "i1"}
 UNCLOSED = "never closed"
 
 
@@ -43,6 +45,23 @@ def raw_forms() -> list[Form]:
         Form({"BBD_0002.C8": iq("i1"), "BBD_0002.TXT": PORTAPACK}, "cs8"),
         Form({"BBD_0003.TXT": PORTAPACK, "BBD_0003.C16": iq("<i2")}, "cs16"),
         Form({"lower_315M_1000k.c16": iq("<i2"), "lower_315M_1000k.txt": PORTAPACK}, "cs16")]
+
+
+def satdump_forms() -> list[Form]:
+    return [Form({f"{stem}.{end}": iq(number)}, f": c{end} (from the {reason})")
+            for end, number in REAL_NUMBERS.items()
+            for stem, reason in ((SATDUMP, "name"), (f"{SATDUMP} (1)", "name"),
+                                 (STEM, "name and the samples"))]
+
+
+def sdrangel_forms() -> list[Form]:
+    says = "(from the header), 200 kS/s (from the header), 433.92 MHz (from the header)"
+    return [
+        Form({"fob.2024-07-06T09_28_47_000.sdriq": sdriq(press(), 16)}, f"SDRangel cs16 {says}"),
+        Form({"fob_315M_1000k.sdriq": sdriq(press(), 24)}, f"SDRangel cs24in32 {says}"),
+        Form({"renamed.bin": sdriq(press(), 24)}, says),
+        Form({f"{STEM}.sdriq": b"\xff" + sdriq(press(), 16)[1:]}, "cs16 (from the samples)",
+             warning="header is damaged")]
 
 
 def sigmf_forms() -> list[Form]:
@@ -93,6 +112,9 @@ def demodulated_forms() -> list[Form]:
         Form({"mag_200k.f32": encode(levels, "<f4")}, "f32 levels (from the name)", None),
         Form({"mag_200k": encode(levels, "<f4")}, "f32 levels (from the samples)", None),
         Form({"fob_200k.am.s16": encode(levels, "<i2")}, "s16 levels", None),
+        *(Form({f"{stem}.{end}": encode(values, number)}, f": {end} levels", CENTRE)
+          for end, number in REAL_NUMBERS.items() for values in (levels, audio)
+          for stem in (STEM, f"fob_{RATE}sps_{CENTRE}Hz", f"{SATDUMP}.am")),
         Form({"m.sigmf-meta": sigmf_meta("rf32_le", []), "m.sigmf-data": encode(levels, "<f4")},
              "SigMF f32 levels", None),
         Form({"mono.wav": wav(audio, "<i2", 1)}, "WAV s16 levels", None),
@@ -118,6 +140,18 @@ class EveryForm(RecordingCase):
 
     def test_raw_iq(self) -> None:
         self.check(raw_forms())
+
+    def test_satdump(self) -> None:
+        self.check(satdump_forms())
+
+    def test_sdrangel(self) -> None:
+        self.check(sdrangel_forms())
+        self.assert_is_the_press(self.decode("-", piped=sdriq(press(), 24)))
+
+    def test_sdrangel_has_its_full_scale_at_24_bits(self) -> None:
+        narrow, wide = (self.decode(self.write("a.sdriq", sdriq(press(), bits))).records[0]
+                        for bits in (16, 24))
+        self.assertAlmostEqual(wide["level_dbfs"], narrow["level_dbfs"], delta=0.2)
 
     def test_sigmf(self) -> None:
         self.check(sigmf_forms())

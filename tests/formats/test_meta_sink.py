@@ -1,5 +1,6 @@
 """Files that GNU Radio's own file meta sink writes."""
 
+import random
 import sys
 import unittest
 from typing import Any
@@ -64,10 +65,25 @@ class MetaSink(RecordingCase):
         for names in (["fob.dat"], ["fob.dat.hdr"], ["fob.dat", "fob.dat.hdr"]):
             self.assert_is_the_press(self.decode(*names))
 
-    def test_complex_shorts(self) -> None:
-        source = blocks.vector_source_s(np.frombuffer(iq("i2"), np.int16).tolist(), False, 2)
-        name = self.record("shorts", source, 4, blocks.GR_FILE_SHORT, True)
+    def test_pairs_of_shorts_are_iq_whether_or_not_marked_complex(self) -> None:
+        for is_complex in (True, False):
+            source = blocks.vector_source_s(np.frombuffer(iq("i2"), np.int16).tolist(), False, 2)
+            name = self.record("shorts", source, 4, blocks.GR_FILE_SHORT, is_complex)
+            self.assert_is_the_press(self.decode(name), None)
+
+    def test_single_shorts_are_levels(self) -> None:
+        source = blocks.vector_source_s((magnitude() * 30000).astype(int).tolist())
+        name = self.record("levels", source, 2, blocks.GR_FILE_SHORT, False)
         self.assert_is_the_press(self.decode(name), None)
+
+    def test_tags_do_not_cut_the_recording(self) -> None:
+        offsets = [*random.Random(1).sample(range(COUNT), 30), 20_000, 20_001, 20_001 + SEGMENT]
+        notes = [tag(offset, f"note{offset % 3}", pmt.from_long(offset)) for offset in offsets]
+        true_time = time_tag(30_000, 0.25 + 30_000 / RATE)
+        for tags in (notes[-1:], notes, [time_tag(0, 0.25), *notes, true_time]):
+            for detached in (False, True):
+                name = self.record_iq(f"tagged{detached}", [tuned(), *tags], detached=detached)
+                self.assert_is_the_press(self.decode(name))
 
     def test_complex_to_mag(self) -> None:
         source = blocks.vector_source_f(magnitude().tolist())
@@ -75,7 +91,8 @@ class MetaSink(RecordingCase):
         self.assert_is_the_press(self.decode(name), None)
 
     def test_an_overflow_and_a_retune_keep_time_and_frequency(self) -> None:
-        tags = [time_tag(0, 0), tuned(), time_tag(COUNT, 10.5), tuned(COUNT, 315e6)]
+        tags = [time_tag(0, 0), tuned(), tag(20_000, "note", pmt.PMT_T),
+                time_tag(COUNT, 10.5), tuned(COUNT, 315e6)]
         for detached in (False, True):
             records = self.decode(self.record_iq(f"two{detached}", tags, 2, detached)).records
             self.assertEqual([each["bits"] for each in records], [BITS, BITS])

@@ -43,6 +43,8 @@ static void names_give_format_rate_and_centre(void **state)
         {"baseband_433920000Hz_09-28-47_06-07-2024.wav", NULL, 0, 433.92e6},
         {"SDRSharp_20240706_092847Z_433920kHz_IQ.wav", NULL, 0, 433.92e6},
         {"315M_2000k.cu8/capture", NULL, 0, 0},
+        {"2024-07-06_09-28-47_250000SPS_433920000Hz.s8", "cs8", 250e3, 433.92e6},
+        {"2024-07-06_09-28-47_250000SPS_433920000Hz.fm.s16", "s16", 250e3, 433.92e6},
         {"levels.f32", "f32", 0, 0},
         {"", NULL, 0, 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -143,6 +143,12 @@ class Mistakes(RecordingCase):
                 outcome = self.decode(self.write(f"{STEM}.{claimed}", iq(number)))
                 self.assertRegex(outcome.messages, f"warning: .* look like {true}, not {claimed}")
 
+    def test_iq_that_is_said_to_be_levels(self) -> None:
+        for arguments in (["--format", "s16", f"{STEM}.s16"], [f"{STEM}.am.s16"]):
+            self.write(arguments[-1], iq("<i2"))
+            self.assertRegex(self.decode(*arguments).messages,
+                             "warning: .* look like cs16, not s16 .* try --format cs16")
+
     def test_samples_that_tell_nothing_are_refused(self) -> None:
         for contents in (bytes(100_000), np.random.default_rng(1).bytes(100_000), iq("<i2")[:40]):
             self.assert_refused(self.decode(self.write("capture.bin", contents)), "--format")

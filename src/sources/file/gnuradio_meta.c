@@ -14,6 +14,7 @@
 typedef struct {
     byte_stream detached; /* closed for inline headers */
     pmt_header last;
+    double clock_lag_s; /* how far the last header's rx_time is behind its first sample */
 } meta_state;
 
 static void release(void *state)
@@ -34,8 +35,11 @@ static sample_format format_of(const pmt_header *header)
                                           NUMBER_UNKNOWN, NUMBER_F32, NUMBER_F64};
     const size_t count = COUNT_OF(numbers);
     bool listed = header->type >= 0 && header->type < (double)count;
-    return (sample_format){.number = listed ? numbers[(size_t)header->type] : NUMBER_UNKNOWN,
-                           .layout = header->is_complex == 1 ? LAYOUT_IQ : LAYOUT_LEVEL};
+    sample_format format = {.number = listed ? numbers[(size_t)header->type] : NUMBER_UNKNOWN};
+    /* GNU Radio has no complex integers, so I and Q come as a real vector of two. */
+    bool is_pair = header->is_complex == 1 || header->item_bytes == (double)sample_bytes(format);
+    format.layout = is_pair ? LAYOUT_IQ : LAYOUT_LEVEL;
+    return format;
 }
 
 /* False with no error if the input ends within the header. */
@@ -72,14 +76,25 @@ static bool read_header(file_reader *reader, byte_stream *stream, pmt_header *he
     return true;
 }
 
-static void notice_time_step(file_reader *reader, const pmt_header *last, const pmt_header *next)
+/* The sink advances rx_time only when a segment is full. The header that a tag starts repeats the
+ * time before it, so the sink's clock lags from there until a tag brings the true time. */
+static void notice_time_step(file_reader *reader, const pmt_header *next)
 {
+    meta_state *meta = reader->state;
+    const pmt_header *last = &meta->last;
     double last_s = last->data_bytes / (double)sample_bytes(format_of(last)) / last->rate_hz;
-    double step_s = (next->whole_seconds - last->whole_seconds) +
-                    (next->fraction_s - last->fraction_s) - last_s;
-    if (fabs(step_s) > GREATER(LEAST_TIME_STEP_S, 1 / last->rate_hz)) {
-        reader->segment.after_break = true;
-        reader->segment.lost_samples = step_s * reader->base.sample_rate_hz;
+    double advance_s =
+        (next->whole_seconds - last->whole_seconds) + (next->fraction_s - last->fraction_s);
+    double slack_s = GREATER(LEAST_TIME_STEP_S, 1 / last->rate_hz);
+    if (advance_s == 0) {
+        meta->clock_lag_s += isfinite(last_s) ? last_s : 0;
+    } else if (fabs(advance_s - last_s) > slack_s) {
+        double step_s = advance_s - last_s - meta->clock_lag_s;
+        meta->clock_lag_s = 0;
+        if (fabs(step_s) > slack_s) {
+            reader->segment.after_break = true;
+            reader->segment.lost_samples = step_s * reader->base.sample_rate_hz;
+        }
     }
 }
 
@@ -90,7 +105,7 @@ static bool begin_segment(file_reader *reader, byte_stream *headers)
     if (!read_header(reader, headers, &header)) {
         return false;
     }
-    notice_time_step(reader, &meta->last, &header);
+    notice_time_step(reader, &header);
     meta->last = header;
     segment *next = &reader->segment;
     next->format = format_of(&header);

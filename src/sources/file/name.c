@@ -132,6 +132,20 @@ static void read_gqrx_audio_name(const char *name, name_hints *hints)
     }
 }
 
+/* SatDump's 2024-07-06_09-28-47_250000SPS_433920000Hz.s16 is IQ. rtl_433 gives the same extensions
+ * to levels, and says which: g001_433.92M_250k.am.s16. */
+static void read_layout(const char *name, name_hints *hints)
+{
+    if (hints->format.number == NUMBER_UNKNOWN || hints->format.layout != LAYOUT_LEVEL ||
+        matches("[._](am|fm|i|q|logic)\\.[a-z0-9]+$", name, NULL, 0)) {
+        return;
+    }
+    hints->may_be_iq = true;
+    if (matches("[0-9]{2}-[0-9]{2}-[0-9]{2}(-[0-9]+)?_[0-9]+sps_[0-9]+hz", name, NULL, 0)) {
+        hints->format.layout = LAYOUT_IQ;
+    }
+}
+
 /* In URH's "-433_92MHz-3_2MSps" the underscore is a point. Anywhere else it parts two numbers. */
 static void restore_urh_points(char *name)
 {
@@ -232,6 +246,7 @@ name_hints read_name(const char *path)
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%s", base_name(path));
     read_extension(extension_of(name), &hints);
+    read_layout(name, &hints);
     if (!read_gqrx_name(name, &hints)) {
         read_gqrx_audio_name(name, &hints);
         restore_urh_points(name);

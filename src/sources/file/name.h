@@ -1,4 +1,5 @@
-/* What a file's name says, by the habits of rtl_433, URH, gqrx, SDR++, SDR# and the PortaPack. */
+/* What a file's name says, by the habits of rtl_433, URH, gqrx, SDR++, SDR#, SatDump and the
+ * PortaPack. */
 #ifndef FOBRX_SOURCES_FILE_NAME_H
 #define FOBRX_SOURCES_FILE_NAME_H
 
@@ -10,6 +11,7 @@ typedef struct {
     double rate_hz;
     double freq_hz;
     double usual_rate_hz; /* the default of the recorder that uses this extension */
+    bool may_be_iq;       /* the extension is one for levels, which SatDump also gives to IQ */
 } name_hints;
 
 /* Folders in the path do not count. */

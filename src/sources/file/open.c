@@ -8,14 +8,10 @@
 
 #include "sources/file/reader.h"
 #include "sources/file/signature.h"
-#include "sources/file/sniff.h"
 #include "sources/file/text.h"
 #include "support/numeric.h"
 
 enum {
-    /* Of a pipe: enough to see past the railed samples with which some radios start. */
-    PIPE_PROBE_BYTES = 512 * 1024,
-    LEAST_PIPE_PROBE_BYTES = 4096,
     FORMAT_NAME_SIZE = 16
 };
 
@@ -86,72 +82,15 @@ static bool holds_gnuradio_headers(const char *path)
     return found;
 }
 
-static bool guess_from_samples(file_reader *reader, sample_probe *probe)
-{
-    if (!reader->stream.seekable) {
-        stream_fill(&reader->stream, LEAST_PIPE_PROBE_BYTES);
-        stream_fill_while_flowing(&reader->stream, PIPE_PROBE_BYTES);
-    }
-    take_probe(&reader->stream, UNTIL_END, probe);
-    format_guess guess = guess_format(probe);
-    if (guess.best.number == NUMBER_UNKNOWN) {
-        return reader_fail(reader, "neither its name nor its samples tell the format: give it with "
-                                   "--format (cu8, cs8, cu16, cs16, cf32, cf64, ...)");
-    }
-    if (guess.rival.number != NUMBER_UNKNOWN) {
-        return reader_fail(reader, "its samples could be %s or %s: say which with --format",
-                           sample_format_name(guess.best).text,
-                           sample_format_name(guess.rival).text);
-    }
-    reader->segment.format = guess.best;
-    reader->facts.format_reason = "from the samples";
-    return true;
-}
-
-/* Takes the format from the flag, the metadata, the name or the samples, and checks it by them. */
-static bool settle_format(file_reader *reader, sample_probe *probe)
-{
-    sample_format *format = &reader->segment.format;
-    if (reader->forced_format.number) {
-        *format = reader->forced_format;
-    } else if (format->number) {
-        reader->facts.format_reason = reader->metadata_reason;
-    } else if (reader->name.format.number) {
-        *format = reader->name.format;
-        reader->facts.format_reason = "from the name";
-    } else {
-        return guess_from_samples(reader, probe);
-    }
-    /* The start of a pipe is too little to judge by: a radio may begin with railed samples. */
-    if (reader->stream.seekable) {
-        take_probe(&reader->stream, reader->segment.bytes, probe);
-        sample_format likely = contradicting_format(probe, *format);
-        if (likely.number != NUMBER_UNKNOWN) {
-            reader_warn(reader, "the samples look like %s, not %s (%s): try --format %s",
-                        sample_format_name(likely).text, sample_format_name(*format).text,
-                        reader->facts.format_reason, sample_format_name(likely).text);
-        }
-    }
-    return true;
-}
-
-static bool start_samples(file_reader *reader)
-{
-    if (stream_fill(&reader->stream, 1) == 0) {
-        return reader_fail(reader, "there are no samples in it");
-    }
-    sample_probe *probe = malloc(sizeof *probe);
-    bool settled =
-        probe ? settle_format(reader, probe) : reader_fail(reader, "%s", strerror(ENOMEM));
-    free(probe);
-    return settled && reader_start_samples(reader);
-}
-
 static bool open_raw(file_reader *reader)
 {
     char sidecar[PATH_MAX];
     if (ends_with(reader->path, ".sigmf-data")) {
         reader_warn(reader, "its .sigmf-meta file is missing");
+    }
+    if (ends_with(reader->path, ".sdriq")) {
+        reader_warn(reader, "its SDRangel header is damaged, or older than version 4.2.1; reading "
+                            "it as raw samples");
     }
     if (find_appended(reader, ".hdr", sidecar) && holds_gnuradio_headers(sidecar)) {
         return open_gnuradio_detached(reader, sidecar);
@@ -209,7 +148,8 @@ static file_kind find_kind(const file_reader *reader, file_kind forced_kind, con
         return KIND_SIGMF_META;
     }
     if (reader->forced_format.number) {
-        return kind == KIND_WAV || kind == KIND_GNURADIO_META ? kind : KIND_RAW;
+        bool has_header = kind == KIND_WAV || kind == KIND_GNURADIO_META || kind == KIND_SDRIQ;
+        return has_header ? kind : KIND_RAW;
     }
     const char *extension = extension_of(reader->path);
     file_kind named = *extension ? kind_named(extension + 1) : KIND_RAW;
@@ -229,6 +169,8 @@ static bool open_kind(file_reader *reader, file_kind forced_kind)
         return open_wav(reader);
     case KIND_GNURADIO_META:
         return open_gnuradio(reader);
+    case KIND_SDRIQ:
+        return open_sdriq(reader);
     case KIND_SIGMF_META:
         return is_standard_input(reader)
                    ? reader_fail(reader, "it is SigMF metadata: name the file, so that its samples "
@@ -287,7 +229,7 @@ static bool open_reader(file_reader *reader, const char *given_path)
     if (!open_stream(reader, path) || !open_kind(reader, kind_named(format))) {
         return false;
     }
-    if (!reader->base.read && !start_samples(reader)) {
+    if (!reader->base.read && !reader_start_samples(reader)) {
         return false;
     }
     if (reader->options.swap_iq &&

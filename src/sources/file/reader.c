@@ -211,15 +211,14 @@ static source_event read_samples(source *self, source_block *block)
 
 bool reader_start_samples(file_reader *reader)
 {
-    if (!settle_segment(reader)) {
+    if (stream_fill(&reader->stream, 1) == 0) {
+        return reader_fail(reader, "there are no samples in it");
+    }
+    if (!reader_settle_format(reader) || !settle_segment(reader)) {
         return false;
     }
     if (stream_fill(&reader->stream, sample_bytes(reader->format)) < sample_bytes(reader->format)) {
         return reader_fail(reader, "there are no samples in it");
-    }
-    reader->conversion = malloc(sizeof *reader->conversion);
-    if (!reader->conversion) {
-        return reader_fail(reader, "%s", strerror(ENOMEM));
     }
     snprintf(reader->facts.format, sizeof reader->facts.format, "%s%s%s%s",
              reader->container ? reader->container : "", reader->container ? " " : "",

@@ -69,7 +69,10 @@ bool reader_switch_to(file_reader *reader, const char *path);
 /* Sets the source's centre from the flag, the segment or the name. */
 void reader_settle_frequency(file_reader *reader);
 
-/* Call once the first segment and the format are known. */
+/* Takes the format from the flag, the metadata, the name or the samples, and checks it by them. */
+bool reader_settle_format(file_reader *reader);
+
+/* Call once the first segment is known. */
 bool reader_start_samples(file_reader *reader);
 
 /* The openers, one file for each kind. */
@@ -79,6 +82,8 @@ bool open_sigmf(file_reader *reader,
 bool sigmf_describes(const char *meta_path, const char *data_path);
 bool open_gnuradio_inline(file_reader *reader);
 bool open_gnuradio_detached(file_reader *reader, const char *header_path);
+bool sdriq_starts_header(const byte_stream *stream);
+bool open_sdriq(file_reader *reader); /* only where a header starts */
 bool read_portapack_sidecar(file_reader *reader, const char *sidecar_path);
 bool open_flipper(file_reader *reader);
 bool open_rtl433_pulses(file_reader *reader);

@@ -21,6 +21,7 @@ static const struct {
                [NUMBER_U16] = {"u16", 2, FOBRX_INPUT_CS16, false},
                [NUMBER_S16] = {"s16", 2, FOBRX_INPUT_CS16, true},
                [NUMBER_S24] = {"s24", 3, FOBRX_INPUT_CF32, false},
+               [NUMBER_S24_IN_32] = {"s24in32", 4, FOBRX_INPUT_CF32, false},
                [NUMBER_U32] = {"u32", 4, FOBRX_INPUT_CF32, false},
                [NUMBER_S32] = {"s32", 4, FOBRX_INPUT_CF32, false},
                [NUMBER_F32] = {"f32", 4, FOBRX_INPUT_CF32, true},
@@ -139,6 +140,9 @@ static void to_floats(number_type number, const uint8_t *bytes, size_t count, fl
             uint64_t offset = unpack_unsigned(bytes + 3 * i, 3, HOST_IS_BIG_ENDIAN) ^ 0x800000;
             floats[i] = (float)offset * 0x1p-23F - 1;
         }
+        break;
+    case NUMBER_S24_IN_32:
+        SCALE_EACH(int32_t, 0, 0x1p23)
         break;
     case NUMBER_U32:
         SCALE_EACH(uint32_t, 0x1p31, 0x1p31)

@@ -11,6 +11,7 @@ typedef enum {
     NUMBER_U16,
     NUMBER_S16,
     NUMBER_S24,
+    NUMBER_S24_IN_32,
     NUMBER_U32,
     NUMBER_S32,
     NUMBER_F32,
@@ -30,7 +31,7 @@ typedef struct {
 } sample_format;
 
 typedef struct {
-    char text[12];
+    char text[16];
 } sample_format_text;
 
 enum {

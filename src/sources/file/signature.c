@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sources/file/pmt.h"
+#include "sources/file/reader.h"
 #include "sources/file/text.h"
 #include "support/numeric.h"
 
@@ -92,6 +93,9 @@ file_kind read_signature(const byte_stream *stream, const char **advice)
     }
     if (pmt_starts_header(stream_data(stream), stream_available(stream))) {
         return KIND_GNURADIO_META;
+    }
+    if (sdriq_starts_header(stream)) {
+        return KIND_SDRIQ;
     }
     for (size_t i = 0; i < COUNT_OF(foreign_files); i++) {
         if (has_magic(stream, foreign_files[i].offset, foreign_files[i].magic,

@@ -12,6 +12,7 @@ typedef enum {
     KIND_RAW, /* no signature */
     KIND_WAV,
     KIND_GNURADIO_META,
+    KIND_SDRIQ,
     KIND_SIGMF_META,
     KIND_FLIPPER,
     KIND_RTL433_PULSES,
