@@ -169,9 +169,12 @@ int decode_command(int argc, char **argv)
     const command_syntax syntax = {
         .name = "decode",
         .operands = "FILE...",
-        .description = "Prints the frames in recordings. \"-\" is standard input.",
+        .description =
+            "Prints the frames in recordings, or in timings pasted from a receiver's log.\n"
+            "\"-\" is standard input.",
         .examples = "  fobrx decode g001_433.92M_250k.cu8\n"
                     "  fobrx decode -s 2M -F json recording.cfile\n"
+                    "  fobrx decode esphome-log.txt\n"
                     "  rtl_sdr -f 433.92M -s 250k - | fobrx decode --format cu8 -s 250k -",
         .groups = groups,
         .group_count = COUNT_OF(groups)};

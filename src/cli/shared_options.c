@@ -30,7 +30,7 @@ static const char *set_format(const char *text, void *target)
     *(const char **)target = text;
     return file_format_is_known(text)
                ? NULL
-               : "cu8, cs8, cu16, cs16, cs32, cf32, cf64, f32, s16, wav, sub or ook";
+               : "cu8, cs8, cu16, cs16, cs32, cf32, cf64, f32, s16, wav, sub, ook or timings";
 }
 
 static const char *set_modulation(const char *text, void *target)
@@ -101,7 +101,8 @@ const option input_options[] = {
      "centre frequency: 433.92M, 433920000"},
     {0, "format", "FORMAT", set_format, offsetof(file_options, format),
      "IQ: cu8, cs8, cu16, cs16, cs32, cf32, cf64\n"
-     "AM levels: f32, s16; containers: wav, sub, ook"},
+     "AM levels: f32, s16; containers: wav\n"
+     "pulses: sub, ook, timings (amid a log's text)"},
     {0, "swap-iq", NULL, set_flag, offsetof(file_options, swap_iq),
      "exchange I and Q, for a mirrored recording"},
     {0}};

@@ -4,20 +4,22 @@ option(FOBRX_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
 if(FOBRX_FUZZ)
   # The parsers alone, so that nothing else has to be built with the instrumentation.
-  file(GLOB parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
+  file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_SOURCE_DIR}/src/sources/quantity.c
                                   ${PROJECT_SOURCE_DIR}/src/output/safe_text.c)
   target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_include_directories(fuzz_support SYSTEM PRIVATE ${LIQUID_INCLUDE_DIR})
   # The stack's depth depends on where it was put, which would make a seeded pass vary.
   target_compile_options(fuzz_support PUBLIC -fsanitize=fuzzer-no-link
                                              -fno-sanitize-coverage=stack-depth)
   target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer)
-  target_link_libraries(fuzz_support PUBLIC PkgConfig::JANSSON PkgConfig::SNDFILE ${LIQUID_LIBRARY} m)
+  target_link_libraries(fuzz_support PUBLIC PkgConfig::JANSSON PkgConfig::SNDFILE ${LIQUID_LIBRARY}
+                                            resolv m)
 else()
   add_library(fuzz_support STATIC harness.c replay.c)
   target_link_libraries(fuzz_support PUBLIC fobrx_sources fobrx_output)
 endif()
+
+target_include_directories(fuzz_support SYSTEM PUBLIC ${LIQUID_INCLUDE_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
 foreach(source IN LISTS sources)

@@ -10,6 +10,7 @@ enum {
     MAX_JSON_BYTES = 16 * MEBIBYTE,
     MAX_JSON_VALUES = 1000000, /* each takes up to 250 bytes once parsed */
     MAX_NESTING = 64,          /* of JSON and of GNU Radio's values */
+    MAX_LIST_RUNS = 1000000,   /* of pasted timings; a receiver logs a few hundred */
     MAX_PULSE_US = 2000000000  /* 33 minutes, which fits an int32_t */
 };
 

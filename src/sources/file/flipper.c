@@ -66,6 +66,6 @@ static char *read_line(file_reader *reader, char *line, pulse_headers *headers)
 
 bool open_flipper(file_reader *reader)
 {
-    static const pulse_dialect dialect = {"Flipper RAW pulses", false, read_line};
+    static const pulse_dialect dialect = {"Flipper RAW", false, read_line};
     return open_pulse_text(reader, &dialect);
 }

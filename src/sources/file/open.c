@@ -19,7 +19,10 @@ enum {
 static const struct {
     const char *name;
     file_kind kind;
-} named_kinds[] = {{"wav", KIND_WAV}, {"sub", KIND_FLIPPER}, {"ook", KIND_RTL433_PULSES}};
+} named_kinds[] = {{"wav", KIND_WAV},
+                   {"sub", KIND_FLIPPER},
+                   {"ook", KIND_RTL433_PULSES},
+                   {"timings", KIND_PASTED}};
 
 static file_kind kind_named(const char *name)
 {
@@ -100,7 +103,7 @@ static bool open_raw(file_reader *reader)
     return !portapack || read_portapack_sidecar(reader, sidecar);
 }
 
-/* Text that is no pulse file: a PortaPack's sidecar, or nothing that can be decoded. */
+/* Text that is no pulse file: a PortaPack's sidecar, or a log that may hold timings. */
 static bool open_text(file_reader *reader)
 {
     static const char *const extensions[] = {".c16", ".c8", ".cs16", ".cs8"};
@@ -110,8 +113,7 @@ static bool open_text(file_reader *reader)
             return reader_switch_to(reader, samples) && open_raw(reader);
         }
     }
-    return reader_fail(reader, "it is text, but neither a Flipper RAW file nor rtl_433 pulses; if "
-                               "it holds signed microseconds, give --format sub");
+    return open_pasted(reader);
 }
 
 static bool open_gnuradio(file_reader *reader)
@@ -153,7 +155,11 @@ static file_kind find_kind(const file_reader *reader, file_kind forced_kind, con
     }
     const char *extension = extension_of(reader->path);
     file_kind named = *extension ? kind_named(extension + 1) : KIND_RAW;
-    return (kind == KIND_RAW || kind == KIND_TEXT) && named != KIND_RAW ? named : kind;
+    if ((kind == KIND_RAW || kind == KIND_TEXT) && named != KIND_RAW) {
+        return named;
+    }
+    bool nothing_tells = kind == KIND_RAW && reader->name.format.number == NUMBER_UNKNOWN;
+    return nothing_tells && is_mostly_text(&reader->stream) ? KIND_TEXT : kind;
 }
 
 static bool open_kind(file_reader *reader, file_kind forced_kind)
@@ -182,6 +188,8 @@ static bool open_kind(file_reader *reader, file_kind forced_kind)
         return open_rtl433_pulses(reader);
     case KIND_TEXT:
         return open_text(reader);
+    case KIND_PASTED:
+        return open_pasted(reader);
     case KIND_FOREIGN:
         return reader_fail(reader, "it is %s", advice);
     case KIND_RAW:

@@ -1,6 +1,5 @@
 #include "sources/file/pulse_text.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +8,6 @@
 #include "support/numeric.h"
 
 #define SEPARATORS " ,;\""
-#define MICROSECOND_RATE_HZ 1e6
 /* rtl_433 measures each package's carrier anew. Within this it is still the same transmitter. */
 #define SAME_CARRIER_HZ 100e3
 
@@ -149,17 +147,8 @@ bool open_pulse_text(file_reader *reader, const pulse_dialect *dialect)
     if (!find_timings(reader)) {
         return reader_fail(reader, "there are no pulses in it");
     }
-    if (reader->options.sample_rate_hz > 0) {
-        reader_warn(reader, "--rate has no effect, since it holds times and not samples");
-    }
-    snprintf(reader->facts.format, sizeof reader->facts.format, "%s", dialect->name);
     reader->metadata_reason = "from the header";
-    if (!reader->facts.format_reason) {
-        reader->facts.format_reason = "from the contents";
-    }
     apply_headers(reader);
-    reader->base.input = FOBRX_INPUT_PULSES;
-    reader->base.sample_rate_hz = MICROSECOND_RATE_HZ;
-    reader->base.read = read_pulses;
+    reader_start_pulses(reader, dialect->name, read_pulses);
     return true;
 }

@@ -14,6 +14,7 @@
 
 /* URH's default, and within a factor of four of what most people record at. */
 #define ASSUMED_RATE_HZ 1e6
+#define MICROSECOND_RATE_HZ 1e6
 /* Sample numbers must stay exact in a double. A longer gap counts as one of unknown length. */
 #define MAX_LOST_SAMPLES 0x1p52
 
@@ -226,4 +227,19 @@ bool reader_start_samples(file_reader *reader)
              reader->format.layout == LAYOUT_IQ ? "" : " levels");
     reader->base.read = read_samples;
     return true;
+}
+
+void reader_start_pulses(file_reader *reader, const char *kind,
+                         source_event (*read_pulses)(source *self, source_block *block))
+{
+    if (reader->options.sample_rate_hz > 0) {
+        reader_warn(reader, "--rate has no effect, since it holds times and not samples");
+    }
+    snprintf(reader->facts.format, sizeof reader->facts.format, "%s pulses", kind);
+    if (!reader->facts.format_reason) {
+        reader->facts.format_reason = "from the contents";
+    }
+    reader->base.input = FOBRX_INPUT_PULSES;
+    reader->base.sample_rate_hz = MICROSECOND_RATE_HZ;
+    reader->base.read = read_pulses;
 }

@@ -75,6 +75,10 @@ bool reader_settle_format(file_reader *reader);
 /* Call once the first segment is known. */
 bool reader_start_samples(file_reader *reader);
 
+/* The same for a file of microseconds, which its opener reads itself. */
+void reader_start_pulses(file_reader *reader, const char *kind,
+                         source_event (*read_pulses)(source *self, source_block *block));
+
 /* The openers, one file for each kind. */
 bool open_wav(file_reader *reader);
 bool open_sigmf(file_reader *reader,
@@ -87,5 +91,6 @@ bool open_sdriq(file_reader *reader); /* only where a header starts */
 bool read_portapack_sidecar(file_reader *reader, const char *sidecar_path);
 bool open_flipper(file_reader *reader);
 bool open_rtl433_pulses(file_reader *reader);
+bool open_pasted(file_reader *reader);
 
 #endif

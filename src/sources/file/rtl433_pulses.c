@@ -68,6 +68,6 @@ static char *read_line(file_reader *reader, char *line, pulse_headers *headers)
 
 bool open_rtl433_pulses(file_reader *reader)
 {
-    static const pulse_dialect dialect = {"rtl_433 pulses", true, read_line};
+    static const pulse_dialect dialect = {"rtl_433", true, read_line};
     return open_pulse_text(reader, &dialect);
 }

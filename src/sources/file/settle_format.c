@@ -23,7 +23,7 @@ static bool guess_from_samples(file_reader *reader, sample_probe *probe)
     format_guess guess = guess_format(probe);
     if (guess.best.number == NUMBER_UNKNOWN) {
         return reader_fail(reader, "neither its name nor its samples tell the format: give it with "
-                                   "--format (cu8, cs8, cu16, cs16, cf32, cf64, ...)");
+                                   "--format (cu8, cs8, cu16, cs16, cf32, cf64, timings, ...)");
     }
     if (guess.rival.number != NUMBER_UNKNOWN) {
         return reader_fail(reader, "its samples could be %s or %s: say which with --format",

@@ -9,8 +9,12 @@
 #include "support/numeric.h"
 
 #define MAGIC(text) text, sizeof(text) - 1
+/* Of random bytes, 39 and 24 in a hundred are. */
+#define PRINTABLE_SHARE 0.85
+#define ALPHANUMERIC_SHARE 0.4
 
 enum {
+    SHORTEST_CODE = 24,
     TEXT_PEEK_SIZE = 2048
 };
 
@@ -68,6 +72,26 @@ static bool is_text(const char *start)
         breaks += isspace(character) || character == ',';
     }
     return breaks > 0 && 4 * ascii >= 3 * length;
+}
+
+/* Serial logs hold colour codes and line noise, and a packed code is one long word. */
+bool is_mostly_text(const byte_stream *stream)
+{
+    char start[TEXT_PEEK_SIZE];
+    text_peek(stream, start, sizeof start);
+    size_t end = strlen(start);
+    while (end > 0 && start[end - 1] == TEXT_PEEK_ZERO) {
+        end--;
+    }
+    size_t length = 0, printable = 0, alphanumeric = 0;
+    for (size_t i = 0; i < end; i++) {
+        unsigned char character = (unsigned char)start[i];
+        length += (character & 0xc0) != 0x80;
+        printable += isprint(character) || isspace(character);
+        alphanumeric += isalnum(character) != 0;
+    }
+    return length >= SHORTEST_CODE && printable >= PRINTABLE_SHARE * length &&
+           alphanumeric >= ALPHANUMERIC_SHARE * length;
 }
 
 static file_kind kind_of_lines(char *start)

@@ -17,10 +17,14 @@ typedef enum {
     KIND_FLIPPER,
     KIND_RTL433_PULSES,
     KIND_TEXT,
+    KIND_PASTED, /* only by the user's word: no signature tells it from other text */
     KIND_FOREIGN
 } file_kind;
 
 /* For KIND_FOREIGN, *advice says what the file is and what to do about it. */
 file_kind read_signature(const byte_stream *stream, const char **advice);
+
+/* For KIND_RAW: whether it passes for text if stray bytes and a lack of spaces are forgiven. */
+bool is_mostly_text(const byte_stream *stream);
 
 #endif

@@ -1,0 +1,160 @@
+#include "sources/file/pasted/number_rows.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sources/file/text.h"
+#include "support/numeric.h"
+
+#define DIGITS "0123456789"
+
+static bool is_digit(char character)
+{
+    return isdigit((unsigned char)character);
+}
+
+static bool is_letter(char character)
+{
+    return isalpha((unsigned char)character);
+}
+
+static bool is_among(char character, const char *set)
+{
+    return character && strchr(set, character);
+}
+
+/* Beyond ASCII lie curly quotes, and spaces that were saved in another encoding. */
+static const char *skip_separators(const char *at)
+{
+    while (is_among(*at, " ,;|\"'\\") || (unsigned char)*at >= 0x80) {
+        at++;
+    }
+    return at;
+}
+
+static const char *skip_unit(const char *at)
+{
+    static const char *const units[] = {"usec", "us", "\xc2\xb5s", "\xce\xbcs"};
+    const char *unit = at + (*at == ' ');
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (starts_with(unit, units[i]) && !is_letter(unit[strlen(units[i])])) {
+            return unit + strlen(units[i]);
+        }
+    }
+    return at;
+}
+
+/* rtl_433_ESP may follow each gap with its signal strength: "+350-1050(-35)". */
+static const char *skip_strength(const char *at)
+{
+    if (strncmp(at, "(-", 2) != 0) {
+        return at;
+    }
+    const char *end = at + 2 + strspn(at + 2, DIGITS);
+    return *end == ')' ? end + 1 : at;
+}
+
+/* Returns the end of the number, or null where it is none, or is part of a word or a clock time. A
+ * dash and a space make a sign only within a row, since before one they are a bullet. */
+static const char *read_number(const char *at, bool within_row, double *us)
+{
+    bool is_negative = *at == '-';
+    if (is_negative || *at == '+') {
+        at += at[1] == ' ' && (within_row || !is_negative) ? 2 : 1;
+    }
+    const char *end = at + strspn(at, DIGITS);
+    bool is_pronto_hex = end - at == 4 && strncmp(at, "00", 2) == 0;
+    if (end == at || is_pronto_hex) {
+        return NULL;
+    }
+    if (*end == '.' && is_digit(end[1])) {
+        end += 1 + strspn(end + 1, DIGITS);
+    }
+    end = skip_unit(end);
+    if (is_letter(*end) || is_among(*end, "_:%") || (is_among(*end, "./") && is_digit(end[1])) ||
+        is_digit(*end)) {
+        return NULL;
+    }
+    *us = (is_negative ? -1 : 1) * strtod(at, NULL);
+    return skip_strength(end);
+}
+
+/* A word may be a date, a clock time or a name such as "esp-01". */
+static const char *skip_word(const char *at, bool *is_label)
+{
+    for (const char *start = at;; at++) {
+        bool after_digit = at > start && is_digit(at[-1]);
+        bool joins = is_among(*at, "._-") || (after_digit && is_among(*at, ":/"));
+        if (!is_letter(*at) && !is_digit(*at) && !(joins && isalnum((unsigned char)at[1]))) {
+            return at;
+        }
+        *is_label |= is_letter(*at) && !after_digit; /* not the T and Z of a timestamp */
+    }
+}
+
+static void pass_over_text(row_scanner *scanner)
+{
+    char character = *scanner->at;
+    if (is_letter(character) || is_digit(character)) {
+        scanner->at = skip_word(scanner->at, &scanner->after_label);
+        return;
+    }
+    scanner->at++;
+    if (is_among(character, "[{(")) {
+        scanner->open_brackets++;
+    } else if (is_among(character, "]})")) {
+        scanner->open_brackets -= scanner->open_brackets > 0;
+        scanner->after_label &= character != ']';
+    } else if (is_among(character, "=#/")) {
+        scanner->after_label = true;
+    }
+}
+
+static row_end end_at(const char *at)
+{
+    if (!*at || *at == '#' || starts_with(at, "//") || starts_with(at, "/*")) {
+        return ROW_ENDS_LINE;
+    }
+    return is_among(*at, "]})`.") ? ROW_IS_CLOSED : ROW_MEETS_WORDS;
+}
+
+bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, run_list *numbers)
+{
+    double us = 0;
+    const char *end;
+    while (!(end = read_number(scanner->at, false, &us))) {
+        if (!*scanner->at) {
+            return false;
+        }
+        pass_over_text(scanner);
+    }
+    *row = (number_row){.start = scanner->at,
+                        .is_introduced = scanner->after_label || scanner->open_brackets > 0,
+                        .in_brackets = scanner->open_brackets > 0};
+    clear_list(numbers);
+    for (; end; end = read_number(scanner->at, true, &us)) {
+        add_run(queue, numbers, us);
+        scanner->at = skip_separators(end);
+        row->ends_with_comma = memchr(end, ',', (size_t)(scanner->at - end));
+        row->has_commas |= row->ends_with_comma;
+    }
+    row->end = end_at(scanner->at);
+    return true;
+}
+
+size_t spoilt_number_length(const row_scanner *scanner)
+{
+    bool is_label = false;
+    const char *word = scanner->at + is_among(*scanner->at, "+-");
+    const char *end = skip_word(word, &is_label);
+    size_t length = (size_t)(end - word);
+    bool has_digit = false;
+    for (size_t i = 0; i < length; i++) {
+        has_digit |= is_digit(word[i]);
+    }
+    double us;
+    bool is_spoilt =
+        has_digit && !memchr(word, ':', length) && read_number(skip_separators(end), true, &us);
+    return is_spoilt ? (size_t)(end - scanner->at) : 0;
+}

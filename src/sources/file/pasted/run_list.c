@@ -1,0 +1,126 @@
+#include "sources/file/pasted/run_list.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sources/file/bounds.h"
+#include "support/numeric.h"
+
+enum {
+    FIRST_CAPACITY = 256,
+    RUNS_PER_FRAME_GAP = 10, /* at least */
+    SHORTEST_USUAL_US = 30,
+    LONGEST_USUAL_US = 100000,
+    /* A log does not say how far apart its lists were, and a guess would count for or against a
+     * make. So none is made: this much silence parts them into bursts. */
+    BETWEEN_LISTS_US = 1000000
+};
+
+longest_runs find_longest_runs(const run_list *list)
+{
+    longest_runs found = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        if (abs(list->us[i]) > found.us) {
+            found.us = abs(list->us[i]);
+            found.parity = i % 2;
+        }
+    }
+    size_t counts[2] = {0, 0};
+    size_t run_count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        run_count += list->us[i] != 0;
+        if ((float)abs(list->us[i]) * ALIKE_RATIO > (float)found.us) {
+            counts[i % 2]++;
+            found.lie_within |= i > 0 && i + 1 < list->count;
+        }
+    }
+    found.stand_out = (counts[0] + counts[1]) * RUNS_PER_FRAME_GAP <= run_count;
+    found.tell_the_gaps = found.stand_out || counts[0] == 0 || counts[1] == 0;
+    found.parity = counts[0] == counts[1] ? found.parity : counts[1] > counts[0];
+    return found;
+}
+
+static void append(run_queue *queue, run_list *list, int32_t us)
+{
+    if (list->count == list->capacity) {
+        size_t capacity = GREATER(2 * list->capacity, FIRST_CAPACITY);
+        int32_t *larger = realloc(list->us, capacity * sizeof *larger);
+        if (!larger) {
+            reader_fail(queue->reader, "%s", strerror(ENOMEM));
+            return;
+        }
+        list->us = larger;
+        list->capacity = capacity;
+    }
+    list->us[list->count++] = us;
+}
+
+void add_run(run_queue *queue, run_list *list, double us)
+{
+    if (list->count == MAX_LIST_RUNS) {
+        reader_fail(queue->reader, "line %lu: a list is over the limit of 1,000,000 timings",
+                    queue->line_number);
+    } else {
+        append(queue, list, (int32_t)lround(CLAMPED(us, -INT32_MAX, INT32_MAX)));
+    }
+}
+
+void clear_list(run_list *list)
+{
+    list->count = 0;
+    list->starts_with_pulse = false;
+}
+
+static bool can_be_timings(const run_list *list)
+{
+    size_t usual = 0, unusual = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        int32_t us = abs(list->us[i]);
+        bool is_usual = us >= SHORTEST_USUAL_US && us <= LONGEST_USUAL_US;
+        usual += is_usual;
+        unusual += !is_usual && us > 0; /* sketches print the unused end of their buffer */
+    }
+    return usual >= FEWEST_RUNS && usual > unusual;
+}
+
+/* A dash before one number is punctuation, and so is a dash before all of them. */
+static bool signs_mark_gaps(const run_list *list)
+{
+    size_t negative = 0, positive = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        negative += list->us[i] < 0;
+        positive += list->us[i] > 0;
+    }
+    return 3 * LESSER(negative, positive) >= GREATER(negative, positive);
+}
+
+static void queue_runs(run_queue *queue, const run_list *list)
+{
+    longest_runs longest = find_longest_runs(list);
+    if (longest.us > MAX_PULSE_US) {
+        reader_fail(queue->reader, "line %lu: a pulse or gap is over the limit of 2,000 s",
+                    queue->line_number);
+        return;
+    }
+    bool is_signed = signs_mark_gaps(list);
+    size_t gap_parity = longest.tell_the_gaps && !list->starts_with_pulse ? longest.parity : 1;
+    for (size_t i = 0; i < list->count; i++) {
+        int32_t us = list->us[i];
+        if (us != 0) {
+            append(queue, &queue->ready, is_signed ? us : i % 2 == gap_parity ? -abs(us) : abs(us));
+        }
+    }
+    append(queue, &queue->ready, -BETWEEN_LISTS_US);
+}
+
+void queue_list(run_queue *queue, run_list *list, const char *kind)
+{
+    /* A list that a signal or a read error ends is as good as any. */
+    bool is_spoilt = queue->reader->base.error[0] && !queue->reader->stream.error;
+    if (!is_spoilt && can_be_timings(list)) {
+        queue_runs(queue, list);
+        queue->first_kind = queue->first_kind ? queue->first_kind : kind;
+    }
+    clear_list(list);
+}

@@ -1,0 +1,119 @@
+"""Timings pasted from the logs of receivers that are no SDR."""
+
+import random
+import unittest
+
+from logs import LOGS, Remote, b64, broadlink, joined, rfraw, signed
+from recordings import BITS, Outcome, RecordingCase, encode, magnitude
+
+SEEDS = range(3)
+
+
+def remote(seed: int = 0) -> Remote:
+    rng = random.Random(seed)
+    return Remote(f"{rng.getrandbits(24):024b}", rng.randint(250, 450), rng)
+
+
+def heard(outcome: Outcome) -> list[tuple[str, int]]:
+    return [(each["bits"], each["repeats"]) for each in outcome.records]
+
+
+class Pasted(RecordingCase):
+    def paste(self, text: str, *flags: str) -> Outcome:
+        return self.decode(*flags, "-", piped=text.encode())
+
+    def assert_gives(self, outcome: Outcome, expected: list[tuple[str, int]]) -> None:
+        self.assertEqual((outcome.status, heard(outcome)), (0, expected), outcome.messages)
+        self.assertNotIn("warning", outcome.messages)
+
+    def test_every_log_gives_its_code_from_a_file_and_from_a_pipe(self) -> None:
+        for name, log in LOGS.items():
+            for seed in SEEDS:
+                fob = remote(seed)
+                text = log.write(fob)
+                with self.subTest(name, seed=seed):
+                    outcome = (self.decode(self.write("log.txt", text + "\n")) if seed % 2
+                               else self.paste(text))
+                    self.assert_gives(outcome, [(fob.bits, count) for count in log.repeats])
+                    self.assertIn(f"{log.kind} pulses (from the contents)", outcome.messages)
+                    self.assertAlmostEqual(outcome.records[0]["symbol_us"], fob.short_us, delta=20)
+
+    def test_every_log_as_windows_and_a_forum_save_it(self) -> None:
+        fob = remote()
+        for name, log in LOGS.items():
+            text = f"What is this remote?\n\n```\n{log.write(fob)}\n```\n".replace("\n", "\r\n")
+            with self.subTest(name):
+                outcome = self.decode(self.write("post", text.encode("utf-16")))
+                self.assert_gives(outcome, [(fob.bits, count) for count in log.repeats])
+
+    def test_lists_keep_their_order_and_their_own_codes(self) -> None:
+        fobs = [remote(seed) for seed in range(len(LOGS))]
+        text = "".join(f"Button {index}\n{log.write(fob)}\n"
+                       for index, (log, fob) in enumerate(zip(LOGS.values(), fobs)))
+        self.assert_gives(self.paste(text), [(fob.bits, count) for log, fob in
+                                             zip(LOGS.values(), fobs) for count in log.repeats])
+
+    def test_the_longest_runs_are_the_gaps_wherever_the_list_starts(self) -> None:
+        fob = remote()
+        for start in range(1, 5):
+            records = self.paste(joined(fob.press(4)[start:], " ")).records
+            self.assertEqual(records[-1]["bits"], fob.bits)
+        distances = [us for bit in BITS for us in (500, 2000 if bit == "1" else 1000)] + [500]
+        for runs in (distances, [1000, *distances]):
+            records = self.paste(joined(runs), "--min-confidence", "0").records
+            self.assertEqual([(each["coding"], each["bits"]) for each in records], [("ppm", BITS)])
+
+    def test_rflink_starts_with_a_pulse_even_if_that_is_the_longest_run(self) -> None:
+        fob = remote()
+        runs = [14 * fob.short_us, 5 * fob.short_us, *fob.frame(), 0]
+        self.assert_gives(self.paste(f"20;01;DEBUG;Pulses=52;Pulses(uSec)={joined(runs, ',')};"),
+                          [(fob.bits, 1)])
+
+    def test_text_with_no_timings_says_so(self) -> None:
+        pronto = "Received Pronto: data=0000 006D " + "0028 0013 " * 30
+        infrared = b64(broadlink(remote(), b"\x26\x00"))
+        for text in ("Hello, is this my gate?\n", "RfRaw AA B1 55\n", joined(remote().frame()[:15]),
+                     joined([0, 1] * 50), joined(range(1720258127, 1720258227), "\n"),
+                     "0.25,-0.5\n" * 50, pronto, infrared):
+            with self.subTest(text[:30]):
+                self.assert_refused(self.paste(text), "holds no timings")
+
+    def test_damage_is_named_and_the_rest_is_kept(self) -> None:
+        fob = remote()
+        good = joined(signed(fob.frame()))
+        for damaged, warning in (
+                (f"AA B1 03 {rfraw(fob)[:25]}", "the RfRaw code is cut off"),
+                (f"AA B1 03 {rfraw(fob).replace(' 2', ' 7')}", "the RfRaw code is damaged"),
+                (broadlink(fob).hex()[:120], "the Broadlink code is cut off"),
+                (b64(broadlink(fob))[:80], "the Broadlink code is cut off"),
+                ("c:0101012;p:350,1050@", "the pilight code is damaged"),
+                (f"350, -1O50, {good}", "'-1O50' is not a time")):
+            with self.subTest(warning):
+                outcome = self.paste(f"first: {good}\n{damaged}\nlast: {good}\n")
+                self.assertIn(f"warning: standard input: line 2: {warning}", outcome.messages)
+                self.assertEqual([heard(outcome)[0], heard(outcome)[-1]], [(fob.bits, 1)] * 2)
+
+    def test_input_past_a_limit_is_refused_and_what_came_before_is_kept(self) -> None:
+        fob = remote()
+        for text, limit in (("350\n" * 1_000_001, "1,000,000 timings"), ("3" * (2 << 20), "1 MiB"),
+                            (joined([*fob.frame(), 2_000_000_001]) + "\n", "line 2: .* 2,000 s")):
+            outcome = self.paste(f"[{joined(fob.frame())}]\n{text}")
+            self.assertEqual((outcome.status, heard(outcome)), (1, [(fob.bits, 1)]))
+            self.assertRegex(outcome.messages, f"error: .*{limit}")
+
+    def test_flags_and_the_name(self) -> None:
+        fob = remote()
+        name = self.write("gate_433.92M.log", bytes(range(128, 256)) * 9 + b"\n"
+                          + joined(fob.press()).encode())
+        outcome = self.decode("--format", "timings", name)
+        self.assert_gives(outcome, [(fob.bits, 3)])
+        self.assertEqual(outcome.records[0]["freq_hz"], 433.92e6)
+
+    def test_levels_that_spell_digits_are_still_samples(self) -> None:
+        levels = encode(magnitude() * 0.25 - 0.6, "u1")
+        self.assertTrue(levels[:2048].isdigit())
+        self.assert_is_the_press(self.decode(self.write("fob_200k.u8", levels)), None)
+
+
+if __name__ == "__main__":
+    unittest.main()
