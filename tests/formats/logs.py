@@ -113,7 +113,8 @@ LOGS = {
     "ESPHome in the journal": Log(lambda fob: esphome(fob, 30, "Jul 06 pi run[71]: "), [1, 1]),
     "YAML": Log(lambda fob: "- transmit_raw:\n    carrier_frequency: 0\n    code: ["
                 + ",\n      ".join(rows(signed(fob.frame()), 9)) + "]\n    repeat: 5", [1]),
-    "YAML, a line each": Log(lambda fob: "code:\n  - " + joined(signed(fob.frame()), "\n  - "), [1]),
+    "YAML, a line each": Log(
+        lambda fob: "code:\n  - " + joined(signed(fob.frame()), "\n  - "), [1]),
     "JSON": Log(lambda fob: json.dumps({"a": fob.frame(), "rssi": -60, "b": fob.press()}), [1, 3]),
     "JSON, indented": Log(lambda fob: json.dumps([fob.frame(), fob.frame()], indent=1), [1, 1]),
     "C array": Log(lambda fob: "unsigned gate[150] = {\n  // 3 frames\n  "
@@ -142,6 +143,14 @@ LOGS = {
     "wrapped": Log(lambda fob: textwrap.fill(joined(fob.press(), " "), 72), [3]),
     "wrapped wide": Log(lambda fob: "\n".join(rows(fob.press(), 25, " ")), [3]),
     "with units": Log(lambda fob: joined(fob.frame(), " µs; ") + "us", [1]),
+    "numpy.savetxt": Log(lambda fob: joined((f"{us:.18e}" for us in fob.press()), "\n"), [3]),
+    "exponents": Log(lambda fob: joined(f"{us:.3E}" for us in fob.press()), [3]),
+    "thousands in cells": Log(lambda fob: joined((f'"{us:,}"' for us in fob.press()), ","), [3]),
+    "thousands with points": Log(
+        lambda fob: joined((f"{us:,}" for us in signed(fob.press())), ";").replace(",", "."), [3]),
+    "thousands with spaces": Log(
+        lambda fob: joined((f"{us:_}" for us in fob.press()), ", ").replace("_", " "), [3]),
+    "after glitches": Log(lambda fob: joined([20, 312, 24, 9000, *fob.press()], ","), [3]),
     "spaced signs": Log(lambda fob: ",".join(f"{us:+}"[0] + f" {abs(us)}"
                                              for us in signed(fob.frame())), [1]),
     "dashes between": Log(lambda fob: joined(fob.press(), " - "), [3]),

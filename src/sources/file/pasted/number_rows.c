@@ -55,28 +55,57 @@ static const char *skip_strength(const char *at)
     return *end == ')' ? end + 1 : at;
 }
 
-/* Returns the end of the number, or null where it is none, or is part of a word or a clock time. A
- * dash and a space make a sign only within a row, since before one they are a bullet. */
-static const char *read_number(const char *at, bool within_row, double *us)
+/* Whether a spreadsheet grouped these digits, as in "1.050" or "10,850". A comma or a space does so
+ * only where it does not also part the number from its neighbours. */
+static bool groups_thousands(const char *digits, size_t count, char separator_before)
 {
+    const char *mark = digits + count;
+    if (count > 2 || *digits == '0' || !is_among(*mark, ",. ") || strspn(mark + 1, DIGITS) != 3) {
+        return false;
+    }
+    bool separates_next = mark[4] == *mark && is_among(mark[5], "+-" DIGITS);
+    return *mark != separator_before && !separates_next && !is_among(mark[4], "eE");
+}
+
+/* Returns the end of the digits, or null if there are none. */
+static const char *read_magnitude(const char *at, char separator_before, double *us)
+{
+    size_t count = strspn(at, DIGITS);
+    bool is_pronto_hex = count == 4 && strncmp(at, "00", 2) == 0;
+    if (count == 0 || is_pronto_hex || starts_with(at, "0x")) {
+        return NULL;
+    }
+    char *end;
+    if (groups_thousands(at, count, separator_before)) {
+        *us = 1000 * (double)strtol(at, NULL, 10) + (double)strtol(at + count + 1, &end, 10);
+        return end;
+    }
+    *us = strtod(at, &end);
+    bool ends_sentence = end[-1] == '.';
+    bool is_hex = is_among(at[count], "eE") && is_digit(at[count + 1]); /* "01E1" */
+    return is_hex ? NULL : end - ends_sentence;
+}
+
+/* Returns the end of the number, or null where it is none, or is part of a word or a clock time.
+ * `last_end` is that of the number before it in its row, or null. A dash and a space make a sign
+ * only within a row, since before one they are a bullet. */
+static const char *read_number(const char *at, const char *last_end, double *us)
+{
+    char separator_before = last_end && last_end + 1 == at ? *last_end : (char)'\0';
     bool is_negative = *at == '-';
     if (is_negative || *at == '+') {
-        at += at[1] == ' ' && (within_row || !is_negative) ? 2 : 1;
+        at += at[1] == ' ' && (last_end || !is_negative) ? 2 : 1;
     }
-    const char *end = at + strspn(at, DIGITS);
-    bool is_pronto_hex = end - at == 4 && strncmp(at, "00", 2) == 0;
-    if (end == at || is_pronto_hex) {
+    const char *end = read_magnitude(at, separator_before, us);
+    if (!end) {
         return NULL;
-    }
-    if (*end == '.' && is_digit(end[1])) {
-        end += 1 + strspn(end + 1, DIGITS);
     }
     end = skip_unit(end);
-    if (is_letter(*end) || is_among(*end, "_:%") || (is_among(*end, "./") && is_digit(end[1])) ||
-        is_digit(*end)) {
+    if (is_letter(*end) || is_among(*end, "_:%" DIGITS) ||
+        (is_among(*end, "./") && is_digit(end[1]))) {
         return NULL;
     }
-    *us = (is_negative ? -1 : 1) * strtod(at, NULL);
+    *us = is_negative ? -*us : *us;
     return skip_strength(end);
 }
 
@@ -123,7 +152,7 @@ bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, ru
 {
     double us = 0;
     const char *end;
-    while (!(end = read_number(scanner->at, false, &us))) {
+    while (!(end = read_number(scanner->at, NULL, &us))) {
         if (!*scanner->at) {
             return false;
         }
@@ -133,7 +162,7 @@ bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, ru
                         .is_introduced = scanner->after_label || scanner->open_brackets > 0,
                         .in_brackets = scanner->open_brackets > 0};
     clear_list(numbers);
-    for (; end; end = read_number(scanner->at, true, &us)) {
+    for (; end; end = read_number(scanner->at, end, &us)) {
         add_run(queue, numbers, us);
         scanner->at = skip_separators(end);
         row->ends_with_comma = memchr(end, ',', (size_t)(scanner->at - end));
@@ -155,6 +184,6 @@ size_t spoilt_number_length(const row_scanner *scanner)
     }
     double us;
     bool is_spoilt =
-        has_digit && !memchr(word, ':', length) && read_number(skip_separators(end), true, &us);
+        has_digit && !memchr(word, ':', length) && read_number(skip_separators(end), end, &us);
     return is_spoilt ? (size_t)(end - scanner->at) : 0;
 }
