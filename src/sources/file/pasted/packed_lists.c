@@ -11,7 +11,7 @@
 
 enum {
     /* An unfinished packet is read again with each line, so both are bounded. */
-    MOST_WRAPPED_LINES = 256,
+    MOST_WRAPPED_LINES = 64,
     LONGEST_WRAPPED_PACKET = 16384
 };
 
