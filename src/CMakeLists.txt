@@ -1,5 +1,6 @@
 # The decoding library. The program and the tests link it statically, internal functions included.
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET fftw3f)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 find_library(FFTW_THREADS_LIBRARY fftw3f_threads HINTS ${FFTW_LIBRARY_DIRS} REQUIRED)
 find_library(LIQUID_LIBRARY liquid REQUIRED)
 find_path(LIQUID_INCLUDE_DIR liquid/liquid.h REQUIRED)
@@ -13,7 +14,8 @@ target_include_directories(fobrx_core SYSTEM PRIVATE ${LIQUID_INCLUDE_DIR})
 target_compile_definitions(fobrx_core PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
 # No fused multiply-add, so that the AVX2 and portable loops round alike. The rest lets them vectorise.
 target_compile_options(fobrx_core PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
-set(core_libraries ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW ${LIQUID_LIBRARY} Threads::Threads m)
+set(core_libraries ${FFTW_THREADS_LIBRARY} PkgConfig::FFTW ${LIQUID_LIBRARY} PkgConfig::YAML
+                   Threads::Threads m)
 target_link_libraries(fobrx_core PUBLIC ${core_libraries})
 
 # The same objects as libfobrx.so, which shows only what FOBRX_API marks.
