@@ -34,6 +34,7 @@ endif()
 
 add_subdirectory(sources)
 add_subdirectory(output)
+add_subdirectory(events)
 add_subdirectory(inspect)
 add_subdirectory(cli)
 if(FOBRX_GNURADIO AND CMAKE_CXX_COMPILER_LOADED)

@@ -10,6 +10,8 @@ from typing import Any
 
 Record = dict[str, Any]
 
+os.environ["FOBRX_CONFIG"] = os.devnull  # never that of whoever runs the tests
+
 SOURCE = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("FOBRX_BUILD_DIR", SOURCE / "build")).resolve()
 EXAMPLES = sorted(path for path in (SOURCE / "captures").iterdir()

@@ -1,12 +1,15 @@
 /* fobrx decode: prints the frames in recordings. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/make_filter.h"
 #include "cli/messages.h"
-#include "cli/pipeline.h"
+#include "cli/outputs.h"
+#include "cli/press_watch.h"
 #include "cli/progress.h"
 #include "cli/pulse_export.h"
 #include "cli/recording.h"
@@ -18,16 +21,19 @@
 typedef struct {
     file_options input;
     fobrx_config config;
-    printer printer;
+    configuration settings_file;
+    outputs out;
     make_filter filter;
     pulse_export pulses;
+    const char *save_folder;
     saver *saver;
-    int output_error; /* an errno value */
 
     /* The recording at hand. */
     const char *path;
     pipeline run;
+    press_watch watch;
     burst_tally tally;
+    size_t event_count;
 } decoder;
 
 static const option decode_options[] = {{0, "pulses", "FILE.ook", set_text,
@@ -37,27 +43,34 @@ static const option decode_options[] = {{0, "pulses", "FILE.ook", set_text,
 
 static bool must_stop(const decoder *self)
 {
-    return self->output_error || self->pulses.error || saver_has_failed(self->saver) ||
+    return outputs_have_failed(&self->out) || self->pulses.error || saver_has_failed(self->saver) ||
            stop_requested();
 }
 
 static void on_record(const fobrx_record *record, void *user)
 {
     decoder *self = user;
-    if (!self->output_error) {
-        clear_transient_line();
-        record_origin origin = {.file = file_path_without_format(self->path)};
-        if (filter_keeps(&self->filter, record)) {
-            self->output_error = print_record(&self->printer, record, &origin);
-        }
-        saver_take_record(self->saver, record, &origin);
+    record_origin origin = {.file = file_path_without_format(self->path)};
+    if (filter_keeps(&self->filter, record)) {
+        outputs_take_record(&self->out, record, &origin, 0);
     }
+    watch_take_record(&self->watch, record);
+    saver_take_record(self->saver, record, &origin);
+}
+
+static void on_event(const button_event *event, void *user)
+{
+    decoder *self = user;
+    self->event_count++;
+    outputs_take_event(&self->out, event,
+                       &(record_origin){.file = file_path_without_format(self->path)}, 0);
 }
 
 static void on_burst(const tap_burst *burst, void *user)
 {
     decoder *self = user;
     tally_burst(&self->tally, burst);
+    watch_take_burst(&self->watch, burst);
     saver_take_burst(self->saver, burst);
     pulse_export_burst(&self->pulses, burst, &self->run);
     say_detail("burst from %.4f to %.4f s, %zu pulses: %s",
@@ -73,8 +86,14 @@ static void on_samples(const source_block *block, void *user)
 
 static void on_gap(uint64_t lost_samples, void *user)
 {
-    (void)lost_samples;
-    saver_flush(((decoder *)user)->saver);
+    decoder *self = user;
+    watch_take_gap(&self->watch, lost_samples);
+    saver_flush(self->saver);
+}
+
+static void on_settled(double settled_s, void *user)
+{
+    watch_settle(&((decoder *)user)->watch, settled_s);
 }
 
 static void report(const decoder *self)
@@ -90,6 +109,10 @@ static void report(const decoder *self)
         say_error("%s: %s", name, self->run.error);
     } else if (stats.records == 0) {
         advise(name, &self->run, &self->tally);
+    } else if (self->out.events && self->event_count == 0) {
+        say_note("%s: no events: its records are doubtful, fail their check, or are left out by "
+                 "--protocol; run it without --events to see them",
+                 name);
     } else {
         say_detail("%s: %.3f s; bursts %" PRIu64 ", records %" PRIu64 ", withheld %" PRIu64, name,
                    pipeline_elapsed_s(&self->run), stats.bursts, stats.records, stats.withheld);
@@ -104,13 +127,20 @@ static bool decode_file(decoder *self, const char *path)
     }
     self->path = path;
     self->tally = (burst_tally){0};
+    self->event_count = 0;
     self->run = (pipeline){.source = file,
                            .config = self->config,
                            .on_record = on_record,
                            .on_burst = on_burst,
                            .on_samples = on_samples,
                            .on_gap = on_gap,
+                           .on_settled = on_settled,
                            .user = self};
+    if (outputs_want_events(&self->out)) {
+        watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
+                     &self->run, &self->filter);
+        watch_promptly(&self->watch);
+    }
     saver_attach(self->saver, &self->run, file_path_without_format(path));
     pulse_export_begin(&self->pulses);
     progress_bar bar = progress_start();
@@ -118,6 +148,7 @@ static bool decode_file(decoder *self, const char *path)
         progress_update(&bar, &self->run);
     }
     bool complete = pipeline_finish(&self->run);
+    watch_finish(&self->watch);
     saver_flush(self->saver);
     pulse_export_end_recording(&self->pulses);
     clear_transient_line();
@@ -139,34 +170,45 @@ static int decode_files(decoder *self, char *const *paths, int count)
 {
     bool all_read = true;
     catch_stop_signals(); /* so that Ctrl-C on a pipe still reports what is pending */
-    self->output_error = print_header(&self->printer);
+    outputs_print_header(&self->out);
     for (int i = 0; i < count && !must_stop(self); i++) {
         if (!is_sidecar_of_neighbour(paths, count, i)) {
             all_read &= decode_file(self, paths[i]);
         }
     }
     bool exported = pulse_export_close(&self->pulses);
-    exported &= saver_finish(self->saver);
-    obey_stop_signal();
-    if (self->output_error) {
-        return report_output_error(self->output_error);
-    }
     return all_read && exported ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int decode_command(int argc, char **argv)
+static bool fill_in(const option_parser *parser, void *user)
 {
-    decoder self = {.config = FOBRX_CONFIG_INIT};
-    print_style style = PRINT_TEXT;
-    const char *save_folder = NULL;
-    const option_group groups[] = {
-        {"Input (a flag beats metadata, which beats the file's name)", input_options, &self.input},
-        {"Decoding (inferred unless given)", decoding_options, &self.config},
-        {"Output", printing_options, &style},
-        {NULL, filter_options, &self.filter},
-        {NULL, saving_options, &save_folder},
-        {NULL, decode_options, &self}};
-    const command_syntax syntax = {
+    decoder *self = user;
+    file_options *input = &self->input;
+    const file_options flagged = *input;
+    const bool loaded = configuration_load(&self->settings_file, parser, listen_has_option);
+    input->configured_rate_hz = input->sample_rate_hz;
+    input->configured_freq_hz = input->center_freq_hz;
+    input->sample_rate_hz = flagged.sample_rate_hz;
+    input->center_freq_hz = flagged.center_freq_hz;
+    return loaded;
+}
+
+static command_syntax syntax_for(decoder *self, option_group groups[MOST_OPTION_GROUPS])
+{
+    const option_group own[] = {
+        {"Input (a flag beats metadata, which beats the file's name)", input_options, &self->input},
+        {"Decoding (inferred unless given)", decoding_options, &self->config},
+        {"Output", printing_options, &self->out.style},
+        {NULL, filter_options, &self->filter},
+        {NULL, reporting_options, &self->config},
+        {NULL, saving_options, &self->save_folder},
+        {NULL, decode_options, self},
+        {"Home automation", configuration_options, &self->settings_file},
+        {NULL, output_options, &self->out},
+        {NULL, mqtt_options, &self->out.broker}};
+    _Static_assert(COUNT_OF(own) <= MOST_OPTION_GROUPS, "no room for the groups");
+    memcpy(groups, own, sizeof own);
+    return (command_syntax){
         .name = "decode",
         .operands = "FILE...",
         .description =
@@ -177,24 +219,69 @@ int decode_command(int argc, char **argv)
                     "  fobrx decode esphome-log.txt\n"
                     "  rtl_sdr -f 433.92M -s 250k - | fobrx decode --format cu8 -s 250k -",
         .groups = groups,
-        .group_count = COUNT_OF(groups)};
-    int file_count;
-    int status;
-    if (!parse_options(&syntax, argc, argv, &file_count, &status)) {
-        return status;
+        .group_count = COUNT_OF(own),
+        .fill_in = fill_in,
+        .user = self};
+}
+
+bool decode_has_option(const char *name)
+{
+    decoder unused;
+    option_group groups[MOST_OPTION_GROUPS];
+    const command_syntax syntax = syntax_for(&unused, groups);
+    return syntax_has_option(&syntax, name);
+}
+
+static bool is_one_of(const char *path, char *const *paths, int count)
+{
+    struct stat wanted;
+    struct stat other;
+    for (int i = 0; path && i < count && stat(path, &wanted) == 0; i++) {
+        if (stat(file_path_without_format(paths[i]), &other) == 0 &&
+            other.st_dev == wanted.st_dev && other.st_ino == wanted.st_ino) {
+            return true;
+        }
     }
-    if (file_count == 0) {
-        return usage_error(syntax.name, "name a recording, or - for standard input");
+    return false;
+}
+
+static int check_and_decode(decoder *self, char *const *paths, int count)
+{
+    if (count == 0) {
+        return usage_error("decode", "name a recording, or - for standard input");
     }
-    const char *objection = pulse_export_objection(self.pulses.path, argv + 1, file_count);
+    const char *objection = pulse_export_objection(self->pulses.path, paths, count);
     if (objection) {
-        return usage_error(syntax.name, "--pulses will not write to '%s': %s", self.pulses.path,
+        return usage_error("decode", "--pulses will not write to '%s': %s", self->pulses.path,
                            objection);
     }
-    if (save_folder && !(self.saver = saver_create(save_folder))) {
+    if (is_one_of(self->out.log_path, paths, count)) {
+        return usage_error("decode", "--log names one of the recordings");
+    }
+    if (self->save_folder && !(self->saver = saver_create(self->save_folder))) {
         return EXIT_FAILURE;
     }
-    self.printer = standard_printer(style);
-    self.printer.name_files = file_count > 1;
-    return decode_files(&self, argv + 1, file_count);
+    int status = outputs_open(&self->out, &self->settings_file, false);
+    self->out.printer.name_files = count > 1;
+    if (status == EXIT_SUCCESS) {
+        status = decode_files(self, paths, count);
+    }
+    const bool saved = saver_finish(self->saver);
+    const bool delivered = outputs_close(&self->out) == EXIT_SUCCESS;
+    obey_stop_signal();
+    return status != EXIT_SUCCESS || (saved && delivered) ? status : EXIT_FAILURE;
+}
+
+int decode_command(int argc, char **argv)
+{
+    decoder self = {.config = FOBRX_CONFIG_INIT};
+    option_group groups[MOST_OPTION_GROUPS];
+    const command_syntax syntax = syntax_for(&self, groups);
+    int file_count;
+    int status;
+    if (parse_options(&syntax, argc, argv, &file_count, &status)) {
+        status = check_and_decode(&self, argv + 1, file_count);
+    }
+    configuration_free(&self.settings_file);
+    return status;
 }

@@ -11,6 +11,11 @@
 
 #define KEYFOB_FREQ_HZ 433.92e6
 
+/* Shorter visits catch more held buttons, and spend more of the time retuning. */
+#define USUAL_DWELL_S 0.5
+#define LEAST_DWELL_S 0.2
+#define MOST_DWELL_S 86400
+
 /* Wider than any radio's, so that only slips of the hand are refused. */
 #define LEAST_GAIN_DB (-50.0)
 #define MOST_GAIN_DB 150.0
@@ -64,12 +69,40 @@ static const char *add_driver_setting(const char *text, void *target)
     return NULL;
 }
 
+static const char *set_hop(const char *text, void *target)
+{
+    radio_settings *settings = target;
+    settings->hop_count = 0;
+    do {
+        char one[64];
+        text += strspn(text, " ");
+        const size_t length = strcspn(text, ",");
+        snprintf(one, sizeof one, "%.*s", (int)length, text);
+        if (settings->hop_count == SOURCE_MAX_BANDS || length >= sizeof one ||
+            set_frequency_hz(one, &settings->hop_freqs_hz[settings->hop_count++])) {
+            return "up to 16 frequencies, such as 315M,433.92M,868.3M";
+        }
+        text += length;
+    } while (*text++ == ',');
+    settings->center_freq_hz = settings->hop_freqs_hz[0];
+    return NULL;
+}
+
+static const char *set_dwell_s(const char *text, void *target)
+{
+    return parse_number(text, LEAST_DWELL_S, MOST_DWELL_S, target) ? NULL
+                                                                   : "seconds from 0.2 to 86400";
+}
+
 const option radio_options[] = {
     {'d', "device", "RADIO", set_text, offsetof(radio_settings, device),
      "0 (default) or :SERIAL for an RTL-SDR, rtl_tcp:HOST:PORT,\n"
      "or a SoapySDR query such as driver=hackrf"},
     {'f', "freq", "FREQ", set_frequency_hz, offsetof(radio_settings, center_freq_hz),
      "centre frequency (default 433.92M)"},
+    {0, "hop", "FREQ,...", set_hop, 0, "visit these frequencies in turn"},
+    {0, "dwell", "SECONDS", set_dwell_s, offsetof(radio_settings, dwell_s),
+     "how long to stay on each (default 0.5)"},
     {'s', "rate", "RATE", set_rate_hz, offsetof(radio_settings, sample_rate_hz),
      "samples a second (default 1.024M, or the radio's next;\n2.048M over rtl_tcp)"},
     {'g', "gain", "DB", set_gain_db, offsetof(radio_settings, gain_db),
@@ -92,24 +125,15 @@ const option soapy_options[] = {
     {0, "setting", "KEY=VALUE", add_driver_setting, 0, "a setting of the driver; may be repeated"},
     {0}};
 
-static void pass_warning(const char *text)
-{
-    say_warning("%s", text);
-}
-
-static void pass_note(const char *text)
-{
-    say_note("%s", text);
-}
-
 radio_settings default_radio_settings(void)
 {
     return (radio_settings){.device = "0",
                             .center_freq_hz = KEYFOB_FREQ_HZ,
+                            .dwell_s = USUAL_DWELL_S,
                             .gain_db = NAN,
                             .stop_requested = stop_requested,
-                            .warn = pass_warning,
-                            .inform = pass_note};
+                            .warn = pass_on_warning,
+                            .inform = pass_on_note};
 }
 
 static void pass_chatter(const char *line)

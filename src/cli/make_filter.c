@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "support/numeric.h"
+
 enum {
     UNKNOWN_MAKE = MAKE_COUNT,
     NO_SUCH_MAKE
@@ -17,6 +19,26 @@ static size_t find_make(const char *name, size_t length)
         }
     }
     return NO_SUCH_MAKE;
+}
+
+bool make_is_known(const char *name)
+{
+    return find_make(name, strlen(name)) < UNKNOWN_MAKE;
+}
+
+bool make_field_is_known(const char *name)
+{
+    /* Some makes work their fields out in code, so the registry cannot list them all. */
+    static const char *const fields[] = {
+        "action", "alert",     "battery_low", "button",       "channel", "counter", "device",
+        "dip",    "encrypted", "facility",    "frame",        "group",   "house",   "level",
+        "queue",  "relayed",   "repeat",      "secret_knock", "serial",  "tristate"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (strcmp(name, fields[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *set_makes(const char *text, void *target)

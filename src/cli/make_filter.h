@@ -16,4 +16,8 @@ extern const option filter_options[]; /* make_filter */
 /* Whether a wanted make is the record's, or among those that fit it as well. */
 bool filter_keeps(const make_filter *filter, const fobrx_record *record);
 
+/* Whether a make is called this, and whether some make has such a field. */
+bool make_is_known(const char *name);
+bool make_field_is_known(const char *name);
+
 #endif

@@ -1,6 +1,7 @@
 #include "cli/messages.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,8 @@ enum {
 };
 
 static verbosity chosen_verbosity;
-static bool transient_line_shown;
+static bool transient_line_shown; /* under message_lock */
+static pthread_mutex_t message_lock = PTHREAD_MUTEX_INITIALIZER;
 static FILE *chosen_stream;
 
 void set_message_stream(FILE *stream)
@@ -62,18 +64,27 @@ void show_transient_line(const char *text)
     }
     struct winsize window;
     bool known = ioctl(fileno(message_stream()), TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
+    pthread_mutex_lock(&message_lock);
     fprintf(message_stream(), "\r%.*s\033[K", (known ? window.ws_col : USUAL_COLUMNS) - 1, text);
     fflush(message_stream());
     transient_line_shown = true;
+    pthread_mutex_unlock(&message_lock);
 }
 
-void clear_transient_line(void)
+static void erase_transient_line(void)
 {
     if (transient_line_shown) {
         fputs("\r\033[K", message_stream());
         fflush(message_stream());
         transient_line_shown = false;
     }
+}
+
+void clear_transient_line(void)
+{
+    pthread_mutex_lock(&message_lock);
+    erase_transient_line();
+    pthread_mutex_unlock(&message_lock);
 }
 
 __attribute__((format(printf, 4, 0))) static void
@@ -84,7 +95,8 @@ say(verbosity least, const char *label, const char *colour, const char *format, 
     }
     char text[MESSAGE_SIZE];
     vsnprintf(text, sizeof text, format, arguments);
-    clear_transient_line();
+    pthread_mutex_lock(&message_lock);
+    erase_transient_line();
     if (*label && wants_colour(message_stream())) {
         fprintf(message_stream(), "fobrx: \033[%sm%s\033[0m", colour, label);
     } else {
@@ -92,6 +104,7 @@ say(verbosity least, const char *label, const char *colour, const char *format, 
     }
     write_printable(message_stream(), text);
     fputc('\n', message_stream());
+    pthread_mutex_unlock(&message_lock);
 }
 
 #define DEFINE_SAY(name, least, label, colour)                                                     \
@@ -107,6 +120,16 @@ DEFINE_SAY(say_error, VERBOSITY_QUIET, "error: ", "1;31")
 DEFINE_SAY(say_warning, VERBOSITY_QUIET, "warning: ", "1;33")
 DEFINE_SAY(say_note, VERBOSITY_NORMAL, "", "")
 DEFINE_SAY(say_detail, VERBOSITY_DETAILED, "", "")
+
+void pass_on_warning(const char *text)
+{
+    say_warning("%s", text);
+}
+
+void pass_on_note(const char *text)
+{
+    say_note("%s", text);
+}
 
 int report_output_error(int error)
 {

@@ -25,6 +25,10 @@ void say_warning(const char *format, ...) PRINTF_LIKE; /* always: the records ma
 void say_note(const char *format, ...) PRINTF_LIKE;    /* unless -q */
 void say_detail(const char *format, ...) PRINTF_LIKE;  /* with -v */
 
+/* The same as callbacks. Any thread may say things. */
+void pass_on_warning(const char *text);
+void pass_on_note(const char *text);
+
 /* A line that is redrawn in place, such as a progress bar: only on a terminal, and not with -q.
  * It is cut to the terminal's width. Messages clear it; clear it before printing anything else. */
 bool can_show_transient_line(void);

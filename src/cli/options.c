@@ -12,6 +12,7 @@
 
 enum {
     HELP_COLUMN = 28,
+    MOST_OPTIONS = 128, /* more than any command has */
     USAGE_ERROR_SIZE = 1024
 };
 
@@ -30,21 +31,23 @@ static const option general_options[] = {
 /* rtl_433 hops between several -f and writes to several -F, and its users bring the habit. */
 static const struct {
     char letter;
-    const char *limit;
-} single_options[] = {{'f', "fobrx does not hop between frequencies"},
-                      {'F', "fobrx writes one output"}};
+    const char *advice;
+} single_options[] = {{'f', "to visit several frequencies, use listen --hop F1,F2"},
+                      {'F', "for more outputs, add --log or --mqtt"}};
 
 typedef struct {
     size_t count;
     const char *last_value;
 } option_uses;
 
-typedef struct {
+struct option_parser {
     const command_syntax *syntax;
     option_group general;
     char **next; /* the arguments not yet read, up to a null */
     option_uses single_uses[COUNT_OF(single_options)];
-} parser;
+    const option *given[MOST_OPTIONS];
+    size_t given_count;
+};
 
 const char *set_flag(const char *text, void *target)
 {
@@ -84,7 +87,7 @@ int print_version(void)
 }
 
 /* The command's groups, then the general one, then null. */
-static const option_group *group_at(const parser *state, size_t index)
+static const option_group *group_at(const option_parser *state, size_t index)
 {
     size_t count = state->syntax->group_count;
     return index < count ? &state->syntax->groups[index] : index == count ? &state->general : NULL;
@@ -104,7 +107,7 @@ static void print_option(const option *row)
     }
 }
 
-static int print_help(const parser *state)
+static int print_help(const option_parser *state)
 {
     const command_syntax *syntax = state->syntax;
     printf("Usage: fobrx %s [options]%s%s\n\n%s\n", syntax->name, syntax->operands ? " " : "",
@@ -125,8 +128,8 @@ static int print_help(const parser *state)
 }
 
 /* By its letter if `letter` is not 0, else by the first `length` characters of `name`. */
-static const option *find_option(const parser *state, char letter, const char *name, size_t length,
-                                 void **target)
+static const option *find_option(const option_parser *state, char letter, const char *name,
+                                 size_t length, void **target)
 {
     const option_group *group;
     for (size_t i = 0; (group = group_at(state, i)); i++) {
@@ -141,8 +144,46 @@ static const option *find_option(const parser *state, char letter, const char *n
     return NULL;
 }
 
-static void count_use(parser *state, const option *row, const char *value)
+const option *option_named(const option_parser *parser, const char *name, void **target)
 {
+    return find_option(parser, 0, name, strlen(name), target);
+}
+
+bool option_was_given(const option_parser *parser, const char *name)
+{
+    for (size_t i = 0; i < parser->given_count; i++) {
+        if (strcmp(parser->given[i]->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool syntax_has_option(const command_syntax *syntax, const char *name)
+{
+    general_settings general;
+    const option_parser parser = {.syntax = syntax, .general = {NULL, general_options, &general}};
+    void *target;
+    return option_named(&parser, name, &target) != NULL;
+}
+
+refusal_text describe_refusal(const option *row, const char *expected, const char *value)
+{
+    refusal_text refusal;
+    if (row->value_name && strcmp(row->value_name, "URL") == 0) {
+        snprintf(refusal.text, sizeof refusal.text, "takes %s", expected);
+    } else {
+        snprintf(refusal.text, sizeof refusal.text, "takes %s, not '%.200s'", expected,
+                 value ? value : "");
+    }
+    return refusal;
+}
+
+static void count_use(option_parser *state, const option *row, const char *value)
+{
+    if (!option_was_given(state, row->name) && state->given_count < MOST_OPTIONS) {
+        state->given[state->given_count++] = row;
+    }
     for (size_t i = 0; i < COUNT_OF(single_options); i++) {
         if (row->letter == single_options[i].letter) {
             state->single_uses[i].count++;
@@ -151,20 +192,20 @@ static void count_use(parser *state, const option *row, const char *value)
     }
 }
 
-static void warn_of_repeats(const parser *state)
+static void warn_of_repeats(const option_parser *state)
 {
     for (size_t i = 0; i < COUNT_OF(single_options); i++) {
         const option_uses *uses = &state->single_uses[i];
         if (uses->count > 1) {
-            say_warning("-%c was given %zu times, but %s: only the last one, '%.200s', is used",
-                        single_options[i].letter, uses->count, single_options[i].limit,
-                        uses->last_value);
+            say_warning("-%c was given %zu times, and only the last one, '%.200s', is used; %s",
+                        single_options[i].letter, uses->count, uses->last_value,
+                        single_options[i].advice);
         }
     }
 }
 
 /* `value` is what was attached to the option, or null. */
-static bool apply(parser *state, const option *row, void *target, const char *value)
+static bool apply(option_parser *state, const option *row, void *target, const char *value)
 {
     const char *command = state->syntax->name;
     if (value && !row->value_name) {
@@ -181,13 +222,12 @@ static bool apply(parser *state, const option *row, void *target, const char *va
     count_use(state, row, value);
     const char *expected = row->set(value, target);
     if (expected) {
-        usage_error(command, "--%s takes %s, not '%.200s'", row->name, expected,
-                    value ? value : "");
+        usage_error(command, "--%s %s", row->name, describe_refusal(row, expected, value).text);
     }
     return !expected;
 }
 
-static bool parse_long_option(parser *state, const char *name)
+static bool parse_long_option(option_parser *state, const char *name)
 {
     size_t length = strcspn(name, "=");
     void *target;
@@ -199,7 +239,7 @@ static bool parse_long_option(parser *state, const char *name)
     return apply(state, row, target, name[length] ? name + length + 1 : NULL);
 }
 
-static bool parse_letters(parser *state, const char *letters)
+static bool parse_letters(option_parser *state, const char *letters)
 {
     for (; *letters; letters++) {
         void *target;
@@ -222,7 +262,7 @@ bool parse_options(const command_syntax *syntax, int argc, char **argv, int *ope
                    int *exit_status)
 {
     general_settings general = {0};
-    parser state = {
+    option_parser state = {
         .syntax = syntax, .general = {"General", general_options, &general}, .next = argv + 1};
     bool options_ended = false;
     *operand_count = 0;
@@ -244,6 +284,9 @@ bool parse_options(const command_syntax *syntax, int argc, char **argv, int *ope
     }
     if (*operand_count > 0 && !syntax->operands) {
         usage_error(syntax->name, "unexpected argument '%.200s'", argv[1]);
+        return false;
+    }
+    if (syntax->fill_in && !syntax->fill_in(&state, syntax->user)) {
         return false;
     }
     set_verbosity(general.quiet     ? VERBOSITY_QUIET

@@ -2,6 +2,14 @@
 
 #include <math.h>
 
+#include "support/numeric.h"
+
+/* A follower gets no further ahead than this, however much a source gives at once. */
+#define SLICE_S 0.02
+enum {
+    SLICE_RUNS = 16
+};
+
 static bool succeeded(pipeline *run, fobrx_status status)
 {
     if (status != FOBRX_OK && !run->error) {
@@ -65,7 +73,30 @@ static bool retire_receiver(pipeline *run)
     run->start_sample = run->retired.samples;
     fobrx_receiver_destroy(run->receiver);
     run->receiver = NULL;
+    for (size_t band = 0; band < SOURCE_MAX_BANDS; band++) {
+        fobrx_receiver_destroy(run->parked[band]);
+        run->parked[band] = NULL;
+    }
     return flushed;
+}
+
+/* To the other band's receiver, all the time since it last heard anything is one gap. */
+static bool change_band(pipeline *run)
+{
+    const uint64_t now_sample = fobrx_receiver_stats(run->receiver)->samples;
+    const size_t band = run->source->band;
+    fobrx_receiver *left = run->receiver;
+    run->receiver = run->parked[band];
+    run->active = wanted_config(run);
+    if (!run->receiver && !start_receiver(run)) {
+        run->receiver = left;
+        return false;
+    }
+    run->parked[run->band] = left;
+    run->parked[band] = NULL;
+    run->band = band;
+    const uint64_t missed = now_sample - fobrx_receiver_stats(run->receiver)->samples;
+    return succeeded(run, fobrx_receiver_gap(run->receiver, missed));
 }
 
 static bool pass_gap(pipeline *run, uint64_t lost_samples)
@@ -74,13 +105,58 @@ static bool pass_gap(pipeline *run, uint64_t lost_samples)
     if (run->on_gap) {
         run->on_gap(lost_samples, run->user);
     }
+    if (passed && run->source->band != run->band) {
+        return change_band(run);
+    }
     return passed && (!source_has_changed(run) || (retire_receiver(run) && start_receiver(run)));
+}
+
+static double settled_s(const pipeline *run)
+{
+    return pipeline_time_s(run, (double)fobrx_receiver_stats(run->receiver)->settled_sample);
+}
+
+static void tell_settled(const pipeline *run)
+{
+    if (run->on_settled) {
+        run->on_settled(fmin(settled_s(run), run->follower ? settled_s(run->follower) : INFINITY),
+                        run->user);
+    }
+}
+
+static bool push(pipeline *run, const source_block *block)
+{
+    const size_t slice = !run->follower ? block->count
+                         : run->active.input == FOBRX_INPUT_PULSES
+                             ? SLICE_RUNS
+                             : (size_t)(SLICE_S * run->active.sample_rate_hz);
+    for (size_t done = 0; done < block->count; done += slice) {
+        const char *elements =
+            (const char *)block->elements + done * fobrx_input_size(run->active.input);
+        const size_t count = LESSER(slice, block->count - done);
+        if ((run->follower &&
+             !succeeded(run, fobrx_receiver_push(run->follower->receiver, elements, count))) ||
+            !succeeded(run, fobrx_receiver_push(run->receiver, elements, count))) {
+            return false;
+        }
+        tell_settled(run);
+    }
+    return true;
+}
+
+static bool follower_failed(pipeline *run)
+{
+    run->error = run->follower->error;
+    return false;
 }
 
 bool pipeline_step(pipeline *run)
 {
-    if (!run->receiver && !start_receiver(run)) {
+    if (run->error || (!run->receiver && !start_receiver(run))) {
         return false;
+    }
+    if (run->follower && !run->follower->receiver && !start_receiver(run->follower)) {
+        return follower_failed(run);
     }
     source_block block = {0};
     switch (run->source->read(run->source, &block)) {
@@ -88,8 +164,11 @@ bool pipeline_step(pipeline *run)
         if (run->on_samples) {
             run->on_samples(&block, run->user);
         }
-        return succeeded(run, fobrx_receiver_push(run->receiver, block.elements, block.count));
+        return push(run, &block);
     case SOURCE_GAP:
+        if (run->follower && !pass_gap(run->follower, block.count)) {
+            return follower_failed(run);
+        }
         return pass_gap(run, block.count);
     case SOURCE_TIMEOUT:
         return true;
@@ -102,8 +181,20 @@ bool pipeline_step(pipeline *run)
     return false;
 }
 
+static void add_counts(fobrx_stats *total, const fobrx_stats *part)
+{
+    total->invalid_samples += part->invalid_samples;
+    total->clipped_samples += part->clipped_samples;
+    total->bursts += part->bursts;
+    total->records += part->records;
+    total->withheld += part->withheld;
+}
+
 bool pipeline_finish(pipeline *run)
 {
+    if (run->follower && run->follower->receiver) {
+        retire_receiver(run->follower);
+    }
     if (run->receiver) {
         retire_receiver(run);
     }
@@ -121,11 +212,12 @@ fobrx_stats pipeline_stats(const pipeline *run)
     }
     fobrx_stats total = *fobrx_receiver_stats(run->receiver);
     total.samples += run->retired.samples;
-    total.invalid_samples += run->retired.invalid_samples;
-    total.clipped_samples += run->retired.clipped_samples;
-    total.bursts += run->retired.bursts;
-    total.records += run->retired.records;
-    total.withheld += run->retired.withheld;
+    add_counts(&total, &run->retired);
+    for (size_t band = 0; band < SOURCE_MAX_BANDS; band++) {
+        if (run->parked[band]) {
+            add_counts(&total, fobrx_receiver_stats(run->parked[band]));
+        }
+    }
     return total;
 }
 

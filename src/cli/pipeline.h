@@ -5,14 +5,15 @@
  *     bool ok = pipeline_finish(&run);
  *
  * Where the source changes its rate, centre or kind of input, a new receiver takes over. Records'
- * `time_s` runs on; sample numbers (in records, bursts and stats) start again from 0. */
+ * `time_s` runs on; sample numbers (in records, bursts and stats) start again from 0.
+ * A source that hops has a receiver for each band, which keeps its floor; their numbers run on. */
 #ifndef FOBRX_CLI_PIPELINE_H
 #define FOBRX_CLI_PIPELINE_H
 
 #include "receiver/tap.h"
 #include "sources/source.h"
 
-typedef struct {
+typedef struct pipeline {
     /* Set by the caller, with all else zero. The hooks other than on_record may be null. */
     source *source;
     fobrx_config config; /* the source fills in the rate, the centre and the input */
@@ -21,7 +22,9 @@ typedef struct {
     tap_tile_callback on_tile;
     void (*on_samples)(const source_block *block, void *user); /* before the receiver sees them */
     void (*on_gap)(uint64_t lost_samples, void *user);         /* after what was pending is out */
+    void (*on_settled)(double settled_s, void *user); /* no later record starts before this */
     void *user;
+    struct pipeline *follower; /* if set, is given the same input just before this one */
 
     /* For the caller to read. */
     fobrx_receiver *receiver; /* null before the first step and after the finish */
@@ -31,6 +34,8 @@ typedef struct {
     const char *error;        /* why it failed, or null; may point into the source */
 
     fobrx_stats retired;
+    size_t band;
+    fobrx_receiver *parked[SOURCE_MAX_BANDS];
 } pipeline;
 
 /* One read. Returns false at the end of the source, or on a failure, which sets `error`. */

@@ -124,6 +124,17 @@ const option decoding_options[] = {
      "leave out less certain records: 0 to 1 (default 0.5)"},
     {0}};
 
+static const char *set_report_interval_s(const char *text, void *target)
+{
+    return parse_number(text, 0.1, 3600, target) ? NULL : "seconds from 0.1 to 3600";
+}
+
+const option reporting_options[] = {
+    {0, "report-interval", "SECONDS", set_report_interval_s,
+     offsetof(fobrx_config, report_interval_s),
+     "the length of a held button's parts\n(default 1 for listen, 10 for decode)"},
+    {0}};
+
 const option printing_options[] = {
     {'F', "output", "STYLE", set_style, 0, "text (default), json (one object a line) or csv"}, {0}};
 

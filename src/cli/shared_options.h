@@ -5,10 +5,11 @@
 #include "cli/options.h"
 #include "output/printer.h"
 
-extern const option input_options[];    /* file_options */
-extern const option decoding_options[]; /* fobrx_config */
-extern const option printing_options[]; /* print_style */
-extern const option listing_options[];  /* bool: whether to print JSON */
+extern const option input_options[];     /* file_options */
+extern const option decoding_options[];  /* fobrx_config */
+extern const option reporting_options[]; /* fobrx_config */
+extern const option printing_options[];  /* print_style */
+extern const option listing_options[];   /* bool: whether to print JSON */
 
 /* Setters of a double, for commands with rows of their own. */
 const char *set_rate_hz(const char *text, void *target);

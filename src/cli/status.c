@@ -9,24 +9,14 @@ enum {
 };
 
 #define METER_FLOOR_DBFS (-60.0)
-#define PEAK_HOLD_S 1.0  /* long enough to read */
-#define SAME_PRESS_S 0.1 /* a finger cannot press again sooner */
+#define PEAK_HOLD_S 1.0 /* long enough to read */
 #define CLIP_WINDOW_S 0.1
 #define CLIP_SHARE 0.005 /* more than stray clicks make */
 #define CLIP_HOLD_S 3.0
 
 live_status status_start(double gain_db)
 {
-    return (live_status){.gain_db = gain_db, .press_end_s = -INFINITY, .peak_dbfs = NAN};
-}
-
-void status_count_record(live_status *status, const fobrx_record *record)
-{
-    /* A record that starts inside the last one is from another fob. Frames may just touch. */
-    double pause_s = record->time_s - status->press_end_s;
-    bool follows_on = pause_s > -record->symbol_us * 1e-6 && pause_s < SAME_PRESS_S;
-    status->presses += !record->continued && !follows_on;
-    status->press_end_s = record->time_s + record->duration_s;
+    return (live_status){.gain_db = gain_db, .peak_dbfs = NAN};
 }
 
 void status_update(live_status *status, const fobrx_stats *stats, double now_s)

@@ -10,9 +10,8 @@ enum {
 
 /* Times are seconds of the stream. */
 typedef struct {
-    double gain_db; /* NaN: automatic */
-    uint64_t presses;
-    double press_end_s;
+    double gain_db;   /* NaN: automatic */
+    uint64_t presses; /* for the caller to set */
     double peak_dbfs;
     double peak_until_s;
     double window_start_s;
@@ -21,9 +20,6 @@ typedef struct {
 } live_status;
 
 live_status status_start(double gain_db);
-
-/* A held button, and the frames of --each-frame, count once. */
-void status_count_record(live_status *status, const fobrx_record *record);
 
 void status_update(live_status *status, const fobrx_stats *stats, double now_s);
 

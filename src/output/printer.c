@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-static int flushed(FILE *stream)
+int flush_printed(FILE *stream)
 {
     if (fflush(stream) == 0 && !ferror(stream)) {
         return 0;
@@ -15,10 +15,10 @@ int print_header(const printer *to)
     if (to->style == PRINT_CSV) {
         write_csv_header(to->stream);
     }
-    return flushed(to->stream);
+    return flush_printed(to->stream);
 }
 
-static bool write_json_line(FILE *stream, const json_t *record)
+bool write_json_line(FILE *stream, const json_t *record)
 {
     bool written = json_dumpf(record, stream, RECORD_JSON_FLAGS) == 0;
     fputc('\n', stream);
@@ -29,12 +29,12 @@ int print_record(const printer *to, const fobrx_record *record, const record_ori
 {
     if (to->style == PRINT_TEXT) {
         write_text_record(to, record, origin);
-        return flushed(to->stream);
+        return flush_printed(to->stream);
     }
     json_t *json = record_to_json(record, origin);
     bool written = json && (to->style == PRINT_CSV ? write_csv_row(to->stream, json)
                                                    : write_json_line(to->stream, json));
     json_decref(json);
-    int error = flushed(to->stream);
+    int error = flush_printed(to->stream);
     return error || written ? error : ENOMEM;
 }

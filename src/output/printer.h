@@ -24,6 +24,10 @@ typedef struct {
 int print_header(const printer *to);
 int print_record(const printer *to, const fobrx_record *record, const record_origin *origin);
 
+/* For other printers. The first returns 0 or an errno value. */
+int flush_printed(FILE *stream);
+bool write_json_line(FILE *stream, const json_t *record);
+
 /* The styles, for printer.c. write_csv_row returns false if memory ran out. */
 void write_text_record(const printer *to, const fobrx_record *record, const record_origin *origin);
 void write_csv_header(FILE *stream);

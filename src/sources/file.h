@@ -10,6 +10,9 @@ typedef struct {
     double sample_rate_hz;
     double center_freq_hz;
     bool swap_iq;
+    /* A configuration describes the radio, so these two hold only where the file says nothing. */
+    double configured_rate_hz;
+    double configured_freq_hz;
     /* Hears of anything doubtful that does not stop the reading. May be null. */
     void (*on_warning)(const char *text, void *user);
     void *user;

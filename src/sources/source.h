@@ -5,7 +5,8 @@
 #include <fobrx/receiver.h>
 
 enum {
-    SOURCE_ERROR_SIZE = 1024
+    SOURCE_ERROR_SIZE = 1024,
+    SOURCE_MAX_BANDS = 16
 };
 
 typedef enum {
@@ -25,11 +26,12 @@ typedef struct {
 typedef struct source {
     source_event (*read)(struct source *self, source_block *block);
     void (*close)(struct source *self);
-    /* The three below and `modulation` change only at a gap. */
+    /* These five change only at a gap. */
     fobrx_input input;
     double sample_rate_hz;
     double center_freq_hz;       /* 0: unknown */
     fobrx_modulation modulation; /* known only to pulse files */
+    size_t band;                 /* which of its frequencies a radio that hops is on */
     char error[SOURCE_ERROR_SIZE];
 } source;
 

@@ -37,16 +37,22 @@ static size_t line_of_byte(const reader *self, size_t offset)
     return line;
 }
 
-static bool is_indented_by_tab(const reader *self, size_t line)
+/* Whether `mark` stands on that line: anywhere, or else as the first thing after spaces. */
+static bool line_has(const reader *self, size_t line, const char *mark, bool anywhere)
 {
     size_t at = 0;
     for (; line > 1 && at < self->size; at++) {
         line -= self->text[at] == '\n';
     }
-    while (at < self->size && self->text[at] == ' ') {
-        at++;
+    for (; at + strlen(mark) <= self->size && self->text[at] != '\n'; at++) {
+        if (memcmp(self->text + at, mark, strlen(mark)) == 0) {
+            return true;
+        }
+        if (!anywhere && self->text[at] != ' ') {
+            break;
+        }
     }
-    return at < self->size && self->text[at] == '\t';
+    return false;
 }
 
 static bool explain_failure(const reader *self)
@@ -60,8 +66,18 @@ static bool explain_failure(const reader *self)
                              "%s; save the file as plain text in UTF-8", parser->problem);
     }
     const size_t line = parser->problem_mark.line + 1;
-    if (is_indented_by_tab(self, line)) {
+    if (line_has(self, line, "\t", false)) {
         return document_fail(self->error, line, "a tab indents this line, and YAML takes spaces");
+    }
+    if (line_has(self, line, "```", false)) {
+        return document_fail(self->error, line, "remove the ``` that came with the pasted text");
+    }
+    /* It may look like a key's space, which the parser misses only on the next line. */
+    for (size_t near = line; near > 0 && near + 1 >= line; near--) {
+        if (line_has(self, near, "\xc2\xa0", true)) {
+            return document_fail(self->error, near,
+                                 "this line has a no-break space; type a plain one");
+        }
     }
     if (parser->context && parser->context_mark.line != parser->problem_mark.line) {
         return document_fail(self->error, line, "not valid YAML: %s, %s that began on line %zu",

@@ -11,13 +11,15 @@ import speed
 from programs import BUILD, SOURCE
 from report import conditions, replace_figures
 
-PARTS = ("sensitivity", "speed", "soak")
+PARTS = ("sensitivity", "speed", "soak", "home")
+LIVE_PARTS = {"soak": ("delay", "soak"), "home": ("events", "hopping", "mqtt-soak")}
 PRESSES = 20
 
 
-def soak() -> str:
+def soak(part: str) -> str:
     """A missed target is a figure like any other, so only a run with no figures is an error."""
     command = [sys.executable, "-B", str(SOURCE / "tests" / "live" / "bench.py"), str(BUILD)]
+    command += ["--only", *LIVE_PARTS[part]]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.stderr or not result.stdout:
         sys.exit(result.stdout + result.stderr)
@@ -27,8 +29,8 @@ def soak() -> str:
 def measure(part: str, folder: Path, seed: int, docs: Path | None) -> str:
     if part == "speed":
         return speed.summary(folder, seed)
-    if part == "soak":
-        return soak()
+    if part in LIVE_PARTS:
+        return soak(part)
     curves = sensitivity.measure(folder, PRESSES, seed)
     if docs:
         sensitivity.plot(curves, docs / "sensitivity.svg")
@@ -37,12 +39,12 @@ def measure(part: str, folder: Path, seed: int, docs: Path | None) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument("--soak", action="store_true", help="add 13 minutes of fobrx listen")
+    parser.add_argument("--soak", action="store_true", help="add 33 minutes of fobrx listen")
     parser.add_argument("--only", choices=PARTS, help="measure one part")
     parser.add_argument("--seed", type=int, default=1, help="of the recordings (default 1)")
     parser.add_argument("--print-only", action="store_true", help="leave docs/ as it is")
     options = parser.parse_args()
-    parts = [options.only] if options.only else PARTS if options.soak else PARTS[:-1]
+    parts = [options.only] if options.only else PARTS if options.soak else PARTS[:2]
     docs = None if options.print_only else SOURCE / "docs"
     for part in parts:
         print(f"==> Measuring {part}", file=sys.stderr)

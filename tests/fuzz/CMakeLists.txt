@@ -5,15 +5,18 @@ option(FOBRX_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 if(FOBRX_FUZZ)
   # The parsers alone, so that nothing else has to be built with the instrumentation.
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
-  add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_SOURCE_DIR}/src/sources/quantity.c
-                                  ${PROJECT_SOURCE_DIR}/src/output/safe_text.c)
+  foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
+               events/match events/remotes events/discovery cli/configuration)
+    list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)
+  endforeach()
+  add_library(fuzz_support STATIC harness.c ${parsers})
   target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   # The stack's depth depends on where it was put, which would make a seeded pass vary.
   target_compile_options(fuzz_support PUBLIC -fsanitize=fuzzer-no-link
                                              -fno-sanitize-coverage=stack-depth)
   target_link_options(fuzz_support PUBLIC -fsanitize=fuzzer)
   target_link_libraries(fuzz_support PUBLIC PkgConfig::JANSSON PkgConfig::SNDFILE ${LIQUID_LIBRARY}
-                                            resolv m)
+                                            PkgConfig::YAML resolv m)
 else()
   add_library(fuzz_support STATIC harness.c replay.c)
   target_link_libraries(fuzz_support PUBLIC fobrx_sources fobrx_output)
@@ -30,3 +33,5 @@ foreach(source IN LISTS sources)
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   add_test(NAME ${target} COMMAND ${target} ${seeds})
 endforeach()
+# For the option tables. The instrumented parsers come first, and so are the ones that get linked.
+target_link_libraries(fuzz_configuration PRIVATE fobrx_cli)

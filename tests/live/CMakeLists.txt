@@ -2,14 +2,20 @@ enable_language(CXX)
 add_subdirectory(fakes)
 
 fobrx_add_tests(fobrx_cli fobrx_generator)
-set_tests_properties(live_ring PROPERTIES LABELS threads)
+set_tests_properties(live_ring live_outbox PROPERTIES LABELS threads)
 
 # Everything that the tests labelled "threads" need.
 add_custom_target(live_tests DEPENDS fobrx fobrx-generate fake_libusb fake_blog_fork fake_soapy
-                                     live_ring)
+                                     live_ring live_outbox)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+if(NOT TARGET PkgConfig::MOSQUITTO)
+  list(FILTER scripts EXCLUDE REGEX "/test_mqtt[^/]*$")
+elseif(FOBRX_SANITIZE)
+  # It waits ten real seconds, and live_outbox takes the sanitizers through the same code.
+  list(FILTER scripts EXCLUDE REGEX "/test_mqtt_late\\.py$")
+endif()
 foreach(script IN LISTS scripts)
   get_filename_component(module ${script} NAME_WE)
   string(REPLACE "test_" "live_" name ${module})

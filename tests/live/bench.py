@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures listen on the fake radios: how soon a press is printed, and a long run at 2.4 MS/s.
+"""Measures listen on the fake radios: delays, what hopping misses, and long runs at 2.4 MS/s.
 
 Exits with 1 if a target is missed. BUILD needs the target live_tests.
 """
@@ -7,6 +7,7 @@ Exits with 1 if a target is missed. BUILD needs the target live_tests.
 import argparse
 import contextlib
 import json
+import random
 import re
 import statistics
 import subprocess
@@ -15,14 +16,17 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from broker import Broker, fob
 from rig import RATE, RTL_TCP_RATE, Record, Rig, Run, press
 
 FOBS = ("pwm", "ppm", "manchester", "fsk-manchester", "fsk-nrz", "pwm-preamble")
 SOAK_RATE = 2_400_000
+VISIT_S = 0.59  # the default dwell, and a retune of the fake dongle
 RETUNE_S = 0.05  # the rtl_tcp client drops this much
 
 MOST_PRESS_DELAY_S = 0.3
 MOST_HELD_DELAY_S = 1.0
+MOST_EVENT_DELAY_S = 0.35
 MOST_MEMORY_MIB = 64
 # In the median tenth of the run: a leak shows in every tenth, a buffer that grows once in one.
 MOST_GROWTH_MIB = 0.1
@@ -36,8 +40,8 @@ def report(line: str, met: bool) -> bool:
 def press_every_second(rig: Rig, rate: int) -> list[Record]:
     """Each kind of fob in turn, at offsets across the band and out of step with any buffer."""
     words = []
-    for index, fob in enumerate(FOBS):
-        words += press(index + 0.2 + 0.0173 * index, fob=fob, offset_hz=80e3 * index - 200e3)
+    for index, name in enumerate(FOBS):
+        words += press(index + 0.2 + 0.0173 * index, fob=name, offset_hz=80e3 * index - 200e3)
     return rig.generate(*words, seconds=len(FOBS), rate=rate)
 
 
@@ -50,8 +54,7 @@ def timed_records(run: Run) -> Iterator[tuple[float, Record]]:
 def press_delay(rig: Rig, radio: str, seconds: int) -> bool:
     """From the moment the fake takes a press's last sample until its line is read from a pipe."""
     presses = press_every_second(rig, RTL_TCP_RATE if radio == "rtl_tcp" else RATE)
-    device = {"librtlsdr": "0", "SoapySDR": "driver=fake"}.get(radio)
-    device = device or rig.rtl_tcp()[1]
+    device = device_for(rig, radio)
     run = rig.listen("-d", device, "-T", str(seconds + 0.1), stdout=subprocess.PIPE)
     delays = []
     for printed, record in list(timed_records(run)):
@@ -83,13 +86,67 @@ def held_delay(rig: Rig) -> bool:
     )
 
 
+def device_for(rig: Rig, radio: str) -> str:
+    return {"librtlsdr": "0", "SoapySDR": "driver=fake"}.get(radio) or rig.rtl_tcp()[1]
+
+
+def event_delay(rig: Rig, radio: str) -> bool:
+    """From the first sample of a held button until its `press` reaches an MQTT subscriber."""
+    words = []
+    for index, name in enumerate(FOBS):
+        words += press(3 * index + 0.5 + 0.0173 * index, fob=name, repeats=14)
+    rate = RTL_TCP_RATE if radio == "rtl_tcp" else RATE
+    presses = rig.generate(*words, seconds=3 * len(FOBS), rate=rate)
+    broker = Broker(rig)
+    run = rig.listen("-d", device_for(rig, radio), "-T", str(3 * len(FOBS)), "--mqtt", broker.url)
+    told: list[float] = []
+    while run.process.poll() is None:
+        count = sum(each["event_type"] == "press" for each in broker.objects("fobrx/events"))
+        told += [time.monotonic()] * (count - len(told))
+        time.sleep(0.002)
+    if len(told) != len(presses):
+        return report(f"{radio}: {len(told)} events for {len(presses)} held buttons", False)
+    delays = [at - rig.last("origin") - sent["start_s"] for at, sent in zip(told, presses)]
+    return report(
+        f"{radio}: press reaches a subscriber a median of {statistics.median(delays) * 1e3:.0f} ms "
+        f"and at most {max(delays) * 1e3:.0f} ms after a held button's first frame began",
+        max(delays) <= MOST_EVENT_DELAY_S,
+    )
+
+
+def hopping_misses(rig: Rig, bands: str, count: int = 50) -> bool:
+    """Presses of three lengths on 433.92 MHz, at seeded random times."""
+    chance = random.Random(1)
+    codes = {4: "5a5a51", 12: "5a5a52", 30: "5a5a54"}  # by the number of frames
+    words = []
+    start_s = 0.0
+    for repeats in list(codes) * count:
+        # A press restarts the round, so the pause must be spread over a whole one.
+        start_s += 0.5 + chance.uniform(0, VISIT_S * len(bands.split(",")))
+        words += fob(start_s, codes[repeats], repeats=repeats)
+        start_s += repeats * 0.045
+    sent = rig.generate(*words, seconds=start_s + 1, rate=250_000, name="capture-433.cu8")
+    rig.generate(seconds=1, rate=250_000)
+    run = rig.listen("-s", "250k", "--hop", bands, "--events", "-T", str(start_s + 1))
+    if run.process.wait() != 0:
+        return report(f"hopping: {run.stderr}", False)
+    heard = [each["match"].get("code") for each in run.records if each["event_type"] == "press"]
+    shares = [
+        f"{1 - heard.count(code) / count:.0%} of {each['end_s'] - each['start_s']:.1f} s"
+        for code, each in zip(codes.values(), sent)
+    ]
+    return report(f"--hop {bands}: of {count} presses each, misses {', '.join(shares)}", True)
+
+
 def peak_memory_mib(run: Run) -> float | None:
     status = Path(f"/proc/{run.process.pid}/status").read_text()
     peak = re.search(r"VmHWM:\s+(\d+)", status)
     return int(peak[1]) / 1024 if peak else None
 
 
-def soak(rig: Rig, seconds: int, speed: float, *arguments: str) -> bool:
+def soak(rig: Rig, seconds: int, speed: float, *arguments: str,
+         broker: Broker | None = None) -> bool:
+    """A broker is away for a few seconds in the middle."""
     presses = press_every_second(rig, SOAK_RATE)
     rig.set_fake(speed=speed)
     run = rig.listen("-s", str(SOAK_RATE), "-T", str(seconds), *arguments, stdout=subprocess.PIPE)
@@ -97,6 +154,10 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str) -> bool:
     memory: list[float] = []
     for _, record in timed_records(run):
         heard.append((int(record["time"]), record["bits"]))
+        if broker and len(heard) == seconds // 2:
+            broker.stop()
+        if broker and len(heard) == seconds // 2 + 3:
+            broker.start()
         memory += filter(None, [peak_memory_mib(run)])
     sent = [(second, presses[second % len(presses)]["bits"]) for second in range(seconds)]
     right = len(set(heard) & set(sent))
@@ -105,19 +166,26 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str) -> bool:
         return report(f"soak: {run.stderr}", False)
     tenths = [memory[(len(memory) - 1) * tenth // 10] for tenth in range(11)]
     growth = statistics.median(after - before for before, after in zip(tenths, tenths[1:]))
+    published = seconds
+    if broker:
+        broker.catch_up()
+        published = sum(each["event_type"] == "press" for each in broker.objects("fobrx/events"))
     return report(
         f"{' '.join(['soak', *arguments[::2]])}: {seconds} s at 2.4 MS/s and {speed:g} times real "
         f"time: {right} of {seconds} presses, {len(heard) - right} other records, "
+        f"{f'{published} published across a restart of the broker, ' if broker else ''}"
         f"{'some' if lost else 'no'} samples lost; peak memory {tenths[1]:.1f} MiB after a tenth "
         f"and {memory[-1]:.1f} MiB at the end, growing {growth:.2f} MiB in the median tenth",
-        heard == sent and not lost and memory[-1] < MOST_MEMORY_MIB and growth < MOST_GROWTH_MIB,
+        heard == sent and published == seconds and not lost
+        and memory[-1] < MOST_MEMORY_MIB and growth < MOST_GROWTH_MIB,
     )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", metavar="BUILD", type=Path)
-    parser.add_argument("--only", choices=("delay", "soak"))
+    parts = ("delay", "events", "hopping", "soak", "mqtt-soak")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--soak-seconds", type=int, default=600)
     parser.add_argument("--speed", type=float, default=1, help="of the soak, times real time")
     options = parser.parse_args()
@@ -126,13 +194,24 @@ def main() -> int:
         return contextlib.closing(Rig(options.build))
 
     met = []
-    if options.only != "soak":
+    if "delay" in options.only:
         for radio in ("librtlsdr", "SoapySDR", "rtl_tcp"):
             with new_rig() as rig:
                 met.append(press_delay(rig, radio, seconds=24))
         with new_rig() as rig:
             met.append(held_delay(rig))
-    if options.only != "delay":
+    for radio in ("librtlsdr", "SoapySDR", "rtl_tcp") if "events" in options.only else ():
+        with new_rig() as rig:
+            met.append(event_delay(rig, radio))
+    for bands in ("433.92M,868.3M", "315M,433.92M,868.3M") if "hopping" in options.only else ():
+        with new_rig() as rig:
+            met.append(hopping_misses(rig, bands))
+    if "mqtt-soak" in options.only:
+        with new_rig() as rig:
+            broker = Broker(rig)
+            met.append(soak(rig, options.soak_seconds, options.speed, "--mqtt", broker.url,
+                            broker=broker))
+    if "soak" in options.only:
         with new_rig() as rig:
             met.append(soak(rig, options.soak_seconds, options.speed))
         with new_rig() as rig:

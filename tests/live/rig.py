@@ -111,6 +111,8 @@ class Rig:
             "SOAPY_SDR_ROOT": str(self.folder / "empty"),
             "FAKE_RADIO_DIR": str(self.folder),
             "TERM": "xterm",
+            "FOBRX_CONFIG": os.devnull,
+            "FOBRX_MQTT_PASSWORD": "",
         }
         # listen diverts standard error, and a sanitizer's report must not go with it.
         for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
@@ -155,19 +157,19 @@ class Rig:
     def last(self, key: str) -> float:
         return float(self.logged(key)[-1])
 
-    def _start(self, command: Sequence[str], **options: Any) -> Run:
+    def start(self, command: Sequence[str], **options: Any) -> Run:
         self._runs.append(Run(command, self.folder, env=self.environment, **options))
         return self._runs[-1]
 
     def fobrx(self, *arguments: str, **options: Any) -> Run:
-        return self._start([str(self._build / "fobrx"), *arguments], **options)
+        return self.start([str(self._build / "fobrx"), *arguments], **options)
 
     def listen(self, *arguments: str, **options: Any) -> Run:
         return self.fobrx("listen", "-F", "json", *arguments, **options)
 
     def rtl_tcp(self) -> tuple[Run, str]:
         """Starts the real rtl_tcp on a free loopback port. Also returns the value for -d."""
-        server = self._start(["rtl_tcp", "-a", "127.0.0.1", "-p", "0"])
+        server = self.start(["rtl_tcp", "-a", "127.0.0.1", "-p", "0"])
         server.wait_for(lambda: listening_port(server.process.pid), "rtl_tcp listening")
         return server, f"rtl_tcp:127.0.0.1:{listening_port(server.process.pid)}"
 

@@ -1,17 +1,17 @@
 """Lost samples are counted and reported, and the times after them stay right."""
 
-import json
+import os
 import re
 import signal
 import time
 
-from rig import RATE, LiveTest, Record, Run, full_pipe
+from rig import RATE, LiveTest, Record, full_pipe
 
 
 class Losses(LiveTest):
-    def lost_s(self, run: Run) -> float:
-        total = re.search(r"warning: lost (\d+) samples \(\S+ s\) in all", run.stderr)
-        assert total, run.stderr
+    def lost_s(self, said: str) -> float:
+        total = re.search(r"warning: lost (\d+) samples \(\S+ s\) in all", said)
+        assert total, said
         return int(total[1]) / RATE
 
     def assert_nothing_spliced(self, records: list[Record], sent: Record) -> None:
@@ -22,19 +22,22 @@ class Losses(LiveTest):
             else:
                 self.assertIn(record["bits"][:-1], sent["bits"])
 
-    def test_capture_goes_on_while_the_output_is_stuck(self) -> None:
+    def test_capture_goes_on_while_the_decoder_is_stuck(self) -> None:
         sent = self.one_press()[0]
         self.rig.set_fake(speed=8)
-        with full_pipe() as (reading, writing), open(reading, closefd=False) as output:
-            run = self.rig.listen("--record", "all", stdout=writing)
+        with full_pipe() as (reading, writing):
+            run = self.rig.listen("--record", "all", stderr=writing)
             run.wait_for(lambda: len(self.rig.logged("second")) >= 12, "the ring to overflow")
-            records: list[Record] = []
-            while not records or records[-1]["time"] < 12 or records[-1]["repeats"] < 4:
-                line = output.readline()
-                records += [json.loads(line)] if line.strip() else []
+            os.read(reading, 1 << 20)
+            run.wait_for(
+                lambda: any(each["time"] > 12 and each["repeats"] == 4 for each in run.records),
+                "a press after the loss",
+            )
             self.assertEqual(run.stop(), 0)
-        self.assertGreater(self.lost_s(run), 2)
-        self.assertIn("fell behind the radio", run.stderr)
+            said = os.read(reading, 1 << 20).decode()
+        records = run.records
+        self.assertGreater(self.lost_s(said), 2)
+        self.assertIn("fell behind the radio", said)
         self.assert_nothing_spliced(records, sent)
         for record in records:
             if record["repeats"] == 4:
@@ -58,7 +61,7 @@ class Losses(LiveTest):
         run.process.send_signal(signal.SIGCONT)
         run.wait_for(lambda: run.records[-1]["time"] > 4, "a press after the pause")
         self.assertEqual(run.stop(), 0, run.stderr)
-        self.assertTrue(2 < self.lost_s(run) < time.monotonic() - started, run.stderr)
+        self.assertTrue(2 < self.lost_s(run.stderr) < time.monotonic() - started, run.stderr)
         self.assert_nothing_spliced(run.records, sent)
 
     def test_an_overflow_in_a_soapy_driver_splices_no_frame(self) -> None:
@@ -70,5 +73,5 @@ class Losses(LiveTest):
         self.assert_bits(run.records[:2], presses)
         self.assertEqual(run.records[0]["repeats"], 2)
         # The driver dropped 0.25 s. The clock's estimate grows with the load on the machine.
-        self.assertGreater(self.lost_s(run), 0.2)
+        self.assertGreater(self.lost_s(run.stderr), 0.2)
         self.assertGreater(run.records[1]["time"], presses[1]["start_s"] - 0.05)

@@ -50,8 +50,8 @@ class Hearing(LiveTest):
         self.assertEqual((run.status, [each["bits"] for each in run.records]), (0, [bits]))
         self.assertAlmostEqual(self.rig.last("freq"), 315e6, delta=500)
         frequency, output = run.stderr.splitlines()
-        self.assertRegex(frequency, "warning: -f was given 2 times.*only the last one, '315M'")
-        self.assertRegex(output, "warning: -F was given 3 times.*only the last one, 'json'")
+        self.assertRegex(frequency, "warning: -f was given 2 times.*last one, '315M'.*--hop")
+        self.assertRegex(output, "warning: -F was given 3 times.*last one, 'json'.*--log or --mqtt")
 
     def test_utc_is_the_time_of_the_press(self) -> None:
         self.one_press()

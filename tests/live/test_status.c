@@ -34,30 +34,9 @@ static void the_peak_and_the_warning_stay_long_enough_to_read(void **state)
     expect_line(&status, stats, 4.3, "noise -42 dBFS  signal [..........]  --  0 presses");
 }
 
-static void a_press_counts_once(void **state)
-{
-    (void)state;
-    const struct {
-        double time_s;
-        double duration_s;
-        bool continued;
-        uint64_t presses;
-    } steps[] = {{0, 1, false, 1},    {1.01, 1, true, 1},     {1.5, 0.2, false, 2},
-                 {5, 0.03, false, 3}, {5.04, 0.03, false, 3}, {5.4, 0.03, false, 4}};
-    live_status status = status_start(NAN);
-    for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++) {
-        status_count_record(&status, &(fobrx_record){.time_s = steps[i].time_s,
-                                                     .duration_s = steps[i].duration_s,
-                                                     .symbol_us = 350,
-                                                     .continued = steps[i].continued});
-        assert_int_equal(status.presses, steps[i].presses);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_peak_and_the_warning_stay_long_enough_to_read),
-        cmocka_unit_test(a_press_counts_once)};
+        cmocka_unit_test(the_peak_and_the_warning_stay_long_enough_to_read)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

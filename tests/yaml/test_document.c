@@ -47,6 +47,8 @@ static void a_mistake_gets_its_line_and_cause(void **state)
         {"a: 1\nb: \xe9t\n", "a.yaml:2: invalid"},
         {"a: 'x\nb: 2\n", "began on line 1"},
         {"a: &x [1]\nb: *x\n", "a.yaml:2: aliases"},
+        {"a: 1\nb:\xc2\xa0x\nc: 3\n", "a.yaml:2: this line has a no-break space"},
+        {"```yaml\na: 1\n```\n", "a.yaml:1: remove the ```"},
         {"a: !secret x\n", "a.yaml:1: tags"},
         {"a: \"\\0\"\n", "NUL"},
         {"[a]: 1\n", "a key must be text"},

@@ -91,15 +91,16 @@ bool reader_switch_to(file_reader *reader, const char *path)
     return true;
 }
 
-/* A flag beats metadata, which beats the name. */
+/* A flag beats metadata, which beats the name, which beats the configuration. */
 static double choose(const file_reader *reader, double flag, const char *flag_reason,
-                     double metadata, double name, const char **reason)
+                     double metadata, double name, double configured, const char **reason)
 {
-    *reason = flag != 0       ? flag_reason
-              : metadata != 0 ? reader->metadata_reason
-              : name != 0     ? "from the name"
-                              : NULL;
-    return flag != 0 ? flag : metadata != 0 ? metadata : name;
+    *reason = flag != 0         ? flag_reason
+              : metadata != 0   ? reader->metadata_reason
+              : name != 0       ? "from the name"
+              : configured != 0 ? "from the configuration"
+                                : NULL;
+    return flag != 0 ? flag : metadata != 0 ? metadata : name != 0 ? name : configured;
 }
 
 void reader_settle_frequency(file_reader *reader)
@@ -110,16 +111,17 @@ void reader_settle_frequency(file_reader *reader)
         reader_warn(reader, "%g Hz (%s) is no centre frequency; give it with -f", stated_hz,
                     reader->metadata_reason);
     }
-    reader->base.center_freq_hz =
-        choose(reader, reader->options.center_freq_hz, "from --freq", usable ? stated_hz : 0,
-               reader->name.freq_hz, &reader->facts.freq_reason);
+    reader->base.center_freq_hz = choose(
+        reader, reader->options.center_freq_hz, "from --freq", usable ? stated_hz : 0,
+        reader->name.freq_hz, reader->options.configured_freq_hz, &reader->facts.freq_reason);
 }
 
 static bool settle_segment(file_reader *reader)
 {
     file_facts *facts = &reader->facts;
-    double rate_hz = choose(reader, reader->options.sample_rate_hz, "from --rate",
-                            reader->segment.rate_hz, reader->name.rate_hz, &facts->rate_reason);
+    double rate_hz =
+        choose(reader, reader->options.sample_rate_hz, "from --rate", reader->segment.rate_hz,
+               reader->name.rate_hz, reader->options.configured_rate_hz, &facts->rate_reason);
     facts->rate_assumed = !facts->rate_reason;
     if (facts->rate_assumed) {
         facts->rate_reason = "assumed";

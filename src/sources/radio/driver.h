@@ -18,9 +18,12 @@
 typedef struct radio_driver {
     /* Sees to it that samples reach the ring. False when the radio is gone. */
     bool (*pump)(struct radio_driver *self, sample_ring *ring, char *error);
+    /* Between two pumps. Replaces `*freq_hz` with what the radio really tuned to. */
+    bool (*retune)(struct radio_driver *self, double *freq_hz, char *error);
     /* Turns the bias tee off, closes the radio and frees the driver. */
     void (*close)(struct radio_driver *self);
     radio_tuning tuning;
+    double settle_s;          /* samples taken this soon after a retune may be from before it */
     double stall_s;           /* this long without samples is a fault */
     const char *stall_advice; /* a sentence */
 } radio_driver;

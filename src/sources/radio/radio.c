@@ -14,8 +14,10 @@
 #define RING_LEAST_BYTES (16.0 * 1024 * 1024)
 #define RING_MOST_BYTES (128.0 * 1024 * 1024)
 
-#define RETRY_S 1.0       /* between attempts to reconnect */
-#define LOSS_NOTICE_S 5.0 /* at least this long between two notices of lost samples */
+#define RETRY_S 1.0        /* between attempts to reconnect */
+#define LOSS_NOTICE_S 5.0  /* at least this long between two notices of lost samples */
+#define HOP_BACKLOG_S 0.04 /* more that is unread may hold the start of a press */
+#define HOP_PATIENCE_S 2.0 /* a caller that does not catch up in this time loses the rest */
 
 typedef struct {
     source base;
@@ -31,6 +33,9 @@ typedef struct {
     double next_attempt_s;
     double first_sample_due_s; /* until one comes, the duration runs on the computer's clock */
     bool outage_gap_due;       /* the next gap is the time spent reconnecting */
+    bool hopping;
+    uint64_t hop_due_sample; /* when the caller first asked for the next hop; 0 until then */
+    uint64_t hop_samples;    /* discarded so far */
     char noticed_fault[SOURCE_ERROR_SIZE];
 } radio;
 
@@ -52,7 +57,7 @@ static void notice_losses(radio *self)
     }
     char text[SOURCE_ERROR_SIZE];
     snprintf(text, sizeof text,
-             "lost %llu samples (%.3f s): the computer, the disk or the reader of the output "
+             "lost %llu samples (%.3f s): the computer, the disk or the terminal "
              "fell behind the radio",
              (unsigned long long)lost, (double)lost / self->tuning.sample_rate_hz);
     self->settings.warn(text);
@@ -140,6 +145,39 @@ static source_event on_reader_end(radio *self, source_block *block)
     return SOURCE_GAP;
 }
 
+static source_event arrive(radio *self, source_block *block)
+{
+    const bool retuned = self->reader.retuned_sample != UINT64_MAX;
+    self->hopping = false;
+    self->base.center_freq_hz = retuned ? self->reader.retune_hz : self->settings.center_freq_hz;
+    self->base.band = (self->base.band + 1) % self->settings.hop_count;
+    *block =
+        (source_block){NULL, (size_t)LESSER(self->hop_samples, self->end_sample - self->position)};
+    self->position += block->count;
+    return SOURCE_GAP;
+}
+
+/* From the request until the radio has settled, samples belong to neither band. */
+static source_event discard_until_retuned(radio *self, source_block *block)
+{
+    for (;;) {
+        const uint64_t retuned_sample = self->reader.retuned_sample;
+        const uint64_t position = self->position + self->hop_samples;
+        if (position >= retuned_sample) {
+            return arrive(self, block);
+        }
+        const size_t most = (size_t)LESSER(retuned_sample - position, SIZE_MAX);
+        const source_event event = ring_read(self->ring, most, DRIVER_WAIT_S, block);
+        if (event == SOURCE_TIMEOUT) {
+            return event;
+        }
+        if (event == SOURCE_END) {
+            return arrive(self, block);
+        }
+        self->hop_samples += block->count;
+    }
+}
+
 static source_event read_radio(source *base, source_block *block)
 {
     radio *self = (radio *)base;
@@ -149,6 +187,9 @@ static source_event read_radio(source *base, source_block *block)
     }
     if (!self->reader.running) {
         return try_reconnecting(self);
+    }
+    if (self->hopping) {
+        return discard_until_retuned(self, block);
     }
     size_t most = (size_t)ceil(DRIVER_WAIT_S * self->tuning.sample_rate_hz);
     source_event event = ring_read(self->ring, most, DRIVER_WAIT_S, block);
@@ -258,6 +299,35 @@ uint64_t radio_lost_samples(const source *opened)
 bool radio_is_connected(const source *opened)
 {
     return ((const radio *)opened)->reader.running;
+}
+
+void radio_hop(source *opened)
+{
+    radio *self = (radio *)opened;
+    if (self->hopping || !self->reader.running || self->outage_gap_due) {
+        return;
+    }
+    const double rate_hz = self->tuning.sample_rate_hz;
+    const uint64_t unread = ring_position(self->ring) - self->position;
+    self->hop_due_sample = self->hop_due_sample ? self->hop_due_sample : self->position;
+    if ((double)unread > HOP_BACKLOG_S * rate_hz) {
+        if ((double)(self->position - self->hop_due_sample) < HOP_PATIENCE_S * rate_hz) {
+            return;
+        }
+        self->lost_samples += unread;
+    }
+    self->hop_due_sample = 0;
+    /* A radio that is lost on the way comes back on the new frequency. */
+    self->settings.center_freq_hz =
+        self->settings.hop_freqs_hz[(opened->band + 1) % self->settings.hop_count];
+    self->hopping = true;
+    self->hop_samples = 0;
+    reader_retune(&self->reader, self->settings.center_freq_hz);
+}
+
+double radio_age_s(const source *opened, uint64_t sample)
+{
+    return monotonic_s() - ring_time_of(((const radio *)opened)->ring, sample);
 }
 
 struct timespec radio_utc_of(const source *opened, uint64_t sample)

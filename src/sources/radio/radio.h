@@ -15,6 +15,9 @@ enum {
 typedef struct {
     const char *device;    /* an index, ":SERIAL", "rtl_tcp:HOST:PORT" or a SoapySDR query */
     double center_freq_hz; /* required */
+    double hop_freqs_hz[SOURCE_MAX_BANDS]; /* where radio_hop goes; the first is the centre */
+    size_t hop_count;
+    double dwell_s;        /* on each, for the caller of radio_hop to heed */
     double sample_rate_hz; /* 0: the radio's default */
     double gain_db;        /* NaN: automatic, or else the driver's default */
     double ppm;
@@ -51,10 +54,16 @@ typedef enum {
  * is over or a stop is requested. `error` has SOURCE_ERROR_SIZE bytes. */
 radio_status radio_open(const radio_settings *settings, source **opened, char *error);
 
-/* These three take a source from radio_open. */
+/* These take a source from radio_open. */
 const radio_tuning *radio_get_tuning(const source *opened);
 uint64_t radio_lost_samples(const source *opened);
 struct timespec radio_utc_of(const source *opened, uint64_t sample);
+double radio_age_s(const source *opened, uint64_t sample);
+
+/* Moves on to the next band. For a while it declines, if the caller has yet to read what the radio
+ * heard here: ask again. The time that this takes comes as a gap, at which the source's band
+ * changes. */
+void radio_hop(source *opened);
 
 /* False while `reconnect` is waiting for the radio to come back. */
 bool radio_is_connected(const source *opened);

@@ -11,6 +11,20 @@
  */
 #define LONGEST_TURN_S (4 * DRIVER_WAIT_S)
 
+static bool retune_if_wanted(radio_reader *reader)
+{
+    radio_driver *driver = reader->driver;
+    if (!atomic_exchange(&reader->retune_wanted, false)) {
+        return true;
+    }
+    if (!driver->retune(driver, &reader->retune_hz, reader->fault)) {
+        return false;
+    }
+    reader->retuned_sample = ring_position_on_air(reader->ring) +
+                             (uint64_t)(driver->settle_s * driver->tuning.sample_rate_hz);
+    return true;
+}
+
 static void pump_until_done(radio_reader *reader)
 {
     radio_driver *driver = reader->driver;
@@ -18,7 +32,7 @@ static void pump_until_done(radio_reader *reader)
     double silent_s = 0;
     while (!reader->stopping && !reader->stop_requested()) {
         double before_s = monotonic_s();
-        if (!driver->pump(driver, reader->ring, reader->fault)) {
+        if (!driver->pump(driver, reader->ring, reader->fault) || !retune_if_wanted(reader)) {
             return;
         }
         uint64_t position = ring_position(reader->ring);
@@ -62,6 +76,13 @@ bool reader_start(radio_reader *reader, radio_driver *driver, sample_ring *ring,
                  strerror(failure));
     }
     return reader->running;
+}
+
+void reader_retune(radio_reader *reader, double freq_hz)
+{
+    reader->retune_hz = freq_hz;
+    reader->retuned_sample = UINT64_MAX;
+    reader->retune_wanted = true;
 }
 
 void reader_stop(radio_reader *reader)

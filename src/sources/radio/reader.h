@@ -14,6 +14,10 @@ typedef struct {
     pthread_t thread;
     bool running;
     atomic_bool stopping;
+    atomic_bool retune_wanted;
+    double retune_hz; /* the thread's own until it sets the next member */
+    atomic_uint_least64_t
+        retuned_sample; /* the first on the new frequency; UINT64_MAX until known */
     bool (*stop_requested)(void);
     radio_driver *driver;
     sample_ring *ring;
@@ -23,6 +27,9 @@ typedef struct {
 /* Takes over the driver. When it returns false, the driver is closed and `fault` says why. */
 bool reader_start(radio_reader *reader, radio_driver *driver, sample_ring *ring,
                   bool (*stop_requested)(void));
+
+/* Returns at once. Wait for `retuned_sample` before asking again. */
+void reader_retune(radio_reader *reader, double freq_hz);
 
 /* Returns once the radio is closed. Does nothing if the reader is not running. */
 void reader_stop(radio_reader *reader);

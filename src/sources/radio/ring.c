@@ -184,6 +184,15 @@ uint64_t ring_position(sample_ring *ring)
     return position;
 }
 
+uint64_t ring_position_on_air(sample_ring *ring)
+{
+    pthread_mutex_lock(&ring->lock);
+    uint64_t position =
+        ring->position + stream_clock_missing(&ring->clock, ring->position, monotonic_s());
+    pthread_mutex_unlock(&ring->lock);
+    return position;
+}
+
 double ring_time_of(sample_ring *ring, uint64_t sample)
 {
     pthread_mutex_lock(&ring->lock);

@@ -28,6 +28,9 @@ source_event ring_read(sample_ring *ring, size_t most, double wait_s, source_blo
 /* Samples written, dropped or lost so far. */
 uint64_t ring_position(sample_ring *ring);
 
+/* The same, with those that must by now have been taken and are still on their way. */
+uint64_t ring_position_on_air(sample_ring *ring);
+
 /* When `sample` was taken, on the monotonic clock. */
 double ring_time_of(sample_ring *ring, uint64_t sample);
 

@@ -34,6 +34,12 @@ static bool is_known(uint32_t tuner)
     return tuner < COUNT_OF(tuners) && tuners[tuner].name;
 }
 
+static radio_status fail_too_high(double freq_hz, char *error)
+{
+    return driver_fail(RADIO_BAD_SETTING, error, "no RTL-SDR tunes as high as %.9g MHz",
+                       freq_hz / 1e6);
+}
+
 radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate_hz,
                              radio_tuning *tuning, char *error)
 {
@@ -46,8 +52,7 @@ radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate
                            rate_hz);
     }
     if (settings->center_freq_hz > UINT32_MAX) {
-        return driver_fail(RADIO_BAD_SETTING, error, "no RTL-SDR tunes as high as %.9g MHz",
-                           settings->center_freq_hz / 1e6);
+        return fail_too_high(settings->center_freq_hz, error);
     }
     *tuning = (radio_tuning){.input = FOBRX_INPUT_CU8,
                              .sample_rate_hz = rate_hz,
@@ -56,8 +61,11 @@ radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate
     return RADIO_OK;
 }
 
-radio_status rtl_check_frequency(uint32_t tuner, double freq_hz, char *error)
+static radio_status check_frequency(uint32_t tuner, double freq_hz, char *error)
 {
+    if (freq_hz > UINT32_MAX) {
+        return fail_too_high(freq_hz, error);
+    }
     if (!is_known(tuner) ||
         (freq_hz >= tuners[tuner].lowest_hz && freq_hz <= tuners[tuner].highest_hz)) {
         return RADIO_OK;
@@ -66,6 +74,15 @@ radio_status rtl_check_frequency(uint32_t tuner, double freq_hz, char *error)
                        "the dongle's %s tuner cannot tune to %.9g MHz: it covers %g to %g MHz",
                        tuners[tuner].name, freq_hz / 1e6, tuners[tuner].lowest_hz / 1e6,
                        tuners[tuner].highest_hz / 1e6);
+}
+
+radio_status rtl_check_frequencies(uint32_t tuner, const radio_settings *settings, char *error)
+{
+    radio_status status = check_frequency(tuner, round(settings->center_freq_hz), error);
+    for (size_t band = 0; band < settings->hop_count && status == RADIO_OK; band++) {
+        status = check_frequency(tuner, round(settings->hop_freqs_hz[band]), error);
+    }
+    return status;
 }
 
 int rtl_nearest_step(const int *steps, size_t count, double gain_db)

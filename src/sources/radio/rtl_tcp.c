@@ -38,6 +38,7 @@ enum {
 #define GREETING_S 3.0
 #define STALL_S 5.0   /* longer than for USB: Wi-Fi pauses */
 #define RETUNE_S 0.05 /* the first samples were taken before our commands arrived */
+#define SETTLE_S 0.2  /* nothing tells when a hop has crossed the network and reached the tuner */
 #define FAREWELL_S 0.3
 
 typedef struct {
@@ -114,6 +115,15 @@ static bool pump(radio_driver *base, sample_ring *ring, char *error)
     return true;
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the other drivers can fail here */
+static bool retune(radio_driver *base, double *freq_hz, char *error)
+{
+    (void)error;
+    *freq_hz = round(*freq_hz);
+    send_command((client *)base, SET_FREQUENCY, llround(*freq_hz));
+    return true;
+}
+
 static void close_client(radio_driver *base)
 {
     client *self = (client *)base;
@@ -158,7 +168,7 @@ static radio_status read_greeting(client *self, const radio_settings *settings, 
     uint32_t tuner;
     memcpy(&tuner, greeting + MAGIC_BYTES, sizeof tuner);
     tuning->gain_db = rtl_snap_gain_db(ntohl(tuner), tuning->gain_db);
-    return rtl_check_frequency(ntohl(tuner), tuning->center_freq_hz, error);
+    return rtl_check_frequencies(ntohl(tuner), settings, error);
 }
 
 /* A correction and a bias tee that were not asked for stay as the server's owner set them. */
@@ -220,7 +230,9 @@ radio_status driver_open_rtl_tcp(const radio_settings *settings, radio_driver **
         return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
     }
     self->base = (radio_driver){.pump = pump,
+                                .retune = retune,
                                 .close = close_client,
+                                .settle_s = SETTLE_S,
                                 .stall_s = STALL_S,
                                 .stall_advice = "Check the network and the server's dongle."};
     self->socket_fd = -1;

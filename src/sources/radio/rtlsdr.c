@@ -21,6 +21,7 @@ enum {
 };
 
 #define STALL_S 3.0
+#define SETTLE_S 0.03 /* the PLL locks well within this, and the transfer under way ends */
 #define CANCEL_RETRY_S 0.005
 
 typedef struct {
@@ -91,6 +92,17 @@ static bool pump(radio_driver *base, sample_ring *ring, char *error)
                     "%s was unplugged, or its USB link failed. With --reconnect, fobrx waits for "
                     "it to come back.",
                     base->tuning.name);
+        return false;
+    }
+    return true;
+}
+
+static bool retune(radio_driver *base, double *freq_hz, char *error)
+{
+    *freq_hz = round(*freq_hz);
+    if (rtlsdr_set_center_freq(((dongle *)base)->device, (uint32_t)*freq_hz) != 0) {
+        driver_fail(RADIO_UNAVAILABLE, error, "%s was unplugged, or failed to tune to %.9g MHz",
+                    base->tuning.name, *freq_hz / 1e6);
         return false;
     }
     return true;
@@ -221,8 +233,13 @@ static const char *apply(dongle *self, const radio_settings *settings)
     if (rtlsdr_set_sample_rate(device, (uint32_t)self->base.tuning.sample_rate_hz) != 0) {
         return "sample rate";
     }
-    /* Only the last tune counts: earlier complaints about the PLL mean nothing. */
+    /* Earlier complaints about the PLL mean nothing. Each band is tried while they can be heard. */
     chatter_collect(NULL);
+    for (size_t band = 0; band < settings->hop_count; band++) {
+        if (rtlsdr_set_center_freq(device, (uint32_t)round(settings->hop_freqs_hz[band])) != 0) {
+            return "frequency";
+        }
+    }
     if (rtlsdr_set_center_freq(device, freq_hz) != 0) {
         return "frequency";
     }
@@ -252,7 +269,7 @@ static radio_status set_up(dongle *self, uint32_t index, const radio_settings *s
         return driver_fail(RADIO_UNAVAILABLE, error, "%s has no tuner that librtlsdr knows",
                            tuning->name);
     }
-    radio_status status = rtl_check_frequency(tuner, tuning->center_freq_hz, error);
+    radio_status status = rtl_check_frequencies(tuner, settings, error);
     const char *refused = status == RADIO_OK ? apply(self, settings) : NULL;
     if (refused) {
         return driver_fail(RADIO_UNAVAILABLE, error, "%s failed to set its %s", tuning->name,
@@ -268,7 +285,9 @@ radio_status driver_open_rtlsdr(const radio_settings *settings, radio_driver **o
         return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
     }
     self->base = (radio_driver){.pump = pump,
+                                .retune = retune,
                                 .close = close_dongle,
+                                .settle_s = SETTLE_S,
                                 .stall_s = STALL_S,
                                 .stall_advice = "Replug it, or try another port or a powered hub."};
     uint32_t index = 0;

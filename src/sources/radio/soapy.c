@@ -9,10 +9,12 @@
 #include "support/numeric.h"
 
 #define STALL_S 3.0
-#define IDLE_S 0.001 /* keeps a driver that times out at once from spinning */
+#define SETTLE_S 0.06 /* a driver may hold a buffer or two that the clock cannot see */
+#define IDLE_S 0.001  /* keeps a driver that times out at once from spinning */
 
 typedef struct {
     radio_driver base;
+    radio_settings settings;
     SoapySDRDevice *device;
     SoapySDRStream *stream;
     bool active;
@@ -44,6 +46,15 @@ static bool pump(radio_driver *base, sample_ring *ring, char *error)
         return false;
     }
     return true;
+}
+
+static bool retune(radio_driver *base, double *freq_hz, char *error)
+{
+    soapy *self = (soapy *)base;
+    self->settings.center_freq_hz = *freq_hz;
+    const bool tuned = soapy_tune(self->device, &self->settings, &base->tuning, error) == RADIO_OK;
+    *freq_hz = base->tuning.center_freq_hz;
+    return tuned;
 }
 
 static void close_soapy(radio_driver *base)
@@ -123,10 +134,13 @@ radio_status driver_open_soapy(const radio_settings *settings, radio_driver **op
         return driver_fail(RADIO_UNAVAILABLE, error, "out of memory");
     }
     self->base = (radio_driver){.pump = pump,
+                                .retune = retune,
                                 .close = close_soapy,
+                                .settle_s = SETTLE_S,
                                 .tuning = {.input = FOBRX_INPUT_CF32},
                                 .stall_s = STALL_S,
                                 .stall_advice = "It may have been unplugged."};
+    self->settings = *settings;
     snprintf(self->base.tuning.name, sizeof self->base.tuning.name, "%s", settings->device);
     radio_status status = make_device(self, settings->device, error);
     if (status != RADIO_OK) {

@@ -227,9 +227,8 @@ static bool tune(const setup *self, double freq_hz, double *tuned_hz)
     return tuned;
 }
 
-static radio_status set_frequency(const setup *self)
+static radio_status tune_to(const setup *self, double wanted_hz)
 {
-    double wanted_hz = self->settings->center_freq_hz;
     size_t count = 0;
     SoapySDRRange *ranges =
         SoapySDRDevice_getFrequencyRange(self->device, SOAPY_SDR_RX, self->channel, &count);
@@ -254,6 +253,24 @@ static radio_status set_frequency(const setup *self)
     }
     self->tuning->center_freq_hz = round(got_hz);
     return RADIO_OK;
+}
+
+/* Tries each band first, so that one out of reach is refused now. */
+static radio_status set_frequency(const setup *self)
+{
+    radio_status status = RADIO_OK;
+    for (size_t band = 0; band < self->settings->hop_count && status == RADIO_OK; band++) {
+        status = tune_to(self, self->settings->hop_freqs_hz[band]);
+    }
+    return status == RADIO_OK ? tune_to(self, self->settings->center_freq_hz) : status;
+}
+
+radio_status soapy_tune(SoapySDRDevice *device, const radio_settings *settings,
+                        radio_tuning *tuning, char *error)
+{
+    setup self = {device, settings->channel, settings, tuning, NULL};
+    self.error = error;
+    return tune_to(&self, settings->center_freq_hz);
 }
 
 static radio_status set_amplifier(const setup *self)

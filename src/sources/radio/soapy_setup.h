@@ -10,6 +10,10 @@
 radio_status soapy_set_up(SoapySDRDevice *device, const radio_settings *settings,
                           radio_tuning *tuning, char *error);
 
+/* Tunes to the centre in `settings`, and notes in `tuning` where that really is. */
+radio_status soapy_tune(SoapySDRDevice *device, const radio_settings *settings,
+                        radio_tuning *tuning, char *error);
+
 /* False if the driver has no bias tee, or refuses. */
 bool soapy_set_bias_tee(SoapySDRDevice *device, bool on);
 

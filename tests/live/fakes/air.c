@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,10 @@
 static uint64_t position;
 static double position_s; /* when the sample at `position` is taken */
 static bool fault_has_struck;
+static int heard_mhz;
+static double retuning_s; /* of the stream, since `heard_mhz` was left */
+
+static atomic_int tuned_mhz;
 
 static int open_in_folder(const char *name, int flags)
 {
@@ -82,8 +87,15 @@ static double playing_time_s(double count, double rate_hz)
     return count / rate_hz / air_setting("FAKE_RADIO_SPEED", 1);
 }
 
+void air_tune(double freq_hz)
+{
+    tuned_mhz = (int)((freq_hz + 1e3) / 1e6); /* a PLL may fall just short of a whole MHz */
+    air_log("freq", freq_hz);
+}
+
 void air_start(double rate_hz)
 {
+    heard_mhz = tuned_mhz;
     position_s = now_s();
     air_log("origin", position_s - playing_time_s((double)position, rate_hz));
 }
@@ -102,7 +114,10 @@ void air_sleep(double seconds)
 
 static void read_capture(unsigned char *bytes, size_t length)
 {
-    int capture = open_in_folder("capture.cu8", O_RDONLY);
+    char name[sizeof "capture--2147483648.cu8"];
+    snprintf(name, sizeof name, "capture-%d.cu8", heard_mhz);
+    int capture = open_in_folder(name, O_RDONLY);
+    capture = capture >= 0 ? capture : open_in_folder("capture.cu8", O_RDONLY);
     off_t size = capture >= 0 ? lseek(capture, 0, SEEK_END) : 0;
     for (size_t done = 0; done < length;) {
         off_t offset = size > 0 ? (off_t)(2 * position + done) % size : 0;
@@ -118,6 +133,11 @@ static void read_capture(unsigned char *bytes, size_t length)
 
 void air_take(unsigned char *cu8, size_t count, double rate_hz)
 {
+    const int wanted_mhz = tuned_mhz;
+    if (retuning_s >= air_setting("FAKE_RADIO_RETUNE_S", 0)) {
+        heard_mhz = wanted_mhz;
+    }
+    retuning_s = heard_mhz == wanted_mhz ? 0 : retuning_s + (double)count / rate_hz;
     if (cu8) {
         read_capture(cu8, 2 * count);
     }

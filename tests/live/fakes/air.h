@@ -2,6 +2,8 @@
  *
  *   FAKE_RADIO_DIR       holds capture.cu8, which plays in a loop; log, which gets "KEY VALUE"
  *                        lines; and, for as long as the radio is absent, a file named unplugged
+ *                        Where there is one, the likes of capture-433.cu8 plays in that MHz
+ *   FAKE_RADIO_RETUNE_S  how long the old frequency goes on after a retune; 0 if not set
  *   FAKE_RADIO_SPEED     times real time; 1 if not set
  *   FAKE_RADIO_FAULT     the name of a fault, which each fake lists
  *   FAKE_RADIO_FAULT_AT  for a fault of the stream, the sample before which it strikes, once */
@@ -23,6 +25,9 @@ bool air_has_fault(const char *name);
 bool air_fault_strikes(const char *name);
 bool air_is_unplugged(void);
 void air_unplug(void);
+
+/* Any thread may retune. */
+void air_tune(double freq_hz);
 
 /* The next sample is taken now. Logs "origin", the monotonic time of sample 0. */
 void air_start(double rate_hz);

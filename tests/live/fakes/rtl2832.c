@@ -80,7 +80,7 @@ static void write_demodulator(unsigned address, const unsigned char *data, uint1
 
 static void log_tuner(void)
 {
-    air_log("freq", center_freq_hz());
+    air_tune(center_freq_hz());
     air_log("manual_gain", tuner[LNA_GAIN] >> 4 & 1);
     air_log("gain_steps", (tuner[LNA_GAIN] & 0x0f) + (tuner[MIXER_GAIN] & 0x0f));
 }

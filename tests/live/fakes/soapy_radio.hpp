@@ -74,7 +74,7 @@ class FakeRadio : public SoapySDR::Device
         if (name == "CORR") {
             air_log("ppm", ppm = value);
         } else if (!air_has_fault("deaf")) {
-            air_log("freq", freq_hz = value);
+            air_tune(freq_hz = value);
         }
     }
 

@@ -1,0 +1,31 @@
+/* What a button did, and the one definition of its JSON keys. */
+#ifndef FOBRX_EVENTS_EVENT_H
+#define FOBRX_EVENTS_EVENT_H
+
+#include "events/remotes.h"
+#include "output/json.h"
+
+typedef enum {
+    EVENT_PRESS,
+    EVENT_HOLD,
+    EVENT_RELEASE,
+    EVENT_TYPE_COUNT
+} event_type;
+
+/* A measure that the input cannot give is NaN. */
+typedef struct {
+    event_type type;
+    double time_s;
+    double held_s;
+    const named_button *named; /* null for a remote that has no name */
+    json_t *match;
+    double snr_db;
+    double freq_hz;
+} button_event;
+
+const char *event_type_name(event_type type);
+
+/* A new reference, or null if memory ran out. */
+json_t *event_to_json(const button_event *event, const record_origin *origin);
+
+#endif

@@ -1,0 +1,33 @@
+/* Records into presses. Each gives `press`, then `hold` once if it lasts a second, then `release`.
+ *
+ * Records may come late, out of order and more than once, so two receivers can feed one tracker.
+ * All times are seconds of the stream: nothing here reads a clock. */
+#ifndef FOBRX_EVENTS_PRESSES_H
+#define FOBRX_EVENTS_PRESSES_H
+
+#include "events/event.h"
+
+typedef struct press_tracker press_tracker;
+
+typedef void (*event_callback)(const button_event *event, void *user);
+
+/* `remotes` must outlive it. Null if memory ran out. */
+press_tracker *presses_create(const remote_list *remotes, event_callback on_event, void *user);
+void presses_destroy(press_tracker *self);
+
+/* Takes a JSON record. A `hasty` one was read from a short look at a burst, and starts a press only
+ * where the signal leaves no doubt. False if memory ran out. */
+bool presses_take_record(press_tracker *self, const json_t *record, bool hasty);
+
+/* A carrier was on the air, decoded or not. It keeps a press alive through damaged frames. */
+void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz);
+
+/* An unknown time is missing here, so only the same button can carry a press on. */
+void presses_take_break(press_tracker *self);
+
+/* No later record starts before `settled_s`. INFINITY releases every button. */
+void presses_settle(press_tracker *self, double settled_s);
+
+bool presses_any_down(const press_tracker *self);
+
+#endif

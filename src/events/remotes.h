@@ -1,0 +1,40 @@
+/* The named buttons under a configuration's `remotes`. */
+#ifndef FOBRX_EVENTS_REMOTES_H
+#define FOBRX_EVENTS_REMOTES_H
+
+#include "events/match.h"
+
+enum {
+    REMOTES_MAX_NAME_BYTES = 100,
+    REMOTES_MAX_MATCHES = 1000
+};
+
+typedef struct {
+    const char *remote;
+    const char *button;
+    char *topic; /* "REMOTE/BUTTON", safe for MQTT, and no other button's */
+    size_t line;
+} named_button;
+
+typedef struct {
+    const document_item *match;
+    const named_button *named;
+} naming_rule;
+
+/* Zero is an empty list. It points into the document, which must outlive it. */
+typedef struct {
+    named_button *buttons;
+    size_t button_count;
+    naming_rule *rules;
+    size_t rule_count;
+} remote_list;
+
+/* `list` starts empty, and `remotes` may be null. Free the list even after a failure. */
+bool remotes_read(const document_item *remotes, const make_vocabulary *makes, remote_list *list,
+                  document_error *error);
+void remotes_free(remote_list *list);
+
+/* Of the rules that fit a JSON record, the first with the most keys. Null if none fits. */
+const naming_rule *remotes_find(const remote_list *list, const json_t *record);
+
+#endif

@@ -1,0 +1,16 @@
+# Apart from fobrx_output, which the GNU Radio blocks link too.
+add_library(fobrx_delivery STATIC lines.c mqtt_url.c outbox.c)
+target_link_libraries(fobrx_delivery PUBLIC fobrx_output)
+
+set(FOBRX_MQTT AUTO CACHE STRING "Build --mqtt: ON, OFF, or AUTO where libmosquitto is found")
+set_property(CACHE FOBRX_MQTT PROPERTY STRINGS AUTO ON OFF)
+if(FOBRX_MQTT STREQUAL "AUTO")
+  pkg_check_modules(MOSQUITTO IMPORTED_TARGET GLOBAL libmosquitto>=2.0)
+elseif(FOBRX_MQTT)
+  pkg_check_modules(MOSQUITTO REQUIRED IMPORTED_TARGET GLOBAL libmosquitto>=2.0)
+endif()
+if(TARGET PkgConfig::MOSQUITTO)
+  target_sources(fobrx_delivery PRIVATE mqtt.c)
+  target_compile_definitions(fobrx_delivery PUBLIC FOBRX_HAS_MQTT)
+  target_link_libraries(fobrx_delivery PRIVATE PkgConfig::MOSQUITTO)
+endif()

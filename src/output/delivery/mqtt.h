@@ -1,0 +1,28 @@
+/* An outbox that publishes each parcel under the prefix, never retained, and keeps PREFIX/status.
+ * It reconnects for as long as it runs. Only in builds that define FOBRX_HAS_MQTT. */
+#ifndef FOBRX_OUTPUT_DELIVERY_MQTT_H
+#define FOBRX_OUTPUT_DELIVERY_MQTT_H
+
+#include <jansson.h>
+
+#include "output/delivery/mqtt_url.h"
+#include "output/delivery/outbox.h"
+
+/* An older parcel is dropped: a lamp that answers a button so late is worse than none. */
+#define MQTT_OLDEST_S 10.0
+
+/* All of it is copied, and all but `url` may be null. */
+typedef struct {
+    mqtt_url url;
+    const char *password;
+    const char *ca_path; /* null: the system's authorities */
+    /* Topics with their payloads: retained, and sent again on `online` at `birth_topic`. */
+    json_t *announcements;
+    const char *birth_topic;
+    const char *withdrawn_filter; /* whatever else is retained here gets removed */
+} mqtt_settings;
+
+/* Null if memory ran out. */
+outbox *mqtt_start(const mqtt_settings *settings, const outbox_manners *manners);
+
+#endif

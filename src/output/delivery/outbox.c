@@ -1,0 +1,304 @@
+#include "output/delivery/outbox.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define GLANCE_S 0.05       /* between looks for a request to stop */
+#define STOP_PATIENCE_S 2.0 /* to deliver the rest after such a request */
+#define LEAVING_S 0.3       /* for a thread that is not stuck to see that it is given up */
+#define PATIENT_LEAD_S 2.0  /* a patient input gets no further ahead, or its parcels would age */
+#define LONGEST_WAIT_S 10.0 /* then the output counts as stalled */
+
+enum {
+    NOTICE_SIZE = 2048
+};
+
+struct outbox {
+    outbox_job job;
+    outbox_manners manners;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    parcel *first;
+    parcel **last_link;
+    size_t bytes;
+    uint64_t undelivered; /* waiting, or in the thread's hands */
+    uint64_t dropped;
+    int error;
+    bool stalled;
+    bool closing;
+    bool given_up;
+    bool thread_ended;
+};
+
+double outbox_clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void wait_for_change(outbox *box, double wait_s)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const double until_s = (double)now.tv_nsec * 1e-9 + wait_s;
+    const struct timespec until = {now.tv_sec + (time_t)until_s, (long)(fmod(until_s, 1) * 1e9)};
+    pthread_cond_timedwait(&box->changed, &box->lock, &until);
+}
+
+static void set_flag(outbox *box, bool *flag, bool value)
+{
+    pthread_mutex_lock(&box->lock);
+    *flag = value;
+    pthread_cond_broadcast(&box->changed);
+    pthread_mutex_unlock(&box->lock);
+}
+
+static bool get_flag(outbox *box, const bool *flag)
+{
+    pthread_mutex_lock(&box->lock);
+    const bool value = *flag;
+    pthread_mutex_unlock(&box->lock);
+    return value;
+}
+
+static parcel *pop(outbox *box)
+{
+    parcel *oldest = box->first;
+    box->first = oldest->next;
+    box->last_link = box->first ? box->last_link : &box->first;
+    box->bytes -= oldest->size;
+    return oldest;
+}
+
+static void drop_oldest(outbox *box)
+{
+    free(pop(box));
+    box->undelivered--;
+    box->dropped++;
+}
+
+static void *run(void *user)
+{
+    outbox *box = user;
+    box->job.work(box, box->job.worker);
+    set_flag(box, &box->thread_ended, true);
+    return NULL;
+}
+
+static void free_worker(const outbox_job *job)
+{
+    if (job->free_worker) {
+        job->free_worker(job->worker);
+    }
+}
+
+static void destroy(outbox *box)
+{
+    while (box->first) {
+        drop_oldest(box);
+    }
+    free_worker(&box->job);
+    pthread_cond_destroy(&box->changed);
+    pthread_mutex_destroy(&box->lock);
+    free(box);
+}
+
+outbox *outbox_start(const outbox_job *job, const outbox_manners *manners)
+{
+    outbox *box = malloc(sizeof *box);
+    if (!box) {
+        free_worker(job);
+        return NULL;
+    }
+    *box = (outbox){.job = *job, .manners = *manners, .last_link = &box->first};
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&box->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+    pthread_mutex_init(&box->lock, NULL);
+
+    /* Signals belong to the main thread, where they interrupt a blocked read. */
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    const int failure = pthread_create(&box->thread, NULL, run, box);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (failure) {
+        destroy(box);
+        return NULL;
+    }
+    return box;
+}
+
+static void wait_for_room(outbox *box, size_t size)
+{
+    const double began_s = outbox_clock_s();
+    while (box->first && !box->stalled && !box->manners.stop_requested() &&
+           (box->bytes + size > OUTBOX_BYTES ||
+            outbox_clock_s() - box->first->born_s > PATIENT_LEAD_S)) {
+        wait_for_change(box, GLANCE_S);
+        box->stalled |= outbox_clock_s() - began_s > LONGEST_WAIT_S;
+    }
+}
+
+void outbox_put(outbox *box, const char *topic, const char *text, double age_s)
+{
+    const size_t text_size = strlen(text) + 1;
+    const size_t topic_size = strlen(topic) + 1;
+    const size_t size = sizeof(parcel) + text_size + topic_size;
+    parcel *added = malloc(size);
+    pthread_mutex_lock(&box->lock);
+    if (box->manners.patient) {
+        wait_for_room(box, size);
+    }
+    while (box->first && box->bytes + size > OUTBOX_BYTES) {
+        drop_oldest(box);
+    }
+    if (added) {
+        *added = (parcel){.born_s = outbox_clock_s() - age_s, .size = size};
+        memcpy(added->text, text, text_size);
+        added->topic = memcpy(added->text + text_size, topic, topic_size);
+        *box->last_link = added;
+        box->last_link = &added->next;
+        box->bytes += size;
+        box->undelivered++;
+    } else {
+        box->dropped++;
+    }
+    pthread_cond_broadcast(&box->changed);
+    pthread_mutex_unlock(&box->lock);
+}
+
+uint64_t outbox_dropped(outbox *box)
+{
+    if (!box) {
+        return 0;
+    }
+    pthread_mutex_lock(&box->lock);
+    const uint64_t dropped = box->dropped;
+    pthread_mutex_unlock(&box->lock);
+    return dropped;
+}
+
+int outbox_error(outbox *box)
+{
+    if (!box) {
+        return 0;
+    }
+    pthread_mutex_lock(&box->lock);
+    const int error = box->error;
+    pthread_mutex_unlock(&box->lock);
+    return error;
+}
+
+static void wait_for_thread(outbox *box, double patience_s)
+{
+    double until_s = outbox_clock_s() + patience_s;
+    while (!box->thread_ended && outbox_clock_s() < until_s) {
+        if (box->manners.stop_requested()) {
+            until_s = fmin(until_s, outbox_clock_s() + STOP_PATIENCE_S);
+        }
+        wait_for_change(box, GLANCE_S);
+    }
+}
+
+uint64_t outbox_finish(outbox *box, double patience_s, int *error)
+{
+    set_flag(box, &box->closing, true);
+    pthread_mutex_lock(&box->lock);
+    wait_for_thread(box, patience_s);
+    box->given_up = true;
+    wait_for_thread(box, LEAVING_S);
+    const bool ended = box->thread_ended;
+    const uint64_t dropped = box->dropped + box->undelivered;
+    if (error) {
+        *error = box->error;
+    }
+    pthread_mutex_unlock(&box->lock);
+    if (ended) {
+        pthread_join(box->thread, NULL);
+        destroy(box);
+    } else {
+        pthread_detach(box->thread);
+    }
+    return dropped;
+}
+
+parcel *outbox_take(outbox *box, double wait_s)
+{
+    pthread_mutex_lock(&box->lock);
+    if (!box->first && !box->closing && wait_s > 0) {
+        wait_for_change(box, wait_s);
+    }
+    parcel *taken = box->first ? pop(box) : NULL;
+    pthread_cond_broadcast(&box->changed);
+    pthread_mutex_unlock(&box->lock);
+    return taken;
+}
+
+void outbox_settle(outbox *box, parcel *taken, bool delivered)
+{
+    free(taken);
+    pthread_mutex_lock(&box->lock);
+    box->undelivered--;
+    box->dropped += !delivered;
+    box->stalled &= !delivered;
+    pthread_mutex_unlock(&box->lock);
+}
+
+void outbox_drop_older_than(outbox *box, double age_s)
+{
+    pthread_mutex_lock(&box->lock);
+    while (box->first && outbox_clock_s() - box->first->born_s > age_s) {
+        drop_oldest(box);
+    }
+    pthread_mutex_unlock(&box->lock);
+}
+
+void outbox_set_stalled(outbox *box, bool stalled)
+{
+    set_flag(box, &box->stalled, stalled);
+}
+
+void outbox_set_error(outbox *box, int error)
+{
+    pthread_mutex_lock(&box->lock);
+    box->error = error;
+    pthread_mutex_unlock(&box->lock);
+}
+
+bool outbox_is_closing(outbox *box)
+{
+    return get_flag(box, &box->closing);
+}
+
+bool outbox_is_done(outbox *box)
+{
+    pthread_mutex_lock(&box->lock);
+    const bool done = box->given_up || (box->closing && box->undelivered == 0);
+    pthread_mutex_unlock(&box->lock);
+    return done;
+}
+
+void outbox_say(outbox *box, bool is_warning, const char *format, ...)
+{
+    char text[NOTICE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    /* A thread that was left behind may wake when there is nobody to tell. */
+    if (!get_flag(box, &box->given_up)) {
+        (is_warning ? box->manners.warn : box->manners.inform)(text);
+    }
+}

@@ -1,0 +1,75 @@
+/* A bounded queue, and the thread that empties it, so that a slow output never holds up decoding.
+ * What does not fit pushes the oldest out, and every loss is counted. */
+#ifndef FOBRX_OUTPUT_DELIVERY_OUTBOX_H
+#define FOBRX_OUTPUT_DELIVERY_OUTBOX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    OUTBOX_BYTES = 1024 * 1024
+};
+
+typedef struct outbox outbox;
+
+typedef struct parcel {
+    struct parcel *next;
+    double born_s; /* on outbox_clock_s */
+    size_t size;   /* of all of it, in memory */
+    const char *topic;
+    char text[];
+} parcel;
+
+typedef struct {
+    void (*work)(outbox *box, void *worker); /* the thread: returns once outbox_is_done */
+    void (*free_worker)(void *worker);       /* may be null */
+    void *worker;
+} outbox_job;
+
+/* What every output is told. */
+typedef struct {
+    bool patient; /* the input can wait, so putting waits for an output that is getting on */
+    bool (*stop_requested)(void);
+    void (*warn)(const char *text); /* these two are called from the thread */
+    void (*inform)(const char *text);
+} outbox_manners;
+
+/* Takes over the worker, even if it fails and returns null. */
+outbox *outbox_start(const outbox_job *job, const outbox_manners *manners);
+
+/* Copies both texts. `age_s` is how long ago the thing happened. */
+void outbox_put(outbox *box, const char *topic, const char *text, double age_s);
+
+/* These two accept null. The error is an errno value, or 0. */
+uint64_t outbox_dropped(outbox *box);
+int outbox_error(outbox *box);
+
+/* Gives the thread `patience_s` to deliver the rest, or two seconds once a stop is requested, and
+ * frees the box. A thread that is stuck in a system call is left behind. Returns how many parcels
+ * were dropped in all, and sets `error` unless that is null. */
+uint64_t outbox_finish(outbox *box, double patience_s, int *error);
+
+/* The rest is for the thread. */
+
+/* The oldest parcel, or null after `wait_s`. Hand it back to outbox_settle before the next. */
+parcel *outbox_take(outbox *box, double wait_s);
+void outbox_settle(outbox *box, parcel *taken, bool delivered);
+
+void outbox_drop_older_than(outbox *box, double age_s);
+
+/* While the output is stalled, nobody waits for it. */
+void outbox_set_stalled(outbox *box, bool stalled);
+void outbox_set_error(outbox *box, int error);
+
+/* Closing: nothing more will be put. Done: nor is there anything left to deliver. */
+bool outbox_is_closing(outbox *box);
+bool outbox_is_done(outbox *box);
+
+void outbox_say(outbox *box, bool is_warning, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Seconds on a clock that nobody sets, and that runs on while the computer sleeps. */
+double outbox_clock_s(void);
+
+#endif

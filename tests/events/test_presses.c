@@ -1,0 +1,193 @@
+/* The tracker alone, on records that are written here. */
+#include "unit.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/make_filter.h"
+#include "events/presses.h"
+
+typedef struct {
+    document_item *document;
+    remote_list remotes;
+    press_tracker *tracker;
+    char told[8192]; /* such as "p:on r:on ", or "p " without a name */
+    double held_s;
+} bench;
+
+static void on_event(const button_event *event, void *user)
+{
+    bench *self = user;
+    const size_t used = strlen(self->told);
+    snprintf(self->told + used, sizeof self->told - used, "%c%s%s ",
+             event_type_name(event->type)[0], event->named ? ":" : "",
+             event->named ? event->named->button : "");
+    self->held_s = event->held_s;
+}
+
+static void start(bench *self, const char *remotes)
+{
+    *self = (bench){0};
+    document_error error = {.name = "test"};
+    self->document = document_parse(remotes, strlen(remotes), &error);
+    assert_true(remotes_read(self->document, &(make_vocabulary){make_is_known, make_field_is_known},
+                             &self->remotes, &error));
+    self->tracker = presses_create(&self->remotes, on_event, self);
+}
+
+/* `more` is a JSON object with the keys that differ from a clear EV1527's. */
+static void hear_as(bench *self, bool hasty, double from_s, double to_s, const char *code,
+                    const char *more)
+{
+    json_t *record =
+        json_pack("{s:f, s:f, s:s, s:s, s:f, s:i, s:f, s:f}", "time", from_s, "duration",
+                  to_s - from_s, "protocol", "ev1527", "code", code, "confidence", 1.0, "offset_hz",
+                  30000, "level_dbfs", -20.0, "snr_db", 30.0);
+    assert_int_equal(json_object_update_new(record, json_loads(more, 0, NULL)), 0);
+    assert_true(presses_take_record(self->tracker, record, hasty));
+    json_decref(record);
+}
+
+static void hear(bench *self, double from_s, double to_s, const char *code)
+{
+    hear_as(self, false, from_s, to_s, code, "{}");
+}
+
+static void expect(bench *self, const char *wanted)
+{
+    presses_settle(self->tracker, INFINITY);
+    assert_string_equal(self->told, wanted);
+    presses_destroy(self->tracker);
+    remotes_free(&self->remotes);
+    document_free(self->document);
+}
+
+static void codes_in_turn_are_one_press_whichever_has_the_name(void **state)
+{
+    (void)state;
+    const char *const names[][2] = {
+        {"", "p r "},
+        {"s: {on: {code: a1}}", "p:on r:on "},
+        {"s: {on: {code: c3}}", "p:on r:on "},
+        {"s: {on: [{code: a1}, {code: c3}]}", "p:on r:on "},
+        {"s: {on: {code: a1}, off: {code: c3}}", "p:on p:off r:on r:off "}};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        bench self;
+        start(&self, names[i][0]);
+        hear(&self, 0.16, 0.32, "a1");
+        hear(&self, 0.33, 0.36, "b2");
+        hear(&self, 0.37, 0.48, "c3");
+        expect(&self, names[i][1]);
+    }
+}
+
+static void another_carrier_or_level_is_another_remote(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    hear(&self, 0.1, 0.4, "a1");
+    hear_as(&self, false, 0.2, 0.5, "b2", "{\"offset_hz\": 60000}");
+    hear_as(&self, false, 0.4, 0.6, "c3", "{\"level_dbfs\": -40}");
+    hear_as(&self, false, 0.4, 0.7, "a1", "{\"offset_hz\": 300000}"); /* the first has drifted */
+    expect(&self, "p p p r r r ");
+}
+
+static void a_rolling_code_may_change_but_not_its_button(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "gate: {open: {serial: B4465A2, button: 2}}");
+    const char *open = "{\"rolling\": true, \"fields\": {\"serial\": \"b4465a2\", \"button\": 2}}";
+    const char *other = "{\"rolling\": true, \"fields\": {\"serial\": \"b4465a2\", \"button\": 4}}";
+    hear_as(&self, false, 0.1, 0.6, "01", open);
+    hear_as(&self, false, 0.75, 1.2, "02", open);
+    hear_as(&self, false, 1.25, 1.5, "03", other);
+    expect(&self, "p:open h:open r:open p r ");
+}
+
+static void a_doubtful_record_fires_nothing(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "s: {on: {code: a1}, odd: {code: b2, check: failed}}");
+    hear_as(&self, false, 1, 1.2, "a1", "{\"confidence\": 0.85}");
+    hear_as(&self, false, 2, 2.2, "a1", "{\"check\": \"failed\"}");
+    hear_as(&self, true, 3, 3.2, "a1", "{\"snr_db\": 9}");
+    hear_as(&self, true, 4, 4.2, "a1", "{\"confidence\": 0.95}");
+    hear_as(&self, false, 5, 5.2, "b2", "{\"check\": \"failed\"}");
+    expect(&self, "p:odd r:odd ");
+}
+
+static void a_carrier_bridges_damaged_frames_and_only_for_a_while(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    hear(&self, 0.1, 0.2, "a1");
+    presses_take_carrier(self.tracker, 0.2, 9, 31000);
+    presses_settle(self.tracker, 0.8);
+    hear(&self, 0.8, 0.9, "a1");
+    presses_settle(self.tracker, 3);
+    assert_near(self.held_s, 0.8, 1e-9);
+    expect(&self, "p r ");
+}
+
+static void a_hasty_record_does_not_split_a_press_whose_middle_it_missed(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    hear_as(&self, true, 0.1, 0.3, "a1", "{}");
+    presses_settle(self.tracker, 0.1);
+    hear_as(&self, true, 0.7, 0.9, "a1", "{}");
+    hear(&self, 0.1, 0.9, "a1");
+    expect(&self, "p r ");
+}
+
+static double next_random(uint32_t *seed)
+{
+    *seed = *seed * 1664525U + 1013904223U;
+    return (double)*seed / 0x1p32;
+}
+
+/* Each frame comes hastily and once more later; up to three in a row are lost. */
+static void any_run_of_presses_gives_each_its_events_in_order(void **state)
+{
+    (void)state;
+    const double frame_s = 0.045;
+    for (uint32_t trial = 1; trial <= 20; trial++) {
+        uint32_t seed = trial;
+        bench self;
+        start(&self, "");
+        char wanted[sizeof self.told] = "";
+        double now_s = 0;
+        for (int count = 0; count < 150; count++) {
+            const double start_s = now_s;
+            for (int frames = 1 + (int)(16 * next_random(&seed)); frames > 0; frames--) {
+                hear_as(&self, true, now_s, now_s + frame_s, "a1", "{}");
+                now_s += frame_s * (frames > 1 ? 1 + floor(4 * next_random(&seed)) : 1);
+                presses_settle(self.tracker, start_s);
+            }
+            hear(&self, start_s, now_s, "a1");
+            const size_t used = strlen(wanted);
+            snprintf(wanted + used, sizeof wanted - used, now_s - start_s >= 1 ? "p h r " : "p r ");
+            now_s += (now_s - start_s > 0.6 ? 0.41 : 0.26) + next_random(&seed);
+            presses_settle(self.tracker, now_s - 0.05);
+        }
+        expect(&self, wanted);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(codes_in_turn_are_one_press_whichever_has_the_name),
+        cmocka_unit_test(another_carrier_or_level_is_another_remote),
+        cmocka_unit_test(a_rolling_code_may_change_but_not_its_button),
+        cmocka_unit_test(a_doubtful_record_fires_nothing),
+        cmocka_unit_test(a_carrier_bridges_damaged_frames_and_only_for_a_while),
+        cmocka_unit_test(a_hasty_record_does_not_split_a_press_whose_middle_it_missed),
+        cmocka_unit_test(any_run_of_presses_gives_each_its_events_in_order)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

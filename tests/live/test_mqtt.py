@@ -1,0 +1,151 @@
+"""From a fake dongle through listen and the real Mosquitto to a subscriber."""
+
+import json
+import signal
+from datetime import datetime
+
+from broker import DOORBELL, Broker, BrokerTest, fob
+
+RING_TOPIC = "fobrx/remotes/Front_door/ring"
+
+# From Home Assistant's pages on the MQTT event entity and on MQTT discovery.
+ENTITY_KEYS = set("""availability availability_mode availability_template availability_topic device
+    device_class enabled_by_default encoding entity_category event_types icon
+    json_attributes_template json_attributes_topic name origin payload_available
+    payload_not_available qos state_topic unique_id value_template""".split())
+DEVICE_KEYS = set("""configuration_url connections hw_version identifiers manufacturer model name
+    suggested_area sw_version via_device""".split())
+ORIGIN_KEYS = {"name", "sw_version", "support_url"}
+
+
+def entities(retained: dict[str, str]) -> dict[tuple[str, str], str]:
+    """The discovery topic of each remote and button."""
+    configs = {topic: json.loads(text) for topic, text in retained.items() if "/config" in topic}
+    return {(each["device"]["name"], each["name"]): topic for topic, each in configs.items()}
+
+
+class Presses(BrokerTest):
+    def test_a_tap_a_hold_a_double_tap_and_a_stranger(self) -> None:
+        sent = self.rig.generate(
+            *fob(0.2), *fob(1, repeats=35), *fob(3.2), *fob(3.7), *fob(4.4, "abcde1"),
+            seconds=5, rate=self.RATE)
+        self.configure(DOORBELL)
+        broker = Broker(self.rig)
+        run = self.listen(broker.url, "-T", "5")
+        self.assertEqual(run.status, 0, run.stderr)
+        broker.catch_up()
+
+        rings = broker.objects(RING_TOPIC)
+        self.assertEqual([each["event_type"] for each in rings],
+                         "press release press hold release press release press release".split())
+        releases = [each for each in rings if each["event_type"] == "release"]
+        for release, truth in zip(releases, sent):
+            self.assertAlmostEqual(release["time"], truth["end_s"], delta=0.02)
+            self.assertAlmostEqual(release["held_s"], truth["end_s"] - truth["start_s"], delta=0.02)
+            self.assertIsNotNone(datetime.strptime(release["utc"], "%Y-%m-%dT%H:%M:%S.%fZ"))
+        events = broker.objects("fobrx/events")
+        self.assertEqual(events, run.records)
+        self.assertEqual(events[:-2], rings)
+        self.assertEqual((events[-1]["remote"], events[-1]["match"]),
+                         (None, {"protocol": "ev1527", "code": "abcde1"}))
+        self.assertEqual(sum(each["repeats"] for each in broker.objects("fobrx/records")), 51)
+        self.assertIn("heard 5 presses", run.stderr)
+
+        self.assertEqual(broker.texts("fobrx/status"), ["online", "offline"])
+        retained = broker.retained()
+        self.assertEqual(set(retained), {"fobrx/status", entities(retained)["Front door", "ring"]})
+
+    def test_the_will_and_the_stats(self) -> None:
+        self.ring_every_second()
+        self.rig.set_fake(speed=200)
+        broker = Broker(self.rig)
+        run = self.listen(broker.url + "/home/attic", "-d", "driver=fake")  # its ring is short
+        run.wait_for(lambda: broker.texts("home/attic/stats"), "the stats")
+        stats = broker.objects("home/attic/stats")[0]
+        self.assertAlmostEqual(stats["noise_dbfs"], -40, delta=2)
+        self.assertGreater(stats["presses"], 0)
+        self.assertEqual(set(stats["dropped"]), {"mqtt", "log", "output"})
+        self.assertEqual(broker.retained(), {"home/attic/status": "online"})
+        run.stop(signal.SIGKILL)
+        broker.server.wait_for(lambda: "offline" in broker.texts("home/attic/status"), "the will")
+        self.assertEqual(broker.retained(), {"home/attic/status": "offline"})
+
+
+class Discovery(BrokerTest):
+    def test_any_name_gives_a_documented_entity_whose_topic_gets_its_events(self) -> None:
+        names = ['Bob\'s "big" one', "a/b", "a+b", "#", "$SYS", "Küche \\ 100%"]
+        codes = [f"9156{index}f" for index in range(len(names))]
+        words = [word for at, code in enumerate(codes) for word in fob(0.1 + at / 2, code)]
+        self.rig.generate(*words, seconds=3, rate=self.RATE)
+        self.configure(json.dumps(
+            {"remotes": {name: {name: {"code": code}} for name, code in zip(names, codes)}}))
+        broker = Broker(self.rig)
+        run = self.decode(broker.url)
+        self.assertEqual(run.status, 0, run.stderr)
+        broker.catch_up()
+        retained = broker.retained()
+        topics = entities(retained)
+        self.assertEqual(set(topics), set(zip(names, names)))
+        configs = [json.loads(retained[topics[name, name]]) for name in names]
+        for name, config in zip(names, configs):
+            self.assertRegex(topics[name, name], r"(?a)^homeassistant/event/[\w-]+/[\w-]+/config$")
+            self.assertLessEqual(set(config), ENTITY_KEYS)
+            self.assertLessEqual(set(config["device"]), DEVICE_KEYS)
+            self.assertLessEqual(set(config["origin"]), ORIGIN_KEYS)
+            self.assertEqual(config["event_types"], ["press", "hold", "release"])
+            self.assertEqual(config["availability_topic"], "fobrx/status")
+            self.assertRegex(config["state_topic"], "^fobrx/remotes/[^/#+]+/[^/#+]+$")
+            self.assertEqual(
+                [(each["event_type"], each["remote"], each["button"])
+                 for each in broker.objects(config["state_topic"])],
+                [("press", name, name), ("release", name, name)])
+        self.assertEqual(len({each["unique_id"] for each in configs}), len(names))
+        self.assertEqual(len({each["device"]["identifiers"][0] for each in configs}), len(names))
+
+    def test_a_removed_remote_is_withdrawn_and_nothing_else(self) -> None:
+        self.ring_every_second()
+        broker = Broker(self.rig)
+        self.configure(DOORBELL + "    knock: {hex: 12}\n  Fan:\n    light: {hex: 8f2b05}\n")
+        self.assertEqual(self.decode(broker.url + "/shed").status, 0)
+        others = set(broker.retained())
+        self.assertEqual(self.decode(broker.url).status, 0)
+        before = broker.retained()
+        own = entities({topic: before[topic] for topic in set(before) - others})
+        ring, knock = (json.loads(before[own["Front door", name]]) for name in ("ring", "knock"))
+        self.assertEqual(ring["device"], knock["device"])
+        # Home Assistant has stored this, so no release may change it.
+        self.assertEqual(own["Front door", "ring"],
+                         "homeassistant/event/fobrx_13d86905f942931e/fobrx_ef4776df29888a65/config")
+
+        self.assertEqual(self.decode(broker.url, "--config", "/dev/null").status, 0)
+        self.assertEqual(broker.retained(), before)
+        self.configure(DOORBELL)
+        self.assertEqual(self.decode(broker.url).status, 0)
+        kept = {"fobrx/status", own["Front door", "ring"]}
+        self.assertEqual(set(broker.retained()), others | kept)
+
+    def test_it_is_sent_again_when_home_assistant_or_the_broker_restarts(self) -> None:
+        self.ring_every_second()
+        self.configure(DOORBELL)
+        broker = Broker(self.rig)
+        run = self.listen(broker.url)
+
+        def wait_for_announcements(count: int) -> None:
+            run.wait_for(lambda: broker.texts("fobrx/status").count("online") >= count, "online")
+            sent = [each for each in broker.messages() if each.topic.endswith("/config")]
+            self.assertEqual(sent, sent[:1] * count)
+            self.assertIn(RING_TOPIC, sent[0].payload)
+
+        wait_for_announcements(1)
+        broker.publish("homeassistant/status", "online")
+        wait_for_announcements(2)
+        broker.publish("fobrx/status", "offline", "--retain")
+        wait_for_announcements(3)
+        broker.stop()
+        broker.start()
+        wait_for_announcements(4)
+        rings = len(broker.texts(RING_TOPIC))
+        run.wait_for(lambda: len(broker.texts(RING_TOPIC)) > rings, "a press after the restart")
+        self.assertEqual(run.stop(signal.SIGHUP), 0)
+        self.assertIn("warning: lost the broker", run.stderr)
+        self.assertEqual(broker.retained()["fobrx/status"], "offline")
