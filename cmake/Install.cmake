@@ -27,6 +27,20 @@ if(FOBRX_PROGRAM)
   install(FILES packaging/fobrx.bash RENAME fobrx
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
+  install(FILES packaging/config.example.yaml TYPE DOC)
+
+  # The unit names the program by its whole path, which is known only when it is installed.
+  install(CODE "
+    set(bindir [[${CMAKE_INSTALL_BINDIR}]])
+    cmake_path(ABSOLUTE_PATH bindir BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
+    file(READ [[${PROJECT_SOURCE_DIR}/packaging/fobrx.service.in]] unit)
+    string(CONFIGURE \"\${unit}\" unit @ONLY)
+    set(unit_path \"\${CMAKE_INSTALL_PREFIX}/lib/systemd/system/fobrx.service\")
+    file(WRITE \"\$ENV{DESTDIR}\${unit_path}\" \"\${unit}\")
+    file(CHMOD \"\$ENV{DESTDIR}\${unit_path}\" PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${unit_path}\")")
+  install(FILES packaging/60-fobrx.rules DESTINATION lib/udev/rules.d)
+
   # The manual page takes its commands and options from the program's --help.
   if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
     add_custom_command(

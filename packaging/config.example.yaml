@@ -1,0 +1,21 @@
+# Copy this to /etc/fobrx/config.yaml for the service, or to ~/.config/fobrx/config.yaml.
+# A key is a long option of "fobrx listen". docs/configuration.md has the rest.
+
+# Print presses, with what to paste below to name them.
+events: true
+
+# mqtt: mqtt://fobrx@homeassistant.local
+# device: rtl_tcp:attic:1234
+# gain: 30
+# hop: [315M, 433.92M, 868.3M]
+# log: /var/log/fobrx/events.jsonl
+
+# Anyone in range can send these codes, so let no press unlock a door.
+remotes:
+  # The fob in captures/spike_433.92M_250k.cfile. Put your own in its place.
+  Example fob:
+    ring: {protocol: ev1527, code: b38a52}
+  # Awning:
+  #   out: {protocol: keeloq, serial: b4465a2, button: 10}
+  # Fan:
+  #   light: {hex: 8f2b05}
