@@ -1,22 +1,11 @@
 #include "cli/configuration.h"
 
-#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
-#include "cli/make_filter.h"
-#include "cli/messages.h"
 #include "support/numeric.h"
-
-#define SYSTEM_PATH "/etc/fobrx/config.yaml"
-
-const option configuration_options[] = {{0, "config", "FILE", set_text,
-                                         offsetof(configuration, named_path),
-                                         "settings and named remotes; flags beat it (default\n"
-                                         "~/.config/fobrx/config.yaml, then " SYSTEM_PATH ")"},
-                                        {0}};
 
 /* Of each pair only one can hold, so a flag for either beats both keys. */
 static const char *const rivals[][2] = {{"freq", "hop"}, {"quiet", "verbose"}};
@@ -24,7 +13,7 @@ static const char *const rivals[][2] = {{"freq", "hop"}, {"quiet", "verbose"}};
 typedef struct {
     configuration *config;
     const option_parser *parser;
-    bool (*is_for_another_command)(const char *name);
+    const configuration_words *words;
     document_error *error;
 } loader;
 
@@ -153,7 +142,7 @@ static bool is_setting(const loader *self, const char *name)
         return false;
     }
     return strcmp(name, "remotes") == 0 || strcmp(name, "mqtt-password") == 0 ||
-           option_named(self->parser, name, &target) || self->is_for_another_command(name);
+           option_named(self->parser, name, &target) || self->words->is_for_another_command(name);
 }
 
 static bool refuse_key(const loader *self, const document_item *item)
@@ -182,12 +171,11 @@ static bool refuse_key(const loader *self, const document_item *item)
 
 static bool apply_entry(const loader *self, document_item *item)
 {
-    static const make_vocabulary makes = {make_is_known, make_field_is_known};
     if (!is_setting(self, item->key)) {
         return refuse_key(self, item);
     }
     if (strcmp(item->key, "remotes") == 0) {
-        return remotes_read(item, &makes, &self->config->remotes, self->error);
+        return remotes_read(item, &self->words->makes, &self->config->remotes, self->error);
     }
     if (strcmp(item->key, "mqtt-password") == 0) {
         self->config->mqtt_password = item->text;
@@ -207,8 +195,8 @@ static bool apply_entry(const loader *self, document_item *item)
 }
 
 bool configuration_apply(configuration *self, const char *text, size_t size,
-                         const option_parser *parser,
-                         bool (*is_for_another_command)(const char *name), document_error *error)
+                         const option_parser *parser, const configuration_words *words,
+                         document_error *error)
 {
     self->root = document_parse(text, size, error);
     if (!self->root) {
@@ -218,67 +206,13 @@ bool configuration_apply(configuration *self, const char *text, size_t size,
         return document_fail(error, self->root->line,
                              "expected lines of 'key: value', with a space after the colon");
     }
-    const loader state = {self, parser, is_for_another_command, error};
+    const loader state = {self, parser, words, error};
     for (document_item *item = self->root->first; item; item = item->next) {
         if (!apply_entry(&state, item)) {
             return false;
         }
     }
     return true;
-}
-
-static bool find_file(const configuration *self, char path[PATH_MAX])
-{
-    const char *named = self->named_path ? self->named_path : getenv("FOBRX_CONFIG");
-    if (named && *named) {
-        snprintf(path, PATH_MAX, "%s", named);
-        return true;
-    }
-    const char *folder = getenv("XDG_CONFIG_HOME");
-    const bool has_folder = folder && folder[0] == '/';
-    folder = has_folder ? folder : getenv("HOME");
-    snprintf(path, PATH_MAX, "%s%s/fobrx/config.yaml", folder ? folder : "",
-             has_folder ? "" : "/.config");
-    if (folder && access(path, F_OK) == 0) {
-        return true;
-    }
-    /* One that is kept from this user is the service's own. */
-    snprintf(path, PATH_MAX, "%s", SYSTEM_PATH);
-    return access(path, R_OK) == 0;
-}
-
-/* Reads one byte past the limit, for the parser to refuse. Returns 0 or an errno value. */
-static int read_file(const char *path, char *text, size_t *size)
-{
-    FILE *file = fopen(path, "r");
-    if (!file) {
-        return errno;
-    }
-    *size = fread(text, 1, DOCUMENT_MAX_BYTES + 1, file);
-    const int error = ferror(file) ? errno : 0;
-    fclose(file);
-    return error;
-}
-
-bool configuration_load(configuration *self, const option_parser *parser,
-                        bool (*is_for_another_command)(const char *name))
-{
-    if (!find_file(self, self->path)) {
-        self->path[0] = '\0';
-        return true;
-    }
-    document_error error = {.name = self->path};
-    char *text = malloc(DOCUMENT_MAX_BYTES + 1);
-    size_t size = 0;
-    const int failure = text ? read_file(self->path, text, &size) : ENOMEM;
-    const bool loaded =
-        failure ? document_fail(&error, 0, "cannot read the configuration: %s", strerror(failure))
-                : configuration_apply(self, text, size, parser, is_for_another_command, &error);
-    free(text);
-    if (!loaded) {
-        say_error("%s", error.text);
-    }
-    return loaded;
 }
 
 bool configuration_is_in_use(const configuration *self)

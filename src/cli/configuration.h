@@ -26,10 +26,16 @@ extern const option configuration_options[]; /* configuration */
 bool configuration_load(configuration *self, const option_parser *parser,
                         bool (*is_for_another_command)(const char *name));
 
+/* What it may name beside the command's own options. */
+typedef struct {
+    bool (*is_for_another_command)(const char *name);
+    make_vocabulary makes;
+} configuration_words;
+
 /* The same for text that has been read from `error->name`. It says nothing. */
 bool configuration_apply(configuration *self, const char *text, size_t size,
-                         const option_parser *parser,
-                         bool (*is_for_another_command)(const char *name), document_error *error);
+                         const option_parser *parser, const configuration_words *words,
+                         document_error *error);
 
 /* Whether a file with something in it was read. */
 bool configuration_is_in_use(const configuration *self);

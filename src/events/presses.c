@@ -178,6 +178,10 @@ static void extend(press_tracker *self, press *subject, const press *heard)
         json_decref(subject->match);
         subject->match = json_incref(heard->match);
     }
+    /* A short look at the burst's first frame can put its level far too low. */
+    if (is_same_button(subject, heard)) {
+        subject->level_dbfs = fmax(subject->level_dbfs, heard->level_dbfs);
+    }
     subject->start_s = fmin(subject->start_s, heard->start_s);
     subject->end_s = fmax(subject->end_s, heard->end_s);
     subject->carrier_end_s = fmax(subject->carrier_end_s, heard->end_s);

@@ -93,6 +93,17 @@ static void another_carrier_or_level_is_another_remote(void **state)
     expect(&self, "p p p r r r ");
 }
 
+static void a_misreading_within_a_press_is_part_of_it(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    hear_as(&self, true, 0.1, 0.2, "a1", "{\"level_dbfs\": -45}");
+    hear(&self, 0.1, 0.5, "a1");
+    hear_as(&self, false, 0.3, 0.4, "", "{\"protocol\": null, \"hex\": \"aa8\", \"offset_hz\": 0}");
+    expect(&self, "p r ");
+}
+
 static void a_rolling_code_may_change_but_not_its_button(void **state)
 {
     (void)state;
@@ -184,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(codes_in_turn_are_one_press_whichever_has_the_name),
         cmocka_unit_test(another_carrier_or_level_is_another_remote),
+        cmocka_unit_test(a_misreading_within_a_press_is_part_of_it),
         cmocka_unit_test(a_rolling_code_may_change_but_not_its_button),
         cmocka_unit_test(a_doubtful_record_fires_nothing),
         cmocka_unit_test(a_carrier_bridges_damaged_frames_and_only_for_a_while),

@@ -6,11 +6,12 @@ if(FOBRX_FUZZ)
   # The parsers alone, so that nothing else has to be built with the instrumentation.
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
-               events/match events/remotes events/discovery cli/configuration)
+               events/match events/remotes cli/configuration cli/options cli/messages receiver/names)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)
   endforeach()
   add_library(fuzz_support STATIC harness.c ${parsers})
   target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(fuzz_support PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
   # The stack's depth depends on where it was put, which would make a seeded pass vary.
   target_compile_options(fuzz_support PUBLIC -fsanitize=fuzzer-no-link
                                              -fno-sanitize-coverage=stack-depth)
@@ -19,7 +20,7 @@ if(FOBRX_FUZZ)
                                             PkgConfig::YAML resolv m)
 else()
   add_library(fuzz_support STATIC harness.c replay.c)
-  target_link_libraries(fuzz_support PUBLIC fobrx_sources fobrx_output)
+  target_link_libraries(fuzz_support PUBLIC fobrx_cli)
 endif()
 
 target_include_directories(fuzz_support SYSTEM PUBLIC ${LIQUID_INCLUDE_DIR})
@@ -33,5 +34,3 @@ foreach(source IN LISTS sources)
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   add_test(NAME ${target} COMMAND ${target} ${seeds})
 endforeach()
-# For the option tables. The instrumented parsers come first, and so are the ones that get linked.
-target_link_libraries(fuzz_configuration PRIVATE fobrx_cli)

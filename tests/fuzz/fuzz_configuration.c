@@ -3,13 +3,32 @@
 
 #include <string.h>
 
-#include "cli/commands.h"
-#include "cli/listen_options.h"
-#include "cli/make_filter.h"
-#include "cli/outputs.h"
-#include "cli/shared_options.h"
-#include "events/discovery.h"
-#include "support/numeric.h"
+#include "cli/configuration.h"
+#include "output/delivery/mqtt_url.h"
+
+static const char *set_url(const char *text, void *target)
+{
+    (void)target;
+    mqtt_url url;
+    const char *expected = mqtt_url_parse(text, &url);
+    REQUIRE(expected || (url.host[0] && url.port > 0 && mqtt_prefix_is_valid(url.prefix)));
+    return expected;
+}
+
+/* A row of each kind. The program's own tables would bring all of it into the fuzzing build. */
+static const option options[] = {{0, "events", NULL, set_flag, 0, ""},
+                                 {0, "bias-tee", NULL, set_flag, 0, ""},
+                                 {0, "freq", "FREQ", set_text, 0, ""},
+                                 {0, "hop", "FREQ,...", set_text, 0, ""},
+                                 {0, "setting", "KEY=VALUE", set_text, 0, "may be repeated"},
+                                 {0, "log", "FILE", set_text, 0, ""},
+                                 {0, "mqtt", "URL", set_url, 0, ""},
+                                 {0}};
+
+static bool is_known(const char *name)
+{
+    return name[0] >= 'a' && name[0] <= 's';
+}
 
 typedef struct {
     const uint8_t *data;
@@ -22,9 +41,6 @@ static void check_names(const remote_list *remotes)
         const char *topic = remotes->buttons[i].topic;
         REQUIRE(!strpbrk(topic, "#+ ") && strchr(topic, '/') == strrchr(topic, '/'));
     }
-    json_t *messages = discovery_messages(remotes, "fobrx", "homeassistant");
-    REQUIRE(messages && json_object_size(messages) == remotes->button_count);
-    json_decref(messages);
     json_t *record = json_pack("{s:s, s:{s:i}}", "hex", "8f2b05", "fields", "button", 10);
     const naming_rule *rule = remotes_find(remotes, record);
     REQUIRE(!rule || rule->match->count <= 2);
@@ -34,10 +50,11 @@ static void check_names(const remote_list *remotes)
 static bool fill_in(const option_parser *parser, void *user)
 {
     const input *given = user;
+    const configuration_words words = {is_known, {is_known, is_known}};
     configuration config = {0};
     document_error error = {.name = "folder/config.yaml"};
-    if (configuration_apply(&config, (const char *)given->data, given->size, parser,
-                            decode_has_option, &error)) {
+    if (configuration_apply(&config, (const char *)given->data, given->size, parser, &words,
+                            &error)) {
         check_names(&config.remotes);
     } else {
         REQUIRE(strncmp(error.text, "folder/config.yaml:", strlen("folder/config.yaml:")) == 0);
@@ -48,17 +65,11 @@ static bool fill_in(const option_parser *parser, void *user)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    radio_settings radio = default_radio_settings();
-    fobrx_config decoding = FOBRX_CONFIG_INIT;
-    make_filter filter = {0};
-    outputs out = {0};
-    const option_group groups[] = {
-        {NULL, radio_options, &radio},       {NULL, soapy_options, &radio},
-        {NULL, decoding_options, &decoding}, {NULL, filter_options, &filter},
-        {NULL, output_options, &out},        {NULL, mqtt_options, &out.broker}};
+    const char *last_value;
+    const option_group group = {NULL, options, &last_value};
     const command_syntax syntax = {.name = "listen",
-                                   .groups = groups,
-                                   .group_count = COUNT_OF(groups),
+                                   .groups = &group,
+                                   .group_count = 1,
                                    .fill_in = fill_in,
                                    .user = &(input){data, size}};
     int operand_count;

@@ -161,7 +161,7 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str,
         memory += filter(None, [peak_memory_mib(run)])
     sent = [(second, presses[second % len(presses)]["bits"]) for second in range(seconds)]
     right = len(set(heard) & set(sent))
-    lost = "warning: lost" in run.stderr
+    lost = re.search(r"warning: lost \d+ samples", run.stderr)
     if run.status != 0 or not memory:
         return report(f"soak: {run.stderr}", False)
     tenths = [memory[(len(memory) - 1) * tenth // 10] for tenth in range(11)]

@@ -40,6 +40,7 @@ class Faults(BrokerTest):
         broker = Broker(self.rig, f"password_file {passwords}")
         url = broker.url.replace("//", "//me@")
         self.assert_refused(broker.url, "wants a user name")
+        self.assert_refused(broker.url.replace("mqtt:", "mqtts:"), "mqtt:// or mqtts://")
         self.assert_refused(url, "FOBRX_MQTT_PASSWORD")
         self.configure("mqtt-password: s3cret-but-wrong\n")
         self.assert_refused(url, "refused the user name or the password")

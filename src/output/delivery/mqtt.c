@@ -1,5 +1,6 @@
 /* Each connection is a new libmosquitto client, since an old one would send what it still holds,
- * however late. One parcel is under way at a time, so its age is known until the broker has it. */
+ * however late. What is sent cannot be called back, so one parcel is under way at a time, and only
+ * to a broker that has just answered. */
 #include "output/delivery/mqtt.h"
 
 #include <errno.h>
@@ -15,7 +16,9 @@
 #define FIRST_RETRY_S 0.25
 #define LONGEST_RETRY_S 4.0 /* well within the life of an event */
 #define ANSWER_S 10.0       /* for the broker to take a connection or an announcement */
-#define LEAST_ANSWER_S 1.0  /* for a parcel that set out near the end of its life, or a farewell */
+#define PROBE_S 5.0 /* to show that it is there; leaves a parcel time for a new connection */
+#define JUST_ANSWERED_S 0.05
+#define LEAST_ANSWER_S 1.0 /* for a parcel that set out near the end of its life, or a farewell */
 
 enum {
     KEEPALIVE_S = 30,
@@ -36,6 +39,7 @@ typedef struct {
     char status_topic[2 * MQTT_PART_SIZE];
     char client_id[sizeof "fobrx-ffffffffffffffff"];
     outbox *box;
+    parcel *next_up; /* taken, and not yet sent */
     char told_reason[REASON_SIZE];
 
     /* The connection at hand. */
@@ -47,6 +51,7 @@ typedef struct {
     bool announcement_due;
     json_t *withdrawals_due;
     size_t unanswered;
+    double answered_s;
     double answer_due_s;
     parcel *under_way;
     int under_way_id;
@@ -140,11 +145,12 @@ static void on_connect(struct mosquitto *client, void *user, int refusal)
     }
 }
 
-static void on_publish(struct mosquitto *client, void *user, int id)
+static void on_answer(struct mosquitto *client, void *user, int id)
 {
     (void)client;
     publisher *self = user;
     self->unanswered -= self->unanswered > 0;
+    self->answered_s = outbox_clock_s();
     if (self->under_way && id == self->under_way_id) {
         outbox_settle(self->box, self->under_way, true);
         self->under_way = NULL;
@@ -201,6 +207,9 @@ static void on_log(struct mosquitto *client, void *user, int level, const char *
     } else if (strstr(text, "certificate verify failed")) {
         fail(user, "its certificate has expired or is not trusted; --mqtt-ca names the authority "
                    "that signed it");
+    } else if (!((publisher *)user)->accepted &&
+               (strstr(text, "unexpected eof") || strstr(text, "wrong version"))) {
+        check(user, MOSQ_ERR_CONN_LOST);
     } else {
         fail(user, text);
     }
@@ -210,7 +219,8 @@ static void connect_client(publisher *self)
 {
     struct mosquitto *client = self->client;
     mosquitto_connect_callback_set(client, on_connect);
-    mosquitto_publish_callback_set(client, on_publish);
+    mosquitto_publish_callback_set(client, on_answer);
+    mosquitto_unsubscribe_callback_set(client, on_answer);
     mosquitto_message_callback_set(client, on_message);
     mosquitto_log_callback_set(client, on_log);
     mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
@@ -229,12 +239,28 @@ static void connect_client(publisher *self)
     self->answer_due_s = outbox_clock_s() + ANSWER_S;
 }
 
+/* libmosquitto has no call for a ping. Giving up a filter that was never taken does as well. */
+static void probe(publisher *self)
+{
+    check(self, mosquitto_unsubscribe(self->client, NULL, self->url.prefix));
+    self->unanswered++;
+    self->answer_due_s = outbox_clock_s() + PROBE_S;
+}
+
 static void send_next(publisher *self)
 {
-    parcel *next = outbox_take(self->box, TURN_MS * 1e-3);
-    if (next && outbox_clock_s() - next->born_s > MQTT_OLDEST_S) {
+    parcel *next = self->next_up ? self->next_up : outbox_take(self->box, TURN_MS * 1e-3);
+    const bool probed = self->next_up != NULL;
+    self->next_up = NULL;
+    if (!next) {
+        return;
+    }
+    if (outbox_clock_s() - next->born_s > MQTT_OLDEST_S) {
         outbox_settle(self->box, next, false);
-    } else if (next) {
+    } else if (!probed && outbox_clock_s() - self->answered_s > JUST_ANSWERED_S) {
+        self->next_up = next;
+        probe(self);
+    } else {
         char topic[TOPIC_SIZE];
         snprintf(topic, sizeof topic, "%s/%s", self->url.prefix, next->topic);
         self->under_way = next;
@@ -330,6 +356,7 @@ static void work(outbox *box, void *worker)
 static void free_publisher(void *worker)
 {
     publisher *self = worker;
+    free(self->next_up);
     free(self->password);
     free(self->ca_path);
     json_decref(self->announcements);
