@@ -1,12 +1,14 @@
 #include "channel/baseband.h"
 
 #include <complex.h>
+#include <string.h>
 
 #include "support/numeric.h"
 #include "support/vector.h"
 
 enum {
     MIX_BLOCK = 32,
+    SLIDE_LANES = 32,
     BOX_TAPS = 6
 };
 
@@ -63,36 +65,27 @@ void baseband_mix(const baseband *in, const frequency_path *path, float offset_c
 /* Works in place: each output needs only inputs at or after its own index. */
 VECTORISED static void slide(const float *in, size_t count, size_t taps, float scale, float *out)
 {
-    enum {
-        BLOCK = 256
-    };
-    for (size_t start = 0; start < count; start += BLOCK) {
-        const size_t length = LESSER(count - start, (size_t)BLOCK);
-        float sum[BLOCK] = {0};
-        for (size_t tap = 0; tap < taps; tap++) {
-            for (size_t at = 0; at < length; at++) {
-                sum[at] += in[start + at + tap];
+    size_t start = 0;
+    for (; start + SLIDE_LANES <= count; start += SLIDE_LANES) {
+        float sums[SLIDE_LANES];
+        memcpy(sums, in + start, sizeof sums);
+#pragma GCC unroll 1
+        for (size_t tap = 1; tap < taps; tap++) {
+            for (size_t lane = 0; lane < SLIDE_LANES; lane++) {
+                sums[lane] += in[start + tap + lane];
             }
         }
-        for (size_t at = 0; at < length; at++) {
-            out[start + at] = sum[at] * scale;
+        for (size_t lane = 0; lane < SLIDE_LANES; lane++) {
+            out[start + lane] = sums[lane] * scale;
         }
     }
-}
-
-static const float *sum_steps(const float *in, size_t steps, size_t step, float *out)
-{
-    if (step == 1) {
-        return in;
-    }
-    for (size_t at = 0; at < steps; at++) {
+    for (; start < count; start++) {
         float sum = 0;
-        for (size_t tap = 0; tap < step; tap++) {
-            sum += in[at * step + tap];
+        for (size_t tap = 0; tap < taps; tap++) {
+            sum += in[start + tap];
         }
-        out[at] = sum;
+        out[start] = sum * scale;
     }
-    return out;
 }
 
 size_t baseband_box(const baseband *in, size_t length, baseband *out)
@@ -102,8 +95,12 @@ size_t baseband_box(const baseband *in, size_t length, baseband *out)
     const size_t steps = in->count / step;
     const float scale = 1 / (float)(taps * step);
     out->count = steps >= taps ? steps - taps + 1 : 0;
-    slide(sum_steps(in->re, steps, step, out->re), out->count, taps, scale, out->re);
-    slide(sum_steps(in->im, steps, step, out->im), out->count, taps, scale, out->im);
+    if (step > 1) {
+        vector_sum_steps(in->re, steps, step, out->re);
+        vector_sum_steps(in->im, steps, step, out->im);
+    }
+    slide(step > 1 ? out->re : in->re, out->count, taps, scale, out->re);
+    slide(step > 1 ? out->im : in->im, out->count, taps, scale, out->im);
     out->rate_hz = in->rate_hz / (double)step;
     out->center_hz = in->center_hz;
     out->step_samples = in->step_samples * (double)step;

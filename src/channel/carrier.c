@@ -13,11 +13,19 @@ enum {
     MOST_BINS = 1024,
     NEAREST_TONE_BINS = 4, /* closer tones are left to the discriminator */
     FINE_REACH_ROWS = 2,
-    MOST_TONES_TRIED = 3
+    MOST_TONES_TRIED = 3,
+    PROBE_ROWS = 12
 };
 /* No row counts for more than this, so a spike does not outvote the rest of the burst. */
 static const float MOST_ROW_NATS = 40;
+/* Rows this far under the strongest hold only what else is on the air, and count for less. */
+static const float BURST_ROW_SHARE = 0.02F;
 static const float MOVE_NATS_PER_BIN = 2.5F;
+/* A row's peak over the noise, in a burst that is strong, and in one that is faint. */
+static const float PROBE_EXCESS = 100;
+static const float FAINT_EXCESS = 25;
+/* The filter that parts two tones lasts up to this share of a frame: some 60 us. */
+static const float PARTING_FRAME_SHARE = 1.0F / 16;
 static const float MIRROR_SHARE = 0.8F;
 static const float SECOND_TONE_SHARE = 0.04F;
 /* Two tones take turns. Noise dilutes their correlation, but seldom makes it this negative. */
@@ -33,6 +41,7 @@ static const float TONES_LEVEL_RATIO = 2.2F;
 /* Power over the noise, less 1, with bin `bins / 2` at the band's centre. */
 typedef struct {
     float *excess;
+    float *peaks; /* of each row, before it was scaled down */
     size_t rows, bins;
 } spectrogram;
 
@@ -54,7 +63,8 @@ static bool measure_rows(const baseband *band, fft_plans *plans, spectrogram *pi
     float *frames = TAKE(pool, float, 2 * row_samples);
     float *transformed = TAKE(pool, float, 2 * row_samples);
     picture->excess = TAKE(pool, float, picture->rows *bins);
-    if (!frames || !transformed || !picture->excess) {
+    picture->peaks = TAKE(pool, float, picture->rows);
+    if (!frames || !transformed || !picture->excess || !picture->peaks) {
         return false;
     }
     const float unit = 1 / sqrtf(band->noise_power * (float)bins);
@@ -76,8 +86,8 @@ static bool measure_rows(const baseband *band, fft_plans *plans, spectrogram *pi
         }
         add_row(transformed, bins, 1.0F / ROW_FRAMES, excess);
         /* A row gives about ROW_FRAMES / 2 nats for each unit of excess. */
-        const float scale =
-            fminf(ROW_FRAMES / 2.0F, MOST_ROW_NATS / (vector_peak(excess, bins) + FLT_MIN));
+        picture->peaks[row] = vector_peak(excess, bins) + FLT_MIN;
+        const float scale = fminf(ROW_FRAMES / 2.0F, MOST_ROW_NATS / picture->peaks[row]);
         for (size_t bin = 0; bin < bins; bin++) {
             excess[bin] *= scale;
         }
@@ -173,11 +183,13 @@ static void refine_path(const spectrogram *picture, const long *ridge, long apar
 static void align_rows(const spectrogram *picture, const long *ridge, float *aligned)
 {
     const size_t bins = picture->bins;
+    const float least_peak = BURST_ROW_SHARE * vector_peak(picture->peaks, picture->rows);
     memset(aligned, 0, bins * sizeof *aligned);
     for (size_t row = 0; row < picture->rows; row++) {
         const float *excess = picture->excess + row * bins;
+        const float weight = fminf(picture->peaks[row] / least_peak, 1);
         for (size_t offset = 0; offset < bins; offset++) {
-            aligned[offset] += excess[fft_bin(ridge[row] + (long)offset, bins)];
+            aligned[offset] += weight * excess[fft_bin(ridge[row] + (long)offset, bins)];
         }
     }
 }
@@ -195,8 +207,8 @@ static float take_lone_peak(const spectrogram *picture, float *aligned)
     for (long offset = NEAREST_TONE_BINS; offset <= bins - NEAREST_TONE_BINS; offset++) {
         const float *own = aligned + offset;
         const float *mirror = aligned + bins - offset;
-        /* Half way round the band a tone is its own mirror image. */
-        const bool opposite = labs(2 * offset - bins) < 2L * NEAREST_TONE_BINS;
+        /* Half way round the band a tone's mirror image falls on its own skirt. */
+        const bool opposite = labs(2 * offset - bins) < GREATER(2L * NEAREST_TONE_BINS, bins / 6);
         const float lone =
             own[-1] + own[0] + own[1] -
             (opposite ? 0 : MIRROR_SHARE * fmaxf(mirror[-1] + mirror[0] + mirror[1], 0));
@@ -214,32 +226,78 @@ static float take_lone_peak(const spectrogram *picture, float *aligned)
     return exact;
 }
 
+static bool is_faint(const spectrogram *picture)
+{
+    return vector_peak(picture->peaks, picture->rows) < FAINT_EXCESS;
+}
+
+/* A whole number of turns of the other tone, which the filter then cancels. Faint keying shows only
+ * in a longer filter, and cannot be fast. */
+static size_t parting_length(const spectrogram *picture, float apart_cycles)
+{
+    const float apart = fabsf(apart_cycles - roundf(apart_cycles));
+    const float longest =
+        (float)picture->bins * PARTING_FRAME_SHARE * (is_faint(picture) ? 2.0F : 1.0F);
+    return (size_t)lroundf(fmaxf(floorf(apart * longest), 1) / apart);
+}
+
+/* A rare tone has no on-level to speak of, but swings as far as the other. */
+static double correlation_if_equal(const keying tones[2])
+{
+    const double correlation = keying_correlation(&tones[0], &tones[1]);
+    const bool equal = within_ratio(tones[0].on_level, tones[1].on_level, TONES_LEVEL_RATIO) ||
+                       (correlation < CLEAR_TONES_CORRELATION &&
+                        within_ratio(tones[0].swing, tones[1].swing, TONES_LEVEL_RATIO));
+    return equal ? correlation : 0;
+}
+
 /* The correlation of the envelopes at the path and `apart_cycles` from it; 0 if they are unequal.
  */
-static double tones_correlation(const baseband *band, const carrier *found, float apart_cycles,
-                                scratch *pool)
+static double tones_correlation(const baseband *band, const frequency_path *path,
+                                float apart_cycles, size_t length, scratch *pool)
 {
     const scratch_mark mark = pool->top;
-    /* A whole number of turns of the other tone, which the filter then cancels. */
-    const float apart = fabsf(apart_cycles - roundf(apart_cycles));
-    const size_t length =
-        (size_t)lroundf(fmaxf(floorf(apart * (float)found->coherent_samples / 16), 1) / apart);
     keying tones[2] = {{0}};
     baseband mixed;
-    for (size_t tone = 0; tone < 2 && baseband_like(band, &mixed, pool); tone++) {
-        baseband_mix(band, &found->alone.path, tone ? apart_cycles : 0, &mixed);
+    const bool has_room = baseband_like(band, &mixed, pool);
+    for (size_t tone = 0; tone < 2 && has_room; tone++) {
+        baseband_mix(band, path, tone ? apart_cycles : 0, &mixed);
         tones[tone] = keying_of(&mixed, length, pool);
     }
-    const bool equal = tones[0].values && tones[1].values &&
-                       within_ratio(tones[0].on_level, tones[1].on_level, TONES_LEVEL_RATIO);
-    const double correlation =
-        equal ? keying_correlation(tones[0].values, tones[1].values, tones[0].count) : 0;
+    const double correlation = tones[0].values && tones[1].values ? correlation_if_equal(tones) : 0;
     pool->top = mark;
     return correlation;
 }
 
-static void find_second_tone(const baseband *band, const spectrogram *picture, float *aligned,
-                             carrier *found, scratch *pool)
+/* Cuts a strong burst down to a few rows, around the one with most of the tone `apart_bins` from
+ * the ridge. They tell as much as all of it. */
+static void narrow_to_probe(const spectrogram *picture, const long *ridge, long apart_bins,
+                            baseband *band, frequency_path *path)
+{
+    size_t best = 0;
+    float most = 0;
+    for (size_t row = 0; row < picture->rows; row++) {
+        const float both = fminf(excess_at(picture, row, ridge[row]),
+                                 excess_at(picture, row, ridge[row] + apart_bins));
+        if (both * picture->peaks[row] > most) {
+            most = both * picture->peaks[row];
+            best = row;
+        }
+    }
+    if (picture->rows > PROBE_ROWS && picture->peaks[best] > PROBE_EXCESS) {
+        const size_t first =
+            LESSER(best - LESSER(best, (size_t)PROBE_ROWS / 2), picture->rows - PROBE_ROWS);
+        const size_t skipped = first * path->row_samples;
+        band->re += skipped;
+        band->im += skipped;
+        band->count = LESSER(band->count - skipped, PROBE_ROWS * path->row_samples);
+        path->cycles += first;
+        path->count = PROBE_ROWS;
+    }
+}
+
+static void find_second_tone(const baseband *band, const spectrogram *picture, const long *ridge,
+                             float *aligned, carrier *found, scratch *pool)
 {
     double best = TONES_CORRELATION;
     for (int tried = 0; tried < MOST_TONES_TRIED && best > SURE_TONES_CORRELATION; tried++) {
@@ -249,7 +307,17 @@ static void find_second_tone(const baseband *band, const spectrogram *picture, f
         }
         apart -=
             roundf(found->alone.mean_cycles + apart); /* the second tone lies within the band */
-        const double correlation = tones_correlation(band, found, apart, pool);
+        baseband probe = *band;
+        frequency_path path = found->alone.path;
+        narrow_to_probe(picture, ridge, lroundf(apart * (float)picture->bins), &probe, &path);
+        const size_t length = parting_length(picture, apart);
+        double correlation = tones_correlation(&probe, &path, apart, length, pool);
+        /* Tones this far apart may be keyed faster than that filter can follow. */
+        const size_t one_turn = (size_t)lroundf(1 / fabsf(apart - roundf(apart)));
+        if (correlation > SURE_TONES_CORRELATION && 2 * one_turn <= length && !is_faint(picture)) {
+            correlation =
+                fmin(correlation, tones_correlation(&probe, &path, apart, one_turn, pool));
+        }
         if (correlation < best * (found->second_tone_cycles != 0 ? WEAKER_TONE_MARGIN : 1)) {
             best = correlation;
             found->second_tone_cycles = apart;
@@ -279,7 +347,7 @@ bool carrier_follow(const baseband *band, double low_hz, double high_hz, fft_pla
     refine_path(&picture, ridge, 0, &found->alone);
     found->paired = found->alone;
     align_rows(&picture, ridge, aligned);
-    find_second_tone(band, &picture, aligned, found, pool);
+    find_second_tone(band, &picture, ridge, aligned, found, pool);
     const long apart_bins = lroundf(found->second_tone_cycles * (float)bins);
     if (apart_bins != 0 && find_ridge(&picture, low, high, apart_bins, ridge, pool)) {
         found->paired.path.cycles = cycles + picture.rows;

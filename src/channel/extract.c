@@ -10,8 +10,7 @@
 /* The filter is short, because a sharper one rings for longer after a 40 dB spike. Bins outside the
  * band are dropped altogether, so its stopband matters only at the very edge. */
 enum {
-    FILTER_REACH = 5, /* output samples either side */
-    BLOCK_MARGIN = 8  /* output samples dropped at either end of a block */
+    BLOCK_MARGIN = 8 /* output samples dropped at either end of a block */
 };
 static const float FILTER_CUTOFF = 0.39F;
 static const float FILTER_STOPBAND_DB = 40;
@@ -24,28 +23,41 @@ static const float *response(extractor *extraction, size_t decimation)
     if (*kept || !(*kept = malloc(size * sizeof(float)))) {
         return *kept;
     }
-    float taps[2 * FILTER_REACH + 1];
-    liquid_firdes_kaiser(COUNT_OF(taps), FILTER_CUTOFF, FILTER_STOPBAND_DB, 0, taps);
-    const double tap_sum = vector_sum(taps, COUNT_OF(taps));
-    for (size_t bin = 0; bin < size; bin++) {
-        double gain = taps[FILTER_REACH];
-        for (size_t tap = 1; tap <= FILTER_REACH; tap++) {
-            gain +=
-                2 * taps[FILTER_REACH + tap] * cos(2 * M_PI * (double)(tap * bin) / (double)size);
+    const float *taps = extraction->taps + EXTRACT_FILTER_REACH;
+    if (taps[0] == 0) {
+        liquid_firdes_kaiser(COUNT_OF(extraction->taps), FILTER_CUTOFF, FILTER_STOPBAND_DB, 0,
+                             extraction->taps);
+    }
+    const double tap_sum = vector_sum(extraction->taps, COUNT_OF(extraction->taps));
+    for (size_t bin = 0; bin <= size / 2; bin++) {
+        double gain = taps[0];
+        for (size_t tap = 1; tap <= EXTRACT_FILTER_REACH; tap++) {
+            gain += 2 * taps[tap] * cos(2 * M_PI * (double)(tap * bin) / (double)size);
         }
-        (*kept)[bin] =
+        (*kept)[bin] = (*kept)[fft_bin(-(long)bin, size)] =
             (float)((decimation == 1 ? 1 : gain / tap_sum) / (double)extraction->fft_size);
     }
     return *kept;
 }
 
+VECTORISED static void weigh_bins(const float *restrict iq, const float *restrict gains,
+                                  size_t count, float *restrict out)
+{
+    for (size_t bin = 0; bin < count; bin++) {
+        out[2 * bin] = iq[2 * bin] * gains[bin];
+        out[2 * bin + 1] = iq[2 * bin + 1] * gains[bin];
+    }
+}
+
+/* In runs that end where either spectrum wraps. */
 static void pick_bins(const float *whole, size_t whole_size, long center_bin, const float *gains,
                       size_t size, float *picked)
 {
-    for (size_t bin = 0; bin < size; bin++) {
+    for (size_t bin = 0; bin < size;) {
         const size_t from = fft_bin(center_bin + fft_signed((long)bin, size), whole_size);
-        picked[2 * bin] = whole[2 * from] * gains[bin];
-        picked[2 * bin + 1] = whole[2 * from + 1] * gains[bin];
+        const size_t count = LESSER(size / 2 - bin % (size / 2), whole_size - from);
+        weigh_bins(whole + 2 * from, gains + bin, count, picked + 2 * bin);
+        bin += count;
     }
 }
 
@@ -58,19 +70,19 @@ VECTORISED static void split_turned(const float *restrict iq, size_t count, floa
     }
 }
 
-bool extract_bands(extractor *extraction, int64_t start, int64_t end, size_t decimation,
-                   baseband *bands, size_t band_count, scratch *pool)
+bool extract_bands(extractor *extraction, excerpt part, size_t decimation, baseband *bands,
+                   size_t band_count, scratch *pool)
 {
     const size_t whole_size = extraction->fft_size;
     const size_t size = whole_size / decimation;
     const size_t hop = size - 2 * (size_t)BLOCK_MARGIN;
-    const size_t count = (size_t)(end - start) / decimation;
+    const size_t count = (size_t)(part.end - part.start) / decimation;
     const double bin_hz = extraction->sample_rate_hz / (double)whole_size;
     for (baseband *band = bands; band < bands + band_count; band++) {
         const baseband shape = {.count = count,
                                 .rate_hz = extraction->sample_rate_hz / (double)decimation,
                                 .center_hz = round(band->center_hz / bin_hz) * bin_hz,
-                                .first_sample = (double)start + 0.5 - (double)decimation / 2,
+                                .first_sample = (double)part.start + 0.5 - (double)decimation / 2,
                                 .step_samples = (double)decimation};
         baseband_like(&shape, band, pool);
     }
@@ -82,7 +94,7 @@ bool extract_bands(extractor *extraction, int64_t start, int64_t end, size_t dec
     bool ok = gains && !pool->failed;
     for (size_t done = 0; ok && done < count; done += hop) {
         const int64_t offset = ((int64_t)done - BLOCK_MARGIN) * (int64_t)decimation;
-        history_read(extraction->stored, start + offset, whole_size, extraction->dc, block);
+        history_read(extraction->stored, part.start + offset, whole_size, part.dc, block);
         blank_clicks(block, whole_size, extraction->sample_rate_hz);
         ok = fft_transform(extraction->plans, whole_size, 1, FFTW_FORWARD, block, whole);
         for (baseband *band = bands; ok && band < bands + band_count; band++) {

@@ -11,7 +11,8 @@
 #define EXTRACT_USABLE_SHARE 0.72
 
 enum {
-    EXTRACT_MOST_SHAPES = 24
+    EXTRACT_MOST_SHAPES = 24,
+    EXTRACT_FILTER_REACH = 5 /* output samples either side */
 };
 
 /* Set the first four members and zero the rest. */
@@ -20,14 +21,20 @@ typedef struct {
     fft_plans *plans;
     double sample_rate_hz;
     size_t fft_size;
-    float dc[2];
+    float taps[2 * EXTRACT_FILTER_REACH + 1];
     float *responses[EXTRACT_MOST_SHAPES]; /* by the logarithm of the decimation */
 } extractor;
 
+/* A stretch of the input, and the offset to take out of it. */
+typedef struct {
+    int64_t start, end;
+    float dc[2];
+} excerpt;
+
 /* Fills `bands`, each of which brings its `center_hz`; that is rounded to a bin. `decimation` is a
  * power of two, at most fft_size / 64. */
-bool extract_bands(extractor *extraction, int64_t start, int64_t end, size_t decimation,
-                   baseband *bands, size_t band_count, scratch *pool);
+bool extract_bands(extractor *extraction, excerpt part, size_t decimation, baseband *bands,
+                   size_t band_count, scratch *pool);
 
 void extractor_free(extractor *extraction);
 

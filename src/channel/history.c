@@ -11,6 +11,11 @@ static const float LARGEST_VALID = 1e15F;
 static const float RAIL_LOW = 0.99F;
 static const float RAIL_HIGH = 1.005F;
 
+enum {
+    SHRINKING_RATIO = 4, /* after a burst, a ring that is small again stays in the cache */
+    CONVERT_LANES = 32
+};
+
 static unsigned char *slot(const history *stored, int64_t sample)
 {
     return stored->ring + ((size_t)sample & (stored->capacity - 1)) * stored->element_bytes;
@@ -41,23 +46,28 @@ void history_restart(history *stored, int64_t sample)
 
 bool history_reserve(history *stored, size_t samples)
 {
-    if (samples <= stored->capacity) {
+    if (samples <= stored->capacity && samples * SHRINKING_RATIO > stored->capacity) {
         return true;
     }
-    history grown = *stored;
-    grown.capacity = power_of_two_from((double)samples);
-    grown.ring = realloc(stored->ring, grown.capacity * stored->element_bytes);
-    if (!grown.ring) {
-        return false;
+    history fitted = *stored;
+    fitted.capacity = power_of_two_from((double)samples);
+    if (fitted.capacity > stored->allocated) {
+        fitted.allocated = fitted.capacity;
+        fitted.ring = realloc(stored->ring, fitted.capacity * stored->element_bytes);
+        if (!fitted.ring) {
+            return false;
+        }
+        stored->ring = fitted.ring;
     }
-    /* A sample either keeps its slot or moves into the new part, so nothing is overwritten. */
-    stored->ring = grown.ring;
-    for (int64_t at = stored->first; at < stored->end;) {
-        const size_t count = before_wrap(stored, at, (size_t)(stored->end - at));
-        memmove(slot(&grown, at), slot(stored, at), count * stored->element_bytes);
+    /* A sample keeps its slot or moves to one that is not in use, so nothing is overwritten. */
+    fitted.first = GREATER(stored->first, stored->end - (int64_t)fitted.capacity);
+    const history *smaller = fitted.capacity < stored->capacity ? &fitted : stored;
+    for (int64_t at = fitted.first; at < stored->end;) {
+        const size_t count = before_wrap(smaller, at, (size_t)(stored->end - at));
+        memmove(slot(&fitted, at), slot(stored, at), count * stored->element_bytes);
         at += (int64_t)count;
     }
-    *stored = grown;
+    *stored = fitted;
     return true;
 }
 
@@ -104,15 +114,28 @@ size_t history_append(history *stored, const void *elements, size_t count)
     return invalid;
 }
 
+/* In whole vectors, with I and Q alike. */
 #define CONVERT(type, zero, full_scale)                                                            \
-    for (size_t at = 0; at < 2 * count; at += 2) {                                                 \
-        iq[at] = ((float)((const type *)stored)[at] - (zero)) * (1 / (full_scale)) - dc_i;         \
-        iq[at + 1] = ((float)((const type *)stored)[at + 1] - (zero)) * (1 / (full_scale)) - dc_q; \
+    for (; at + CONVERT_LANES <= 2 * count; at += CONVERT_LANES) {                                 \
+        for (size_t lane = 0; lane < CONVERT_LANES; lane++) {                                      \
+            iq[at + lane] =                                                                        \
+                ((float)((const type *)stored)[at + lane] - (zero)) * (1 / (full_scale)) -         \
+                dc[lane];                                                                          \
+        }                                                                                          \
+    }                                                                                              \
+    for (; at < 2 * count; at++) {                                                                 \
+        iq[at] = ((float)((const type *)stored)[at] - (zero)) * (1 / (full_scale)) - dc[at % 2];   \
     }
 
 VECTORISED static void convert(fobrx_input input, const void *restrict stored, size_t count,
                                float dc_i, float dc_q, float *restrict iq)
 {
+    float dc[CONVERT_LANES];
+    for (size_t lane = 0; lane < CONVERT_LANES; lane += 2) {
+        dc[lane] = dc_i;
+        dc[lane + 1] = dc_q;
+    }
+    size_t at = 0;
     if (input == FOBRX_INPUT_CU8) {
         CONVERT(uint8_t, 127.5F, 127.5F)
     } else if (input == FOBRX_INPUT_CS8) {
@@ -122,7 +145,7 @@ VECTORISED static void convert(fobrx_input input, const void *restrict stored, s
     } else if (input == FOBRX_INPUT_CF32) {
         CONVERT(float, 0.0F, 1.0F)
     } else {
-        for (size_t at = 0; at < count; at++) {
+        for (; at < count; at++) {
             iq[2 * at] = ((const float *)stored)[at] - dc_i;
             iq[2 * at + 1] = 0;
         }

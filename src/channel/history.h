@@ -8,8 +8,9 @@ typedef struct {
     fobrx_input input;
     size_t element_bytes;
     unsigned char *ring;
-    size_t capacity; /* in samples; a power of two */
-    int64_t first;   /* the oldest sample held */
+    size_t allocated; /* in samples */
+    size_t capacity;  /* of those, the ring; a power of two */
+    int64_t first;    /* the oldest sample held */
     int64_t end;
 } history;
 
@@ -19,7 +20,7 @@ void history_free(history *stored);
 /* Forgets everything; the next sample appended is `sample`. */
 void history_restart(history *stored, int64_t sample);
 
-/* Grows the ring so that it can hold `samples`. On failure it stays as it was. */
+/* Fits the ring to hold at least the latest `samples`. On failure it stays as it was. */
 bool history_reserve(history *stored, size_t samples);
 
 /* Returns how many of the samples were invalid; those are stored as zero. */

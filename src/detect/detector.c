@@ -1,6 +1,5 @@
 #include "detect/detector.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "support/numeric.h"
@@ -17,28 +16,25 @@ static const float LASTING_TILE_EXCESS = 0.3F;
 /* A burst's keying spreads as 1/f^2, and nothing this far under it is told from its distortion. */
 static const float SKIRT_AT_ONE_BIN = 2.0F;
 static const float DYNAMIC_RANGE = 3e-4F;
-/* Where a recording has no noise at all, the floor lies this far under the strongest bin. */
-static const float NOISELESS_RANGE = 1e-9F;
 
 /* An offset whose variance is this small a share of its power is not keyed. */
 static const float STILL_DC_SHARE = 0.02F;
 
-static const float FLOOR_TILES = 64;
-static const float MOST_COMMON_EXCESS = 0.8F;
-/* Small, since the gains of past tiles keep their scale. */
-static const float MOST_RESCALING = 1.02F;
 /* A burst this strong lifts or, by clipping, lowers every bin: nothing is learned meanwhile. */
 static const float BLINDING_OVER_NOISE = 100;
-enum {
-    GAIN_BINS = 32,
-    FIRST_FLOOR_REACH_BINS = 7
-};
 
-static float quantisation_noise(fobrx_input input)
-{
-    const float step = input == FOBRX_INPUT_CS16 ? 1.0F / 32768 : 1.0F / 128;
-    return input == FOBRX_INPUT_CF32 || input == FOBRX_INPUT_ENVELOPE ? 0 : step * step / 6;
-}
+/* On quiet air a glance at a tile will do. Noise in a glance has a deviation of 0.29, and passes
+ * either of these in about one bin of 30,000; the whole tile is then measured. */
+static const float WAKING_EXCESS = 1.6F;
+static const float WAKING_LASTING_EXCESS = 0.22F;
+/* All bins together are this far off only if the gain has moved. */
+static const float WAKING_COMMON_EXCESS = 0.15F;
+enum {
+    GLANCING_BINS = 256,   /* with fewer, there is too little work to be worth saving */
+    WAKEFUL_TILES = 16,    /* after a peak: longer than the gaps between frames */
+    WHOLE_TILE_EVERY = 16, /* the floor learns only from whole tiles */
+    FIRST_WHOLE_TILES = 64
+};
 
 bool detector_init(detector *detection, double sample_rate_hz, fobrx_input input, scratch *pool)
 {
@@ -48,57 +44,15 @@ bool detector_init(detector *detection, double sample_rate_hz, fobrx_input input
     }
     const size_t bins = detection->tile.bins;
     float *arrays = TAKE(pool, float, 3 * bins);
-    if (!arrays || !spurs_init(&detection->carriers, bins, pool)) {
+    if (!arrays || !floor_init(&detection->noise, bins, input, pool) ||
+        !spurs_init(&detection->carriers, bins, pool)) {
         return false;
     }
     memset(arrays, 0, 3 * bins * sizeof *arrays);
-    detection->floor = arrays;
-    detection->excess = arrays + bins;
-    detection->lasting_excess = arrays + 2 * bins;
-
-    detection->least_noise = quantisation_noise(input) * (float)SPECTRUM_NOISE_BINS / (float)bins;
+    detection->excess = arrays;
+    detection->lasting_excess = arrays + bins;
+    detection->usual_power = arrays + 2 * bins;
     return true;
-}
-
-/* A recording may start inside a burst, so the first floor is a median across frequency. */
-static void guess_floor(detector *detection, float least_noise)
-{
-    const spectrum *tile = &detection->tile;
-    const float typical = fmaxf(vector_quantile(tile->power, tile->bins, 0.4), least_noise);
-    for (size_t bin = 0; bin < tile->bins; bin++) {
-        float around[2 * FIRST_FLOOR_REACH_BINS + 1];
-        for (size_t at = 0; at < COUNT_OF(around); at++) {
-            around[at] =
-                tile->power[fft_bin((long)(bin + at) - FIRST_FLOOR_REACH_BINS, tile->bins)];
-        }
-        const float shape = vector_quantile(around, COUNT_OF(around), 0.5) / typical;
-        detection->floor[bin] = CLAMPED(shape, 0.25F, 2.0F);
-    }
-}
-
-/* Clicks and gain steps move all bins together, so the median bin tells the gain. */
-static void measure_gain(detector *detection, float least_noise)
-{
-    const spectrum *tile = &detection->tile;
-    const size_t count = LESSER(tile->bins, (size_t)GAIN_BINS);
-    float ratios[GAIN_BINS];
-    for (size_t at = 0; at < count; at++) {
-        const size_t bin = at * (tile->bins / count);
-        ratios[at] = tile->power[bin] / detection->floor[bin];
-    }
-    const float median = vector_quantile(ratios, count, 0.48);
-    detection->noiseless = median < least_noise;
-    detection->gain = fmaxf(median, least_noise);
-    detection->gains[detection->tiles_seen++ % DETECT_GAIN_TILES] = detection->gain;
-}
-
-VECTORISED static void measure_excess(const spectrum *tile, float gain, const float *restrict floor,
-                                      float *restrict excess)
-{
-    const float *restrict power = tile->power;
-    for (size_t bin = 0; bin < tile->bins; bin++) {
-        excess[bin] = power[bin] / (floor[bin] * gain) - 1;
-    }
 }
 
 static inline bool stands_out(float excess, float lasting_excess)
@@ -168,7 +122,7 @@ static void find_peaks(detector *detection)
             excess[bin] >= excess[fft_bin(bin + 1, bins)]) {
             insert_peak(detection,
                         (peak){fft_signed(bin, bins),
-                               excess[bin] * detection->floor[bin] * detection->gain, excess[bin]});
+                               excess[bin] * floor_at(&detection->noise, bin), excess[bin]});
         }
     }
     drop_skirts(detection);
@@ -186,33 +140,26 @@ static void note_dc(detector *detection)
     }
 }
 
-bool detector_step(detector *detection, const history *stored, int64_t start, fft_plans *plans)
+static bool measure_tile(detector *detection, const history *stored, int64_t start,
+                         fft_plans *plans)
 {
     spectrum *tile = &detection->tile;
-    detection->peak_count = 0;
     if (!spectrum_measure(tile, stored, start, plans)) {
         return false;
     }
-    const float least_noise =
-        fmaxf(detection->least_noise,
-              fmaxf(vector_peak(tile->power, tile->bins) * NOISELESS_RANGE, 1e3F * FLT_MIN));
-    if (detection->tiles_seen == 0) {
-        guess_floor(detection, least_noise);
-    }
-    measure_gain(detection, least_noise);
-    measure_excess(tile, detection->gain, detection->floor, detection->excess);
+    floor_compare(&detection->noise, tile, detection->excess);
     spurs_hide(&detection->carriers, tile->flutter, detection->blinded, detection->excess);
     integrate(tile->bins, detection->excess, detection->lasting_excess);
     if (count_standing(tile->bins, detection->excess, detection->lasting_excess) > 0) {
         find_peaks(detection);
     }
-    detection->blinded =
-        detection->peak_count > 0 &&
-        detection->peaks[0].over_noise * fmaxf(detection->gain / detection->calm_gain, 1) >
-            BLINDING_OVER_NOISE;
-    detection->calm_gain = detection->peak_count > 0 && detection->tiles_seen > 1
-                               ? fminf(detection->calm_gain, detection->gain)
-                               : detection->gain;
+    const float gain = detection->noise.gain;
+    detection->blinded = detection->peak_count > 0 &&
+                         detection->peaks[0].over_noise * fmaxf(gain / detection->calm_gain, 1) >
+                             BLINDING_OVER_NOISE;
+    detection->calm_gain = detection->peak_count > 0 && detection->tiles_seen > 0
+                               ? fminf(detection->calm_gain, gain)
+                               : gain;
     if (detection->blinded) {
         memset(detection->lasting_excess, 0, tile->bins * sizeof(float));
     }
@@ -220,67 +167,92 @@ bool detector_step(detector *detection, const history *stored, int64_t start, ff
     return true;
 }
 
-/* The gain comes from a median, so noise has a small excess on average. Bins that learned it would
- * creep away from those that are busy. */
-static float common_excess(size_t bins, const float *excess, const bool *busy)
+static bool may_glance(const detector *detection)
 {
-    float sum = 0;
-    float count = 1;
-    for (size_t bin = 0; bin < bins; bin += GREATER(bins / GAIN_BINS, (size_t)1)) {
-        if (!busy[bin] && fabsf(excess[bin]) < MOST_COMMON_EXCESS) {
-            sum += excess[bin];
-            count++;
-        }
-    }
-    return sum / count;
+    return detection->tile.bins >= GLANCING_BINS && detection->calm_tiles >= WAKEFUL_TILES &&
+           detection->tiles_seen >= FIRST_WHOLE_TILES &&
+           detection->tiles_seen % WHOLE_TILE_EVERY != 0;
 }
 
-VECTORISED static void follow(size_t bins, float weight, float common, const float *restrict excess,
-                              const unsigned char *restrict busy, float *restrict floor)
+static void note_usual_power(detector *detection)
+{
+    const noise_floor *noise = &detection->noise;
+    for (long bin = 0; bin < (long)noise->bins; bin++) {
+        detection->usual_power[bin] =
+            floor_at(noise, bin) * (1 + spurs_level_at(&detection->carriers, bin));
+    }
+}
+
+VECTORISED static void compare_glance(size_t bins, const float *restrict power,
+                                      const float *restrict usual, const float *restrict ceiling,
+                                      float *restrict excess)
 {
     for (size_t bin = 0; bin < bins; bin++) {
-        /* Far under the floor, something that was taken into it has gone. */
-        const float gone_excess = floor[bin] > 2 ? -0.6F : -2;
-        const float step =
-            excess[bin] < gone_excess ? -0.25F : weight * LESSER(excess[bin] - common, 1.0F);
-        const float next = floor[bin] * (1 + step * (float)(1 - busy[bin]));
-        floor[bin] = CLAMPED(next, 1e-4F, 1e9F);
+        const float over = power[bin] / usual[bin] - 1;
+        excess[bin] = power[bin] < ceiling[bin] ? 0 : over;
     }
 }
 
-/* Only the product of floor and gain is measured, so in time the two would drift apart. */
-static void keep_floor_near_one(detector *detection)
+/* Replaces `excess` by the lasting excess that would follow from it. */
+VECTORISED static int count_waking(size_t bins, float common, const float *restrict lasting,
+                                   float *restrict excess)
 {
-    const size_t bins = detection->tile.bins;
-    const size_t count = LESSER(bins, (size_t)GAIN_BINS);
-    float floors[GAIN_BINS];
-    for (size_t at = 0; at < count; at++) {
-        floors[at] = detection->floor[at * (bins / count)];
-    }
-    const float median =
-        CLAMPED(vector_quantile(floors, count, 0.5), 1 / MOST_RESCALING, MOST_RESCALING);
+    const float weight = LASTING_WEIGHT * GLANCE_FRAMES / TILE_FRAMES;
+    int count = 0;
     for (size_t bin = 0; bin < bins; bin++) {
-        detection->floor[bin] /= median;
+        const float next = lasting[bin] + weight * (excess[bin] - common - lasting[bin]);
+        count += (excess[bin] > WAKING_EXCESS) | (next > WAKING_LASTING_EXCESS);
+        excess[bin] = next;
     }
+    return count;
 }
 
-void detector_learn(detector *detection, const bool *busy)
+static bool is_calm_at_a_glance(detector *detection, const history *stored, int64_t start,
+                                fft_plans *plans)
 {
-    if (!detection->blinded && !detection->noiseless) {
-        const float weight = 1 / fminf((float)detection->tiles_seen + 4, FLOOR_TILES);
-        follow(detection->tile.bins, weight,
-               common_excess(detection->tile.bins, detection->excess, busy), detection->excess,
-               (const unsigned char *)busy, detection->floor);
+    spectrum *tile = &detection->tile;
+    if (!tile->glanced) {
+        note_usual_power(detection);
     }
-    if (detection->tiles_seen % (uint64_t)FLOOR_TILES == 0) {
-        keep_floor_near_one(detection);
+    if (!spectrum_glance(tile, stored, start, plans)) {
+        return false;
+    }
+    compare_glance(tile->bins, tile->power, detection->usual_power, detection->noise.ceiling,
+                   detection->excess);
+    const float common = (float)vector_sum(detection->excess, tile->bins) / (float)tile->bins;
+    if (!(fabsf(common) < WAKING_COMMON_EXCESS) ||
+        count_waking(tile->bins, common, detection->lasting_excess, detection->excess) > 0) {
+        return false;
+    }
+    memcpy(detection->lasting_excess, detection->excess, tile->bins * sizeof(float));
+    return true;
+}
+
+bool detector_step(detector *detection, const history *stored, int64_t start, fft_plans *plans)
+{
+    detection->peak_count = 0;
+    const bool calm = may_glance(detection) && is_calm_at_a_glance(detection, stored, start, plans);
+    if (!calm && !measure_tile(detection, stored, start, plans)) {
+        return false;
+    }
+    detection->gains[detection->tiles_seen++ % DETECT_GAIN_TILES] = detection->noise.gain;
+    detection->calm_tiles = detection->peak_count > 0 ? 0 : detection->calm_tiles + 1;
+    return true;
+}
+
+void detector_learn(detector *detection, const floor_lesson *lesson)
+{
+    const bool telling = !detection->blinded && !detection->tile.glanced;
+    floor_learn(&detection->noise, &detection->tile, telling ? detection->excess : NULL, lesson);
+    for (size_t bin = 0; lesson->has_background && bin < detection->tile.bins; bin++) {
+        detection->lasting_excess[bin] *= lesson->uses[bin] <= BIN_BUSY ? 1.0F : 0.0F;
     }
 }
 
 double detector_band_noise(const detector *detection)
 {
-    const size_t bins = detection->tile.bins;
-    return vector_sum(detection->floor, bins) * detection->gain / SPECTRUM_NOISE_BINS;
+    const noise_floor *noise = &detection->noise;
+    return vector_sum(noise->shape, noise->bins) * noise->gain / SPECTRUM_NOISE_BINS;
 }
 
 void detector_dc(const detector *detection, float dc[2])

@@ -1,12 +1,12 @@
-/* Finds the peaks of each tile that stand out of the noise floor, and learns that floor. */
+/* Finds the peaks of each tile that stand out of the floor. */
 #ifndef FOBRX_DETECT_DETECTOR_H
 #define FOBRX_DETECT_DETECTOR_H
 
-#include "detect/spectrum.h"
+#include "detect/floor.h"
 #include "detect/spurs.h"
 
 enum {
-    DETECT_MOST_PEAKS = 12,
+    DETECT_MOST_PEAKS = 32,
     DETECT_LAG_TILES = 8, /* how long a faint burst may have been on before it shows */
     DETECT_GAIN_TILES = 512,
     DETECT_DC_TILES = 15
@@ -23,17 +23,15 @@ typedef struct {
     peak peaks[DETECT_MOST_PEAKS]; /* strongest first */
     size_t peak_count;
 
-    /* A bin's noise is its `floor` times the tile's `gain`, which all bins share. */
-    float *floor;
-    float gain;
-    float calm_gain;       /* before the current burst, whose skirts may lift the gain */
-    float *excess;         /* power over noise, less 1; 0 under a steady carrier */
-    float *lasting_excess; /* its recent mean, in which faint bursts show */
+    noise_floor noise;
     spurs carriers;
-    bool blinded;      /* the last tile held a burst strong enough to disturb every bin */
-    float least_noise; /* the converter's own */
-    bool noiseless;    /* the last tile lay under that: silence, or samples stuck at a rail */
+    float *excess;         /* power over noise, less 1; 0 under a steady carrier or clutter */
+    float *lasting_excess; /* its recent mean, in which faint bursts show */
+    float *usual_power;    /* of noise and steady carriers, as of the last whole tile */
+    float calm_gain;       /* before the current burst, whose skirts may lift the gain */
+    bool blinded;          /* the last tile held a burst strong enough to disturb every bin */
     uint64_t tiles_seen;
+    uint64_t calm_tiles; /* since the last peak */
     float gains[DETECT_GAIN_TILES];
     float dc_seen[2][DETECT_DC_TILES];
     size_t dc_count;
@@ -45,8 +43,8 @@ bool detector_init(detector *detection, double sample_rate_hz, fobrx_input input
 /* Looks at the tile that begins at `start`, and sets `peaks`. */
 bool detector_step(detector *detection, const history *stored, int64_t start, fft_plans *plans);
 
-/* Moves the floor towards the last tile, except in the bins that are `busy`. */
-void detector_learn(detector *detection, const bool *busy);
+/* The one way in which later stages act on the floor. Call it after each step. */
+void detector_learn(detector *detection, const floor_lesson *lesson);
 
 /* The last tile's noise power over the whole band. */
 double detector_band_noise(const detector *detection);

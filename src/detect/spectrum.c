@@ -63,29 +63,29 @@ VECTORISED static void add_power(const float *restrict iq, size_t bins, size_t f
     }
 }
 
-VECTORISED static void finish_means(size_t bins, float scale, float *restrict power,
+VECTORISED static void finish_means(size_t bins, float frames, float scale, float *restrict power,
                                     float *restrict flutter)
 {
-    const float unscale = 1 / (scale * TILE_FRAMES);
+    const float unscale = 1 / (scale * frames);
     for (size_t bin = 0; bin < bins; bin++) {
-        const float spread = TILE_FRAMES * flutter[bin] / (power[bin] * power[bin] + FLT_MIN) - 1;
-        flutter[bin] = spread < TILE_FRAMES ? spread : TILE_FRAMES; /* also where it overflowed */
+        const float spread = frames * flutter[bin] / (power[bin] * power[bin] + FLT_MIN) - 1;
+        flutter[bin] = spread < frames ? spread : frames; /* also where it overflowed */
         power[bin] *= unscale;
     }
 }
 
 /* Replaces the power around DC by its variance: an offset vanishes, and a fob on DC does not. */
-static void remove_dc(spectrum *tile, float around_dc[DC_BINS][2][TILE_FRAMES])
+static void remove_dc(spectrum *tile, size_t frames, float around_dc[DC_BINS][2][TILE_FRAMES])
 {
     for (long near = 0; near < DC_BINS; near++) {
         float variance = 0;
         for (size_t part = 0; part < 2; part++) {
             float *values = around_dc[near][part];
-            const float mean = (float)vector_sum(values, TILE_FRAMES) / TILE_FRAMES;
-            for (size_t frame = 0; frame < TILE_FRAMES; frame++) {
+            const float mean = (float)vector_sum(values, frames) / (float)frames;
+            for (size_t frame = 0; frame < frames; frame++) {
                 values[frame] -= mean;
             }
-            variance += (float)vector_dot(values, values, TILE_FRAMES) / (TILE_FRAMES - 1);
+            variance += (float)vector_dot(values, values, frames) / (float)(frames - 1);
             if (near == 1) {
                 tile->mean[part] = mean;
             }
@@ -98,17 +98,31 @@ static void remove_dc(spectrum *tile, float around_dc[DC_BINS][2][TILE_FRAMES])
     }
 }
 
+/* A glance's frames are unevenly spaced, so that they cannot keep step with a code's gaps. */
+static void read_batch(spectrum *tile, const history *stored, int64_t start, size_t first_frame)
+{
+    const float no_dc[2] = {0, 0};
+    const size_t bins = tile->bins;
+    const size_t together = tile->glanced ? 1 : tile->batch_frames;
+    for (size_t done = 0; done < tile->batch_frames; done += together) {
+        const size_t frame =
+            tile->glanced ? (first_frame + done) * TILE_FRAMES / GLANCE_FRAMES : first_frame;
+        history_read(stored, start + (int64_t)(frame * bins), together * bins, no_dc,
+                     tile->frames + 2 * done * bins);
+    }
+}
+
 static bool measure(spectrum *tile, const history *stored, int64_t start, bool blanked,
                     fft_plans *plans)
 {
-    const float no_dc[2] = {0, 0};
+    const size_t frames = tile->glanced ? GLANCE_FRAMES : TILE_FRAMES;
     const size_t bins = tile->bins;
     const size_t batch_samples = bins * tile->batch_frames;
     float around_dc[DC_BINS][2][TILE_FRAMES] = {0};
     memset(tile->power, 0, bins * sizeof(float));
     memset(tile->flutter, 0, bins * sizeof(float));
-    for (size_t frame = 0; frame < TILE_FRAMES; frame += tile->batch_frames) {
-        history_read(stored, start + (int64_t)(frame * bins), batch_samples, no_dc, tile->frames);
+    for (size_t frame = 0; frame < frames; frame += tile->batch_frames) {
+        read_batch(tile, stored, start, frame);
         if (blanked) {
             blank_clicks(tile->frames, batch_samples, tile->bin_hz * (double)bins);
         }
@@ -128,9 +142,9 @@ static bool measure(spectrum *tile, const history *stored, int64_t start, bool b
             }
         }
     }
-    finish_means(bins, tile->scale, tile->power, tile->flutter);
+    finish_means(bins, (float)frames, tile->scale, tile->power, tile->flutter);
     const float peak = vector_peak(tile->power, bins);
-    remove_dc(tile, around_dc);
+    remove_dc(tile, frames, around_dc);
     /* A float file may have any scale. Follow it, but only when it is far off. */
     const float scaled_peak = peak * tile->scale;
     if (!(scaled_peak < FLT_MAX)) {
@@ -144,7 +158,14 @@ static bool measure(spectrum *tile, const history *stored, int64_t start, bool b
 
 bool spectrum_measure(spectrum *tile, const history *stored, int64_t start, fft_plans *plans)
 {
+    tile->glanced = false;
     return measure(tile, stored, start, false, plans) &&
            (vector_sum(tile->flutter, tile->bins) < CLICK_FLUTTER * (double)tile->bins ||
             measure(tile, stored, start, true, plans));
+}
+
+bool spectrum_glance(spectrum *tile, const history *stored, int64_t start, fft_plans *plans)
+{
+    tile->glanced = GLANCE_FRAMES % tile->batch_frames == 0;
+    return measure(tile, stored, start, false, plans);
 }

@@ -8,7 +8,8 @@
 #include "support/scratch.h"
 
 enum {
-    TILE_FRAMES = 32
+    TILE_FRAMES = 32,
+    GLANCE_FRAMES = 12
 };
 
 /* Hann window: a bin passes this many bins' worth of noise. */
@@ -21,6 +22,7 @@ typedef struct {
     float *power;   /* mean over the frames; a tone of amplitude 1 reads 1. DC is left out */
     float *flutter; /* variance of the power over the frames, relative to its square */
     float mean[2];  /* the tile's DC */
+    bool glanced;   /* these come from only some of its frames */
 
     size_t batch_frames;
     float *window, *frames, *transformed;
@@ -30,5 +32,8 @@ typedef struct {
 /* Its arrays stay taken from `pool`. */
 bool spectrum_init(spectrum *tile, double sample_rate_hz, scratch *pool);
 bool spectrum_measure(spectrum *tile, const history *stored, int64_t start, fft_plans *plans);
+
+/* The same from GLANCE_FRAMES frames, under 1 ms apart. Clicks are not blanked. */
+bool spectrum_glance(spectrum *tile, const history *stored, int64_t start, fft_plans *plans);
 
 #endif

@@ -3,7 +3,8 @@
 #include <float.h>
 
 #include "channel/notch.h"
-#include "detect/survey.h"
+#include "detect/profile.h"
+#include "detect/triage.h"
 #include "level/audio.h"
 #include "support/numeric.h"
 
@@ -15,44 +16,42 @@ static const double MOST_BAND_SAMPLES = 4e5;
 static const double CLIPPED_SHARE = 0.02;
 /* A track that is on for this share of a window, with no code, is part of the noise. */
 static const double LASTING_SHARE = 0.6;
-/* Keying and a short frame make a track read this much under its carrier at most. A louder signal
- * in the band is a neighbour, which has a track of its own. */
-static const float MOST_POWER_RATIO = 60;
+static const double LASTING_JUNK_SHARE = 0.3; /* where triage has shown it to be no fob */
+static const float CLUTTER_EXCESS = 3;
+/* Audio's noise is measured in the window's gaps, and reads four times the floor. It reads far more
+ * where a signal fills the window. */
+static const float AUDIO_MOST_OVER_FLOOR = 8;
 enum {
     TAIL_TILES = 2,
     LONE_TONE_TILES = 5,
     FAINT_TILES = 4,
+    SWEEP_BINS = 10,
+    PREAMBLE_WINDOWS = 2,   /* that a clear signal may fill before its first frame */
+    FEWEST_TILES_ALONE = 4, /* of a track, before or after the signal that it is a product of */
     CLIP_PROBES = 512,
     NOTCH_CLEARANCE_BINS = 2
 };
 
-static track *partner_of(iq_input *input, const track *subject, const survey *seen)
-{
-    for (track *other = input->tracking.tracks;
-         seen->paired && other < input->tracking.tracks + MOST_TRACKS; other++) {
-        if (other != subject && other->open && !track_is_over_by(subject, other->born_sample) &&
-            !track_is_over_by(other, subject->born_sample) &&
-            labs(track_distance(other, seen->partner_bin, input->detection.tile.bins)) <= 1) {
-            return other;
-        }
-    }
-    return NULL;
-}
-
 /* Either tone may be the first or the last to be on. But a clear one is never off for long, and
- * beyond that its partner's track follows another transmitter. */
-static void cover_partner(const iq_input *input, track *subject, const track *partner,
-                          bool continued)
+ * beyond that the other's track follows another transmitter. */
+static void cover_other_tone(const iq_input *input, track *subject, const emitter *source)
 {
     const int64_t reach = track_is_sure(subject, &input->detection)
                               ? LONE_TONE_TILES * (int64_t)input->detection.tile.tile_samples
                               : input->most_samples;
-    if (!continued) {
-        subject->from_sample =
-            CLAMPED(partner->from_sample, subject->from_sample - reach, subject->from_sample);
-    }
-    if (partner->last_sample <= subject->last_sample + reach) {
-        subject->last_sample = GREATER(subject->last_sample, partner->last_sample);
+    const track *tracks = input->tracking.tracks;
+    for (const track *other = tracks; other < tracks + MOST_TRACKS; other++) {
+        if (!emitter_has_tone(source, other, &input->detection)) {
+            continue;
+        }
+        if (subject->due_sample == 0) {
+            subject->from_sample =
+                CLAMPED(other->from_sample, subject->from_sample - reach, subject->from_sample);
+        }
+        if (other->last_sample <= subject->last_sample + reach) {
+            subject->last_sample = GREATER(subject->last_sample, other->last_sample);
+        }
+        return;
     }
 }
 
@@ -77,8 +76,16 @@ static burst_window frame_window(const iq_input *input, const track *subject, in
                           .faint = !sure && subject->tiles < FAINT_TILES};
 }
 
-static void notch_carriers(const iq_input *input, const track *subject, const survey *seen,
-                           baseband *band)
+static excerpt excerpt_of(const iq_input *input, const burst_window *window)
+{
+    excerpt part = {.start = window->start_sample, .end = window->end_sample};
+    if (input->stored.input != FOBRX_INPUT_ENVELOPE) {
+        detector_dc(&input->detection, part.dc);
+    }
+    return part;
+}
+
+static void notch_carriers(const iq_input *input, const emitter *source, baseband *band)
 {
     const spectrum *tile = &input->detection.tile;
     const double rate_hz = input->state->config.sample_rate_hz;
@@ -87,25 +94,27 @@ static void notch_carriers(const iq_input *input, const track *subject, const su
             continue;
         }
         const double offset_hz = remainder((double)bin * tile->bin_hz - band->center_hz, rate_hz);
-        const bool on_signal =
-            labs(fft_signed(bin - subject->loudest_bin, tile->bins)) < NOTCH_CLEARANCE_BINS ||
-            (seen->paired &&
-             labs(fft_signed(bin - seen->partner_bin, tile->bins)) < NOTCH_CLEARANCE_BINS);
+        bool on_signal = false;
+        for (size_t tone = 0; tone < COUNT_OF(source->tone_bins); tone++) {
+            on_signal |=
+                labs(fft_signed(bin - source->tone_bins[tone], tile->bins)) < NOTCH_CLEARANCE_BINS;
+        }
         if (!on_signal && fabs(offset_hz) < band->rate_hz / 2 + tile->bin_hz) {
             notch_carrier(band, offset_hz, tile->bin_hz / 2, &input->state->pool);
         }
     }
 }
 
-static bool cut_band(iq_input *input, const track *subject, const survey *seen,
-                     const burst_window *window, baseband *band)
+static bool cut_band(iq_input *input, const emitter *source, const burst_window *window,
+                     baseband *band)
 {
     const spectrum *tile = &input->detection.tile;
     const double rate_hz = input->state->config.sample_rate_hz;
     const bool audio = input->stored.input == FOBRX_INPUT_ENVELOPE;
-    const double filled_hz =
-        audio ? 2 * fmax(-seen->low_hz, seen->high_hz) : seen->high_hz - seen->low_hz;
-    const double least_hz = CLAMPED(seen->room_hz, NARROWEST_BAND_BINS / 4 * tile->bin_hz,
+    const double low_hz = (double)source->low_bin * tile->bin_hz;
+    const double high_hz = (double)source->high_bin * tile->bin_hz;
+    const double filled_hz = audio ? 2 * fmax(-low_hz, high_hz) : high_hz - low_hz;
+    const double least_hz = CLAMPED(source->room_hz, NARROWEST_BAND_BINS / 4 * tile->bin_hz,
                                     NARROWEST_BAND_BINS * tile->bin_hz);
     const double needed_hz = fmax((filled_hz + 2 * tile->bin_hz) / EXTRACT_USABLE_SHARE, least_hz);
     const double samples = (double)(window->end_sample - window->start_sample);
@@ -115,16 +124,19 @@ static bool cut_band(iq_input *input, const track *subject, const survey *seen,
             (double)decimation * NARROWEST_BAND_BINS < (double)tile->bins)) {
         decimation *= 2;
     }
-    band->center_hz = audio ? 0 : (seen->low_hz + seen->high_hz) / 2;
-    if (!extract_bands(&input->extraction, window->start_sample, window->end_sample, decimation,
-                       band, 1, &input->state->pool)) {
+    band->center_hz = audio ? 0 : (low_hz + high_hz) / 2;
+    if (!extract_bands(&input->extraction, excerpt_of(input, window), decimation, band, 1,
+                       &input->state->pool)) {
         return false;
     }
+    const float floor_power = source->noise_per_hz * (float)band->rate_hz + FLT_MIN;
     if (audio) {
-        return audio_level(band, &input->state->pool);
+        const bool ok = audio_level(band, &input->state->pool);
+        band->noise_power = fminf(band->noise_power, AUDIO_MOST_OVER_FLOOR * floor_power);
+        return ok;
     }
-    band->noise_power = seen->noise_per_hz * (float)band->rate_hz + FLT_MIN;
-    notch_carriers(input, subject, seen, band);
+    band->noise_power = floor_power;
+    notch_carriers(input, source, band);
     return true;
 }
 
@@ -166,81 +178,179 @@ static void move_on(iq_input *input, track *subject, const burst_window *window,
     track_age(subject, input->detection.tile.bins);
 }
 
-/* The other tone of a decoded FSK burst needs no work of its own. */
-static void move_tones_on(iq_input *input, const track *done, const demodulation *demod,
-                          const burst_window *window, int64_t handover)
+/* The emitter's other tracks need no work of their own. */
+static void move_members_on(iq_input *input, const emitter *source, const burst_window *window,
+                            int64_t handover)
 {
-    const spectrum *tile = &input->detection.tile;
-    const double rate_hz = input->state->config.sample_rate_hz;
     for (track *other = input->tracking.tracks; other < input->tracking.tracks + MOST_TRACKS;
          other++) {
-        const bool within = other != done && other->open &&
-                            (other->due_sample > 0 || other->born_sample >= window->start_sample) &&
-                            other->last_sample <= window->end_sample;
-        const double apart_hz =
-            fabs(remainder((double)other->loudest_bin * tile->bin_hz - demod->center_hz, rate_hz));
-        /* Between close tones lie only their sidebands; between far ones there is room for a
-         * stranger. */
-        const bool between = apart_hz < demod->deviation_hz &&
-                             demod->deviation_hz < NARROWEST_BAND_BINS * tile->bin_hz;
-        if (within && (between || fabs(apart_hz - demod->deviation_hz) < 3 * tile->bin_hz)) {
+        const bool loudest_within = other->loudest_sample > window->start_sample &&
+                                    other->loudest_sample <= window->end_sample;
+        if ((!loudest_within && other->due_sample == 0) ||
+            !emitter_covers(source, other, &input->detection)) {
+            continue;
+        }
+        if (other->last_sample <= window->end_sample) {
             move_on(input, other, window, handover);
+        } else if (emitter_has_tone(source, other, &input->detection)) {
+            other->from_sample = GREATER(other->from_sample, handover);
         }
     }
+}
+
+/* A track may hold a signal of its own before or after it holds a product. Cuts it down to that,
+ * where it was loudest there. */
+static bool leave_out_parent(const iq_input *input, track *subject, const track *parent)
+{
+    const int64_t tile_samples = (int64_t)input->detection.tile.tile_samples;
+    const int64_t least_samples = FEWEST_TILES_ALONE * tile_samples;
+    if (subject->loudest_sample < parent->born_sample &&
+        GREATER(subject->born_sample, subject->from_sample) + least_samples < parent->born_sample) {
+        subject->last_sample = parent->born_sample - tile_samples;
+        subject->until_sample = parent->born_sample;
+        return true;
+    }
+    if (subject->loudest_sample > parent->last_sample + tile_samples &&
+        subject->last_sample > parent->last_sample + least_samples) {
+        subject->from_sample = parent->last_sample + tile_samples;
+        return true;
+    }
+    return false;
+}
+
+static double seconds_on(const iq_input *input, const track *subject)
+{
+    return (double)(subject->tiles * input->detection.tile.tile_samples) /
+           input->state->config.sample_rate_hz;
+}
+
+/* What lasts and is no fob belongs to the floor, which ends the burst. */
+static void leave_to_floor(iq_input *input, const emitter *source, bool is_noise,
+                           burst_window *window)
+{
+    const profile seen = {source->lead, &input->detection};
+    tracker_name_background(
+        &input->tracking, source->lead,
+        is_noise ? profile_flank_end(seen, source->low_bin, -1) : source->low_bin,
+        is_noise ? profile_flank_end(seen, source->high_bin, 1) : source->high_bin,
+        is_noise ? BIN_NOISE : BIN_CLUTTER, input->detection.tile.bins);
+    window->continues = false;
+}
+
+static void show_interference(iq_input *input, const emitter *source, const burst_window *window)
+{
+    receiver_state *state = input->state;
+    const int64_t start = window->continued ? window->reported_sample : source->lead->born_sample;
+    const int64_t end = window->continues ? window->end_sample : source->lead->last_sample;
+    const double center_hz =
+        (double)(source->low_bin + source->high_bin) / 2 * input->detection.tile.bin_hz;
+    state->stats.bursts += !window->continued;
+    if (state->on_burst) {
+        const int64_t first = GREATER(start, window->start_sample);
+        state->on_burst(
+            &(tap_burst){.id = window->burst_id,
+                         .start_sample = (uint64_t)first,
+                         .end_sample = (uint64_t)GREATER(end, first),
+                         .continued = window->continued,
+                         .continues = window->continues,
+                         .verdict = VERDICT_NOT_KEYED,
+                         .offset_hz = remainder(center_hz, state->config.sample_rate_hz),
+                         .bandwidth_hz = window->bandwidth_hz,
+                         .deviation_hz = NAN,
+                         .snr_db = power_db(source->excess),
+                         .stages = &(search_result){.settled_power = source->lead->loudest}},
+            state->burst_user);
+    }
+}
+
+/* Returns the sample up to which the emitter is now dealt with. */
+static int64_t search_emitter(iq_input *input, track *subject, const emitter *source,
+                              burst_window *window)
+{
+    receiver_state *state = input->state;
+    const double bin_hz = input->detection.tile.bin_hz;
+    baseband band;
+    if (!cut_band(input, source, window, &band)) {
+        return window->end_sample;
+    }
+    /* Either tone alone would read as OOK, one of them with every bit inverted. */
+    fobrx_config config = state->config;
+    if (source->plainly_fsk && config.modulation == FOBRX_MODULATION_AUTO) {
+        config.modulation = FOBRX_MODULATION_FSK;
+    }
+    search_result result;
+    search_band(&(search_context){&config, &state->plans, &state->pool}, &band,
+                ((double)source->lead->low_bin - 1) * bin_hz,
+                ((double)source->lead->high_bin + 1) * bin_hz, &result);
+    const signal_measures measures = measure(input, &result, window);
+    /* What is faint shows in only some of its tiles, and is no worse than noise. */
+    const bool faint = source->excess < CLUTTER_EXCESS;
+    const bool barren =
+        result.frames[0].count == 0 && window->continues &&
+        (faint || seconds_on(input, subject) > LASTING_SHARE * submit_window_s(&state->config));
+    subject->barren_windows = barren ? subject->barren_windows + 1 : 0;
+    if (subject->barren_windows > (faint ? 0 : PREAMBLE_WINDOWS)) {
+        leave_to_floor(input, source, faint, window);
+    }
+    return submit_burst(state, &result, &measures, window);
+}
+
+static int64_t read_emitter(iq_input *input, const emitter_context *context, track *subject,
+                            const emitter *source, burst_window *window)
+{
+    const bool audio = input->tracking.single;
+    window->may_wait = window->end_sample - window->start_sample < input->most_samples;
+    window->bandwidth_hz =
+        audio ? NAN
+              : (double)(source->high_bin - source->low_bin + 1) * input->detection.tile.bin_hz;
+    const triage_verdict verdict =
+        audio ? TRIAGE_PASSED : triage_emitter(context, source, excerpt_of(input, window));
+    if (verdict == TRIAGE_PASSED) {
+        return search_emitter(input, subject, source, window);
+    }
+    if (verdict == TRIAGE_NOISE || verdict == TRIAGE_MANY_TONES) {
+        /* What sweeps a wide band is in no bin for long. */
+        const bool stays =
+            verdict == TRIAGE_NOISE || subject->high_bin - subject->low_bin < SWEEP_BINS;
+        if (stays && seconds_on(input, source->lead) >
+                         LASTING_JUNK_SHARE * submit_window_s(&input->state->config)) {
+            leave_to_floor(input, source, verdict == TRIAGE_NOISE, window);
+        }
+        show_interference(input, source, window);
+    }
+    return window->end_sample;
 }
 
 void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
 {
     receiver_state *state = input->state;
-    const spectrum *tile = &input->detection.tile;
+    const emitter_context context = {&input->detection, &input->tracking, &input->extraction,
+                                     &state->pool};
+    if (tracker_join_hop(&input->tracking, subject, &input->detection)) {
+        return;
+    }
     subject->burst_id = subject->burst_id ? subject->burst_id : ++state->last_burst_id;
     burst_window window = frame_window(input, subject, quiet_sample);
-    survey seen = {0};
-    if (input->stored.input != FOBRX_INPUT_ENVELOPE) {
-        detector_dc(&input->detection, input->extraction.dc);
-    }
-    if (window.end_sample - window.start_sample < (int64_t)tile->bins ||
-        !survey_track(
-            &(surveyor){&input->detection, &input->tracking, &input->extraction, &state->pool},
-            subject, window.start_sample, window.end_sample, &seen) ||
-        seen.ghost) {
+    emitter source;
+    if (window.end_sample - window.start_sample < (int64_t)input->detection.tile.bins ||
+        !emitter_find(&context, subject, excerpt_of(input, &window), &source)) {
         move_on(input, subject, &window, window.end_sample);
         return;
     }
-    track *partner = partner_of(input, subject, &seen);
-    if (partner) {
-        cover_partner(input, subject, partner, window.continued);
+    if (source.is_product) {
+        if (!source.parent || !leave_out_parent(input, subject, source.parent)) {
+            move_on(input, subject, &window, window.end_sample);
+        }
+        return;
+    }
+    if (source.tone_bins[0] != source.tone_bins[1]) {
+        cover_other_tone(input, subject, &source);
         if (!window.continues && subject->last_sample > quiet_sample) {
             return;
         }
         window = frame_window(input, subject, quiet_sample);
     }
-    window.may_wait = window.end_sample - window.start_sample < input->most_samples;
-    window.bandwidth_hz = input->tracking.single ? NAN : seen.high_hz - seen.low_hz + tile->bin_hz;
-    baseband band;
-    if (!cut_band(input, subject, &seen, &window, &band)) {
-        move_on(input, subject, &window, window.end_sample);
-        return;
-    }
-    search_result result;
-    search_band(&(search_context){&state->config, &state->plans, &state->pool}, &band,
-                seen.own_low_hz, seen.own_high_hz, &result);
-    if (!input->tracking.single && result.demod.on_power > MOST_POWER_RATIO * subject->loudest) {
-        move_on(input, subject, &window, window.end_sample);
-        return;
-    }
-    const signal_measures measures = measure(input, &result, &window);
-    const double window_tiles =
-        submit_window_s(&state->config) * state->config.sample_rate_hz / (double)tile->tile_samples;
-    const bool lasting = window.continues && result.frames[0].count == 0 &&
-                         (double)subject->tiles > LASTING_SHARE * window_tiles;
-    if (lasting) {
-        track_absorb(subject, &input->detection);
-        window.continues = false;
-    }
-    const int64_t handover = submit_burst(state, &result, &measures, &window);
-    if (result.modulation == FOBRX_MODULATION_FSK && result.frames[0].count > 0) {
-        move_tones_on(input, subject, &result.demod, &window, handover);
-    }
+    const int64_t handover = read_emitter(input, &context, subject, &source, &window);
+    move_members_on(input, &source, &window, handover);
     move_on(input, subject, &window, handover);
 }

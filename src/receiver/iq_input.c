@@ -168,6 +168,7 @@ static void finish_tile(iq_input *input)
     const int64_t tile_samples = (int64_t)input->detection.tile.tile_samples;
     watch_tile(input, input->tile_start);
     examine_due(input, false);
+    detector_learn(&input->detection, &input->tracking.lesson);
     assembler_settle(&input->state->messages, (double)input->stored.end, message_horizon, input);
     int64_t needed = input->stored.end - LEAD_TILES * tile_samples;
     for (const track *subject = input->tracking.tracks;

@@ -4,7 +4,7 @@
 #define FOBRX_RECEIVER_IQ_INPUT_H
 
 #include "channel/extract.h"
-#include "detect/track.h"
+#include "detect/tracker.h"
 #include "receiver/submit.h"
 
 typedef struct {

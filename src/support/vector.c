@@ -1,12 +1,14 @@
 #include "support/vector.h"
 
 #include <stdint.h>
+#include <string.h>
 
 #include "support/numeric.h"
 
 enum {
     LANES = 16,           /* fixed, so that every CPU adds in the same order */
     FLOAT_STRETCH = 4096, /* terms that a float accumulates before a double takes over */
+    STEP_LANES = 8,
     QUANTILE_SAMPLES = 256,
     GOLDEN_STEP = 157 /* that over the golden ratio, and odd */
 };
@@ -108,12 +110,58 @@ float vector_quantile(const float *values, size_t count, double share)
     return select_rank(picked, picks, LESSER((size_t)(share * (double)picks), picks - 1));
 }
 
+static inline void sum_steps(const float *values, size_t steps, size_t step, float *out)
+{
+    size_t at = 0;
+    for (; at + STEP_LANES <= steps; at += STEP_LANES) {
+        float sums[STEP_LANES] = {0};
+        for (size_t tap = 0; tap < step; tap++) {
+            for (size_t lane = 0; lane < STEP_LANES; lane++) {
+                sums[lane] += values[(at + lane) * step + tap];
+            }
+        }
+        memcpy(out + at, sums, sizeof sums);
+    }
+    for (; at < steps; at++) {
+        float sum = 0;
+        for (size_t tap = 0; tap < step; tap++) {
+            sum += values[at * step + tap];
+        }
+        out[at] = sum;
+    }
+}
+
+/* The commonest steps are constants, so that they vectorise. */
+VECTORISED static void sum_any_steps(const float *values, size_t steps, size_t step, float *out)
+{
+    if (step == 2) {
+        sum_steps(values, steps, 2, out);
+    } else if (step == 3) {
+        sum_steps(values, steps, 3, out);
+    } else if (step == 4) {
+        sum_steps(values, steps, 4, out);
+    } else {
+        sum_steps(values, steps, step, out);
+    }
+}
+
+void vector_sum_steps(const float *values, size_t steps, size_t step, float *out)
+{
+    sum_any_steps(values, steps, step, out);
+}
+
+/* Where the whole window lies within the values, the sum needs one addition for each step. */
 void vector_smooth(const float *values, size_t count, size_t reach, float *out)
 {
     double sum = 0;
     size_t low = 0;
     size_t high = 0;
     for (size_t at = 0; at < count; at++) {
+        const float scale = 1 / (float)(2 * reach + 1);
+        for (; at > reach && high + 1 < count; at++) {
+            sum += (double)values[high++] - values[low++];
+            out[at] = (float)sum * scale;
+        }
         for (; high < count && high <= at + reach; high++) {
             sum += values[high];
         }

@@ -22,6 +22,9 @@ float vector_peak(const float *values, size_t count);
 /* The value that `share` of the values lie under, judged on at most 256 from all over. */
 float vector_quantile(const float *values, size_t count, double share);
 
+/* The sums of `steps` runs of `step` values each. `out` may be `values`. */
+void vector_sum_steps(const float *values, size_t steps, size_t step, float *out);
+
 /* Mean of the values within `reach` either side of each. `out` is not `values`. */
 void vector_smooth(const float *values, size_t count, size_t reach, float *out);
 

@@ -162,6 +162,26 @@ void gen_scene_add_clicks(gen_scene *scene, size_t count, double level_dbfs);
 void gen_scene_amplify(gen_scene *scene, double gain, double limit);
 void gen_scene_free(gen_scene *scene);
 
+/* Interference: what else a band holds. */
+
+typedef enum {
+    GEN_NOISE_BAND, /* noise within width_hz, as OFDM looks */
+    GEN_NOISE_HUMP, /* noise with wide skirts, 3 dB down at half of width_hz either side */
+    GEN_CHIRPS,     /* sweeps over width_hz, each from a random start, as LoRa sends */
+    GEN_VOICE,      /* FM by a random sound, mostly within width_hz */
+    GEN_HUM,        /* a carrier that swings over width_hz at 100 Hz, as a supply's harmonic does */
+    GEN_FOUR_TONES  /* FSK at 4,800 baud; the outer tones are width_hz apart */
+} gen_interference_kind;
+
+typedef struct {
+    gen_interference_kind kind;
+    double start_s, seconds;
+    double level_dbfs; /* of all of it */
+    double offset_hz, width_hz;
+} gen_interference;
+
+void gen_scene_add_interference(gen_scene *scene, gen_interference other);
+
 /* Sample formats, in the machine's byte order. The integer ones clip at an I or Q of 1. */
 
 typedef enum {

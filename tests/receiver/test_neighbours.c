@@ -1,6 +1,8 @@
 /* Fobs that are close to each other in time or in frequency. */
 #include "unit.h"
 
+#include <string.h>
+
 #include "presses.h"
 #include "support/numeric.h"
 
@@ -98,12 +100,71 @@ static void four_fobs_at_once_are_four_records(void **state)
     }
 }
 
+static bool has_record(const hearing *heard, const char *bits)
+{
+    bool found = false;
+    for (size_t at = 0; at < heard->count; at++) {
+        found |= strcmp(heard->records[at].bits, bits) == 0;
+    }
+    return found;
+}
+
+/* Their clocks are the same, so they may run in step, or against each other. */
+static void two_fobs_of_one_kind_are_not_each_others_image_or_tone(void **state)
+{
+    (void)state;
+    static hearing heard;
+    for (size_t at = 0; at < 24; at++) {
+        const gen_fob *fob = gen_fob_named(at % 2 ? "pwm" : "pwm-preamble");
+        const double period_s = (fob->short_us + fob->long_us) * 1e-6;
+        char bits[2][GEN_MAX_FOB_BITS + 1];
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.5, NOISE_DBFS, at);
+        for (size_t twin = 0; twin < 2; twin++) {
+            gen_fob_bits(fob, &scene.random, bits[twin]);
+            gen_scene_add_fob(
+                &scene, fob, bits[twin],
+                (gen_press){.start_s = 0.1 + (double)twin * floor((double)at / 6) * 2.5 * period_s,
+                            .repeats = 3,
+                            .level_dbfs = -33 + 10 * (double)(twin * (at % 3)),
+                            .offset_hz = twin ? 60e3 : -60e3});
+        }
+        hear_scene(&scene, default_config(), &heard);
+        gen_scene_free(&scene);
+        assert_int_equal(heard.count, 2);
+        assert_true(has_record(&heard, bits[0]) && has_record(&heard, bits[1]));
+    }
+}
+
+static void twenty_fobs_at_once_are_twenty_records(void **state)
+{
+    (void)state;
+    static hearing heard;
+    char bits[20][GEN_MAX_FOB_BITS + 1];
+    gen_scene scene = gen_scene_create(1.024e6, 0.7, NOISE_DBFS, 8);
+    for (size_t at = 0; at < COUNT_OF(bits); at++) {
+        const gen_fob *fob = gen_fob_at(at % 4);
+        gen_fob_bits(fob, &scene.random, bits[at]);
+        gen_press press = {.repeats = 3, .offset_hz = -437e3 + 46e3 * (double)at};
+        press.start_s = gen_uniform(&scene.random, 0.1, 0.2);
+        press.level_dbfs = gen_uniform(&scene.random, -38, -28);
+        gen_scene_add_fob(&scene, fob, bits[at], press);
+    }
+    hear_scene(&scene, default_config(), &heard);
+    gen_scene_free(&scene);
+    assert_int_equal(heard.count, COUNT_OF(bits));
+    for (size_t at = 0; at < COUNT_OF(bits); at++) {
+        assert_true(has_record(&heard, bits[at]));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fob_soon_after_another_on_its_frequency_is_read_by_itself),
         cmocka_unit_test(long_gaps_between_its_frames_do_not_split_a_burst),
         cmocka_unit_test(two_fsk_fobs_in_quick_turn_may_share_a_tone),
+        cmocka_unit_test(two_fobs_of_one_kind_are_not_each_others_image_or_tone),
+        cmocka_unit_test(twenty_fobs_at_once_are_twenty_records),
         cmocka_unit_test(four_fobs_at_once_are_four_records)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,7 +38,7 @@ static baseband band_of(gen_scene *scene, double center_hz, size_t decimation)
     extractor cutter = {
         .stored = &past, .plans = &plans, .sample_rate_hz = RATE_HZ, .fft_size = 1024};
     baseband band = {.center_hz = center_hz};
-    assert_true(extract_bands(&cutter, 0, past.end, decimation, &band, 1, &pool));
+    assert_true(extract_bands(&cutter, (excerpt){.end = past.end}, decimation, &band, 1, &pool));
     band.noise_power = (float)pow(10, NOISE_DBFS / 10) / (float)decimation;
     extractor_free(&cutter);
     history_free(&past);
@@ -189,9 +189,28 @@ static void each_demodulator_finds_the_edges_of_its_own_kind_only(void **state)
     }
 }
 
+static void the_history_keeps_its_latest_samples_when_it_shrinks(void **state)
+{
+    (void)state;
+    history past;
+    assert_true(history_init(&past, FOBRX_INPUT_CS16, 1024));
+    for (int16_t sample = 0; sample < 1500; sample++) {
+        history_append(&past, (int16_t[]){sample, 0}, 1);
+        assert_true(sample != 1450 || history_reserve(&past, 100));
+    }
+    assert_int_equal(past.capacity, 128);
+    float iq[2 * 128];
+    history_read(&past, 1500 - 128, 128, (float[]){0, 0}, iq);
+    for (size_t at = 0; at < 128; at++) {
+        assert_near(iq[2 * at] * 32768, (double)(1500 - 128 + at), 0);
+    }
+    history_free(&past);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_history_keeps_its_latest_samples_when_it_shrinks),
         cmocka_unit_test(a_tone_comes_out_whole_and_its_neighbour_does_not),
         cmocka_unit_test(the_notch_takes_a_carrier_and_leaves_the_burst),
         cmocka_unit_test(the_agc_levels_every_pulse_and_measures_the_spike),

@@ -1,7 +1,7 @@
 /* The detector and the tracker: what becomes a track, and what belongs to the floor. */
 #include "unit.h"
 
-#include "detect/track.h"
+#include "detect/tracker.h"
 #include "generator/generator.h"
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -21,6 +21,7 @@ typedef struct {
     double noise_dbfs;
     double mean_floor;
     double share_of_tiles_with_peaks;
+    double share_of_tiles_glanced;
 } sighting;
 
 /* Frees the scene. */
@@ -32,25 +33,29 @@ static sighting watch_scene(gen_scene *scene)
     detector watch;
     tracker following;
     assert_true(history_init(&past, FOBRX_INPUT_CF32, scene->count));
-    assert_true(detector_init(&watch, RATE_HZ, FOBRX_INPUT_CF32, &pool));
+    assert_true(detector_init(&watch, scene->rate_hz, FOBRX_INPUT_CF32, &pool));
     assert_true(tracker_init(&following, watch.tile.bins, false, &pool));
     history_append(&past, scene->iq, scene->count);
     const int64_t tile_samples = (int64_t)watch.tile.tile_samples;
     size_t tiles_with_peaks = 0;
+    size_t tiles_glanced = 0;
     for (int64_t end = tile_samples; end <= past.end; end += tile_samples) {
         assert_true(detector_step(&watch, &past, end - tile_samples, &plans));
         tracker_step(&following, &watch, end);
+        detector_learn(&watch, &following.lesson);
+        tiles_glanced += watch.tile.glanced;
         tiles_with_peaks += watch.peak_count > 0 && watch.peaks[0].over_noise > CLEAR_OVER_NOISE;
     }
     sighting seen = {
         .noise_dbfs = power_db(detector_band_noise(&watch)),
-        .mean_floor = vector_sum(watch.floor, watch.tile.bins) / (double)watch.tile.bins,
+        .mean_floor = vector_sum(watch.noise.shape, watch.tile.bins) / (double)watch.tile.bins,
+        .share_of_tiles_glanced = (double)tiles_glanced / (double)watch.tiles_seen,
         .share_of_tiles_with_peaks = (double)tiles_with_peaks / (double)watch.tiles_seen};
     for (const track *patch = following.tracks; patch < following.tracks + MOST_TRACKS; patch++) {
         if (patch->open && patch->tiles >= REAL_TRACK_TILES) {
             seen.tracks[seen.count].offset_hz = (double)patch->loudest_bin * watch.tile.bin_hz;
-            seen.tracks[seen.count].from_s = (double)patch->from_sample / RATE_HZ;
-            seen.tracks[seen.count++].last_s = (double)patch->last_sample / RATE_HZ;
+            seen.tracks[seen.count].from_s = (double)patch->from_sample / scene->rate_hz;
+            seen.tracks[seen.count++].last_s = (double)patch->last_sample / scene->rate_hz;
         }
     }
     history_free(&past);
@@ -106,7 +111,6 @@ static void a_carrier_stays_with_its_track_beside_one_of_noise(void **state)
     tracker following;
     assert_true(detector_init(&watch, RATE_HZ, FOBRX_INPUT_CF32, &pool));
     assert_true(tracker_init(&following, watch.tile.bins, false, &pool));
-    watch.blinded = true; /* the peaks are made up, so there is no floor to learn */
     watch.tiles_seen = watch.peak_count = 1;
     following.tracks[0].open = following.tracks[1].open = true;
     following.tracks[0].low_bin = following.tracks[0].high_bin = 2;
@@ -157,11 +161,41 @@ static void the_floor_stays_near_one(void **state)
     assert_near(watch_scene(&scene).mean_floor, 1, 0.04);
 }
 
+static void quiet_air_gets_only_a_glance_which_misses_no_faint_press(void **state)
+{
+    (void)state;
+    gen_scene scene = gen_scene_create(1.024e6, 3, NOISE_DBFS, 6);
+    gen_scene_add_carrier(&scene, 300e3, NOISE_DBFS);
+    add_press(&scene, 2.5, -200e3, -17);
+    const sighting seen = watch_scene(&scene);
+    assert_near(seen.share_of_tiles_glanced, 0.7, 0.15);
+    assert_in_range(seen.count, 1, 2); /* the carrier shows until it is known */
+    assert_near(seen.tracks[seen.count - 1].offset_hz, -200e3, 4e3);
+    assert_near(seen.tracks[seen.count - 1].from_s, 2.45, 0.05);
+}
+
+/* Their spectrum is only the rounding of floats, whose shape is not that of the noise. */
+static void railed_samples_teach_the_floor_nothing(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.5, NOISE_DBFS, seed);
+        for (size_t at = 0; at < 2 * (size_t)(0.06 * RATE_HZ); at++) {
+            scene.iq[at] = -0.1F * (float)seed;
+        }
+        const sighting seen = watch_scene(&scene);
+        assert_int_equal(seen.count, 0);
+        assert_near(seen.mean_floor, 1, 0.15);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_press_is_one_track_that_starts_before_it),
         cmocka_unit_test(two_carriers_are_two_tracks),
+        cmocka_unit_test(quiet_air_gets_only_a_glance_which_misses_no_faint_press),
+        cmocka_unit_test(railed_samples_teach_the_floor_nothing),
         cmocka_unit_test(the_floor_stays_near_one),
         cmocka_unit_test(a_carrier_stays_with_its_track_beside_one_of_noise),
         cmocka_unit_test(dc_carriers_and_gain_steps_belong_to_the_floor),
