@@ -12,6 +12,16 @@ static const float LASTING_WEIGHT = 1.0F / 6;
 static const float LASTING_EXCESS = 0.3F;
 static const float MOST_LASTING_EXCESS = 0.4F;
 static const float LASTING_TILE_EXCESS = 0.3F;
+/* Over some 64 tiles it is 0.027, with the floor's own error. Such a peak needs only a hint in the
+ * latest tiles, and the cap ends it soon after the press. */
+static const float LONG_WEIGHT = 1.0F / 32;
+static const float LONG_EXCESS = 0.125F;
+static const float MOST_LONG_EXCESS = 0.17F;
+static const float LONG_HINT_EXCESS = 0.12F;
+/* From here the floor learns at only this share of its pace, or it would take the press in first.
+ */
+static const float SUSPECT_LONG_EXCESS = 0.05F;
+static const float SUSPECT_LEARNING_SHARE = 0.2F;
 
 /* A burst's keying spreads as 1/f^2, and nothing this far under it is told from its distortion. */
 static const float SKIRT_AT_ONE_BIN = 2.0F;
@@ -33,7 +43,8 @@ enum {
     GLANCING_BINS = 256,   /* with fewer, there is too little work to be worth saving */
     WAKEFUL_TILES = 16,    /* after a peak: longer than the gaps between frames */
     WHOLE_TILE_EVERY = 16, /* the floor learns only from whole tiles */
-    FIRST_WHOLE_TILES = 64
+    FIRST_WHOLE_TILES = 64,
+    LONG_FLOOR_TILES = 40 /* until then the floor's error would pass for a long press */
 };
 
 bool detector_init(detector *detection, double sample_rate_hz, fobrx_input input, scratch *pool)
@@ -43,38 +54,54 @@ bool detector_init(detector *detection, double sample_rate_hz, fobrx_input input
         return false;
     }
     const size_t bins = detection->tile.bins;
-    float *arrays = TAKE(pool, float, 3 * bins);
+    float *arrays = TAKE(pool, float, 4 * bins);
     if (!arrays || !floor_init(&detection->noise, bins, input, pool) ||
         !spurs_init(&detection->carriers, bins, pool)) {
         return false;
     }
-    memset(arrays, 0, 3 * bins * sizeof *arrays);
+    memset(arrays, 0, 4 * bins * sizeof *arrays);
     detection->excess = arrays;
     detection->lasting_excess = arrays + bins;
-    detection->usual_power = arrays + 2 * bins;
+    detection->long_excess = arrays + 2 * bins;
+    detection->usual_power = arrays + 3 * bins;
     return true;
 }
 
-static inline bool stands_out(float excess, float lasting_excess)
+static inline bool stands_out(float excess, float lasting_excess, float long_excess)
 {
-    return excess > (lasting_excess > LASTING_EXCESS ? LASTING_TILE_EXCESS : SUDDEN_EXCESS);
+    const float hint = LESSER(excess, lasting_excess);
+    return (excess > (lasting_excess > LASTING_EXCESS ? LASTING_TILE_EXCESS : SUDDEN_EXCESS)) |
+           ((long_excess > LONG_EXCESS) & (hint > LONG_HINT_EXCESS));
 }
 
-VECTORISED static void integrate(size_t bins, const float *restrict excess, float *restrict lasting)
+/* Glances are too rough for it. */
+static bool seeks_long_presses(const detector *detection)
+{
+    return detection->tile.bins < GLANCING_BINS;
+}
+
+size_t detector_most_lag_tiles(const detector *detection)
+{
+    return seeks_long_presses(detection) ? DETECT_LONG_LAG_TILES : DETECT_LAG_TILES;
+}
+
+VECTORISED static void integrate(size_t bins, float weight, float cap, const float *restrict excess,
+                                 float *restrict lasting)
 {
     for (size_t bin = 0; bin < bins; bin++) {
         /* A burst that shows at once leaves no trail, which would delay its end. */
-        const float next = lasting[bin] + LASTING_WEIGHT * (excess[bin] - lasting[bin]);
-        const float most = excess[bin] > 2 * SUDDEN_EXCESS ? 0 : MOST_LASTING_EXCESS;
+        const float next = lasting[bin] + weight * (excess[bin] - lasting[bin]);
+        const float most = excess[bin] > 2 * SUDDEN_EXCESS ? 0 : cap;
         lasting[bin] = LESSER(next, most);
     }
 }
 
-VECTORISED static int count_standing(size_t bins, const float *excess, const float *lasting)
+VECTORISED static int count_standing(size_t bins, const float *excess, const float *lasting,
+                                     const float *long_excess)
 {
     int count = 0;
     for (size_t bin = 0; bin < bins; bin++) {
-        count += stands_out(excess[bin], lasting[bin]);
+        count += stands_out(excess[bin], lasting[bin], long_excess[bin]);
     }
     return count;
 }
@@ -117,12 +144,13 @@ static void find_peaks(detector *detection)
     const size_t bins = detection->tile.bins;
     const float *excess = detection->excess;
     for (long bin = 0; bin < (long)bins; bin++) {
-        if (stands_out(excess[bin], detection->lasting_excess[bin]) &&
+        if (stands_out(excess[bin], detection->lasting_excess[bin], detection->long_excess[bin]) &&
             excess[bin] > excess[fft_bin(bin - 1, bins)] &&
             excess[bin] >= excess[fft_bin(bin + 1, bins)]) {
             insert_peak(detection,
                         (peak){fft_signed(bin, bins),
-                               excess[bin] * floor_at(&detection->noise, bin), excess[bin]});
+                               excess[bin] * floor_at(&detection->noise, bin), excess[bin],
+                               !stands_out(excess[bin], detection->lasting_excess[bin], 0)});
         }
     }
     drop_skirts(detection);
@@ -149,8 +177,14 @@ static bool measure_tile(detector *detection, const history *stored, int64_t sta
     }
     floor_compare(&detection->noise, tile, detection->excess);
     spurs_hide(&detection->carriers, tile->flutter, detection->blinded, detection->excess);
-    integrate(tile->bins, detection->excess, detection->lasting_excess);
-    if (count_standing(tile->bins, detection->excess, detection->lasting_excess) > 0) {
+    integrate(tile->bins, LASTING_WEIGHT, MOST_LASTING_EXCESS, detection->excess,
+              detection->lasting_excess);
+    if (seeks_long_presses(detection) && detection->noise.learned_tiles > LONG_FLOOR_TILES) {
+        integrate(tile->bins, LONG_WEIGHT, MOST_LONG_EXCESS, detection->excess,
+                  detection->long_excess);
+    }
+    if (count_standing(tile->bins, detection->excess, detection->lasting_excess,
+                       detection->long_excess) > 0) {
         find_peaks(detection);
     }
     const float gain = detection->noise.gain;
@@ -162,6 +196,7 @@ static bool measure_tile(detector *detection, const history *stored, int64_t sta
                                : gain;
     if (detection->blinded) {
         memset(detection->lasting_excess, 0, tile->bins * sizeof(float));
+        memset(detection->long_excess, 0, tile->bins * sizeof(float));
     }
     note_dc(detection);
     return true;
@@ -240,12 +275,23 @@ bool detector_step(detector *detection, const history *stored, int64_t start, ff
     return true;
 }
 
+VECTORISED static void spare_suspects(size_t bins, const float *restrict long_excess,
+                                      float *restrict excess)
+{
+    for (size_t bin = 0; bin < bins; bin++) {
+        excess[bin] *= long_excess[bin] > SUSPECT_LONG_EXCESS ? SUSPECT_LEARNING_SHARE : 1;
+    }
+}
+
 void detector_learn(detector *detection, const floor_lesson *lesson)
 {
     const bool telling = !detection->blinded && !detection->tile.glanced;
+    spare_suspects(detection->tile.bins, detection->long_excess, detection->excess);
     floor_learn(&detection->noise, &detection->tile, telling ? detection->excess : NULL, lesson);
     for (size_t bin = 0; lesson->has_background && bin < detection->tile.bins; bin++) {
-        detection->lasting_excess[bin] *= lesson->uses[bin] <= BIN_BUSY ? 1.0F : 0.0F;
+        if (lesson->uses[bin] == BIN_NOISE || lesson->uses[bin] == BIN_CLUTTER) {
+            detection->lasting_excess[bin] = detection->long_excess[bin] = 0;
+        }
     }
 }
 

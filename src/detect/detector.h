@@ -7,7 +7,8 @@
 
 enum {
     DETECT_MOST_PEAKS = 32,
-    DETECT_LAG_TILES = 8, /* how long a faint burst may have been on before it shows */
+    DETECT_LAG_TILES = 8,       /* how long a faint burst may have been on before it shows */
+    DETECT_LONG_LAG_TILES = 40, /* the same for one that shows only by its length */
     DETECT_GAIN_TILES = 512,
     DETECT_DC_TILES = 15
 };
@@ -16,6 +17,7 @@ typedef struct {
     long bin; /* signed */
     float power;
     float over_noise;
+    bool long_faint; /* it shows only in the long mean */
 } peak;
 
 typedef struct {
@@ -27,6 +29,7 @@ typedef struct {
     spurs carriers;
     float *excess;         /* power over noise, less 1; 0 under a steady carrier or clutter */
     float *lasting_excess; /* its recent mean, in which faint bursts show */
+    float *long_excess;    /* its mean over longer, for a press that is fainter still */
     float *usual_power;    /* of noise and steady carriers, as of the last whole tile */
     float calm_gain;       /* before the current burst, whose skirts may lift the gain */
     bool blinded;          /* the last tile held a burst strong enough to disturb every bin */
@@ -45,6 +48,9 @@ bool detector_step(detector *detection, const history *stored, int64_t start, ff
 
 /* The one way in which later stages act on the floor. Call it after each step. */
 void detector_learn(detector *detection, const floor_lesson *lesson);
+
+/* How long a burst may have been on before it shows. */
+size_t detector_most_lag_tiles(const detector *detection);
 
 /* The last tile's noise power over the whole band. */
 double detector_band_noise(const detector *detection);

@@ -9,14 +9,18 @@
 static const float TYPICAL_DECAY = 0.7F;
 /* A peak this far under the typical power is a sideband, and does not widen the track. */
 static const float SIDEBAND_POWER_RATIO = 10;
+/* A track whose peaks have more than this in the mean shows without the long mean. */
+static const float PLAIN_PEAK_EXCESS = 0.7F;
 enum {
-    SUDDEN_LEAD_TILES = 3
+    SUDDEN_LEAD_TILES = 3,
+    LONG_FAINT_ONE_IN = 4 /* tiles, in a track that needs the long mean */
 };
 
 void track_begin(track *subject, const detector *detection, const peak *first, int64_t tile_start)
 {
+    const int64_t lag_tiles = first->long_faint ? DETECT_LONG_LAG_TILES : DETECT_LAG_TILES;
     const int64_t lead_tiles =
-        SUDDEN_LEAD_TILES + (first->over_noise > TRACK_SUDDEN_OVER_NOISE ? 0 : DETECT_LAG_TILES);
+        SUDDEN_LEAD_TILES + (first->over_noise > TRACK_SUDDEN_OVER_NOISE ? 0 : lag_tiles);
     *subject =
         (track){.open = true,
                 .low_bin = first->bin,
@@ -60,6 +64,18 @@ void track_note_loud(track *subject, sample_range loud)
     subject->loud.end = GREATER(subject->loud.end, loud.end);
 }
 
+static bool is_long_faint(const track *subject)
+{
+    return subject->long_faint_tiles * LONG_FAINT_ONE_IN > subject->tiles;
+}
+
+bool track_is_plain(const track *subject, const detector *detection)
+{
+    const float noise = floor_at(&detection->noise, subject->loudest_bin);
+    return !is_long_faint(subject) &&
+           subject->peak_sum > PLAIN_PEAK_EXCESS * (float)subject->tiles * noise;
+}
+
 void track_extend(track *subject, const detector *detection, const peak *next, int64_t end_sample)
 {
     const size_t bins = detection->tile.bins;
@@ -91,6 +107,14 @@ void track_extend(track *subject, const detector *detection, const peak *next, i
             subject->loudest_bin = next->bin;
         }
         subject->tiles++;
+        subject->long_faint_tiles += next->long_faint;
+        if (subject->tiles == DETECT_LAG_TILES && subject->due_sample == 0 &&
+            !is_long_faint(subject)) {
+            const int64_t lead_tiles = SUDDEN_LEAD_TILES + DETECT_LAG_TILES;
+            subject->from_sample =
+                GREATER(subject->from_sample,
+                        subject->born_sample - lead_tiles * (int64_t)detection->tile.tile_samples);
+        }
         add_excess(bins, detection->excess, detection->noise.gain, subject->excess_sum);
         subject->gain_sum += detection->noise.gain;
         subject->peak_sum += next->power;
@@ -114,6 +138,7 @@ void track_take_in(track *kept, const track *other, size_t bins)
     kept->from_sample =
         kept->due_sample > 0 ? kept->from_sample : LESSER(kept->from_sample, other->from_sample);
     kept->tiles += other->tiles;
+    kept->long_faint_tiles += other->long_faint_tiles;
     add_excess(bins, other->excess_sum, 1, kept->excess_sum);
     kept->gain_sum += other->gain_sum;
     kept->peak_sum += other->peak_sum;
@@ -126,6 +151,7 @@ void track_age(track *lasting, size_t bins)
     }
     lasting->gain_sum /= (float)lasting->tiles;
     lasting->peak_sum /= (float)lasting->tiles;
+    lasting->long_faint_tiles = is_long_faint(lasting);
     lasting->tiles = 1;
     lasting->loudest = lasting->open ? lasting->typical_power : lasting->loudest;
 }

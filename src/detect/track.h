@@ -33,6 +33,7 @@ typedef struct {
     float gain_sum;
     float peak_sum; /* and its own peak's power */
     size_t tiles;
+    size_t long_faint_tiles; /* of those, the ones that only the detector's long mean showed */
 
     /* For the owner; zero at birth. */
     uint64_t burst_id;
@@ -46,6 +47,9 @@ void track_begin(track *subject, const detector *detection, const peak *first, i
 
 /* Adds a peak of the detector's last tile, which ended at `end_sample`. */
 void track_extend(track *subject, const detector *detection, const peak *next, int64_t end_sample);
+
+/* Whether it shows without the detector's long mean. */
+bool track_is_plain(const track *subject, const detector *detection);
 
 /* Adds a time at which it was near its loudest. */
 void track_note_loud(track *subject, sample_range loud);

@@ -8,6 +8,7 @@
 
 enum {
     JOIN_BINS = 4,
+    SIDEBAND_BINS = 16,
     BUSY_REACH_BINS = 2,
     NOISE_TILES = 3,
     PAUSE_TILES = 3,
@@ -224,12 +225,26 @@ static void resume_if_same(tracker *tracking, track *earlier, const detector *de
     earlier->until_sample = replaced ? earlier->until_sample : 0;
 }
 
+/* A burst leaves a trail and sidebands in the long mean, which would only add noise to its band. */
+static bool is_near_plain_track(const tracker *tracking, const detector *detection, long bin)
+{
+    bool near = false;
+    for (const track *other = tracking->tracks; other < tracking->tracks + MOST_TRACKS; other++) {
+        near |= other->open && other->tiles > 1 && track_is_plain(other, detection) &&
+                labs(track_distance(other, bin, detection->tile.bins)) <= SIDEBAND_BINS;
+    }
+    return near;
+}
+
 void tracker_step(tracker *tracking, const detector *detection, int64_t end_sample)
 {
     const size_t bins = detection->tile.bins;
     const int64_t tile_start = end_sample - (int64_t)detection->tile.tile_samples;
     for (size_t at = 0; at < detection->peak_count; at++) {
         const peak *next = &detection->peaks[at];
+        if (next->long_faint && is_near_plain_track(tracking, detection, next->bin)) {
+            continue;
+        }
         track *subject = nearest_track(tracking, next, bins);
         if (!subject && at == 0) {
             subject = leaping_track(tracking, detection, tile_start);

@@ -12,10 +12,16 @@ static const double SAME_FOB_HZ = 80e3;
 static const double SAME_LEVEL_DB = 10;
 static const double GHOST_DB = 12;
 enum {
-    LEAD_TILES = DETECT_LAG_TILES + 4, /* the most that a new track reaches back */
-    BLOCK_FRAMES = 16,                 /* of the detector, in one block of the extractor */
+    LEAD_IN_TILES = 4, /* the most that a new track reaches back, beyond the detector's lag */
+    BLOCK_FRAMES = 16, /* of the detector, in one block of the extractor */
     CLIP_PROBES = 32
 };
+
+static int64_t lead_samples(const iq_input *input)
+{
+    return (int64_t)((detector_most_lag_tiles(&input->detection) + LEAD_IN_TILES) *
+                     input->detection.tile.tile_samples);
+}
 
 bool iq_input_init(iq_input *input, receiver_state *state)
 {
@@ -36,8 +42,9 @@ bool iq_input_init(iq_input *input, receiver_state *state)
     input->most_samples =
         (int64_t)fmax(affordable, submit_window_s(config) * config->sample_rate_hz / 2) -
         2 * (int64_t)tile_samples;
-    input->most_samples = GREATER(input->most_samples, 2 * (int64_t)(LEAD_TILES * tile_samples));
-    return history_init(&input->stored, config->input, (LEAD_TILES + 2) * tile_samples);
+    input->most_samples = GREATER(input->most_samples, 2 * lead_samples(input));
+    return history_init(&input->stored, config->input,
+                        (size_t)lead_samples(input) + 2 * tile_samples);
 }
 
 static int64_t samples_in(const iq_input *input, double seconds)
@@ -170,7 +177,7 @@ static void finish_tile(iq_input *input)
     examine_due(input, false);
     detector_learn(&input->detection, &input->tracking.lesson);
     assembler_settle(&input->state->messages, (double)input->stored.end, message_horizon, input);
-    int64_t needed = input->stored.end - LEAD_TILES * tile_samples;
+    int64_t needed = input->stored.end - lead_samples(input);
     for (const track *subject = input->tracking.tracks;
          subject < input->tracking.tracks + MOST_TRACKS; subject++) {
         needed = subject->open ? LESSER(needed, subject->from_sample) : needed;

@@ -18,7 +18,6 @@ typedef struct {
     hearing heard;
     size_t searched_samples;
     size_t rejected_bursts;
-    uint64_t last_burst_sample;
     char bits[MOST_PRESSES][GEN_MAX_FOB_BITS + 1];
     size_t presses;
 } outcome;
@@ -28,7 +27,6 @@ static void count_work(const tap_burst *burst, void *user)
     outcome *seen = user;
     seen->searched_samples += burst->stages->band.count;
     seen->rejected_bursts += burst->stages->band.count == 0;
-    seen->last_burst_sample = GREATER(seen->last_burst_sample, burst->end_sample);
 }
 
 static void add_press(gen_scene *scene, outcome *seen, const char *preset, gen_press press)
@@ -95,7 +93,8 @@ static void what_starts_later_and_stays_is_learned(void **state)
                   (gen_press){.start_s = 2, .level_dbfs = -15, .offset_hz = other.offset_hz + 3e3});
         expect_presses(&scene, &seen);
         assert_in_range(seen.rejected_bursts, 1, 4);
-        assert_in_range(seen.last_burst_sample, 2.1 * RATE_HZ, 2.4 * RATE_HZ);
+        /* The fob, and at most a few faint flanks: all of it would be 700,000. */
+        assert_in_range(seen.searched_samples, 10e3, 200e3);
     }
 }
 

@@ -91,6 +91,27 @@ static void a_press_is_one_track_that_starts_before_it(void **state)
     }
 }
 
+/* Too faint for a few tiles to show, but its repeats can be added. */
+static void a_long_faint_press_is_one_track_from_its_start(void **state)
+{
+    (void)state;
+    gen_random random = {7};
+    size_t held = 0;
+    for (int press = 0; press < 12; press++) {
+        gen_scene scene = gen_scene_create(RATE_HZ, 1.5, NOISE_DBFS, gen_next(&random));
+        const double end_s =
+            gen_scene_add_fob(&scene, gen_fob_named("pwm"), BITS,
+                              (gen_press){.start_s = 0.7,
+                                          .repeats = 16,
+                                          .offset_hz = gen_uniform(&random, -1e5, 1e5),
+                                          .level_dbfs = NOISE_DBFS - 16.5});
+        const sighting seen = watch_scene(&scene);
+        held +=
+            seen.count == 1 && seen.tracks[0].from_s < 0.75 && seen.tracks[0].last_s > end_s - 0.1;
+    }
+    assert_in_range(held, 10, 12);
+}
+
 static void two_carriers_are_two_tracks(void **state)
 {
     (void)state;
@@ -121,7 +142,7 @@ static void a_carrier_stays_with_its_track_beside_one_of_noise(void **state)
     following.tracks[1].tiles = 5;
     following.tracks[0].last_sample = following.tracks[1].last_sample =
         100000 - (int64_t)watch.tile.tile_samples;
-    watch.peaks[0] = (peak){2, 600, 600};
+    watch.peaks[0] = (peak){2, 600, 600, false};
     tracker_step(&following, &watch, 100000);
     assert_int_equal(following.tracks[1].last_sample, 100000);
     scratch_free(&pool);
@@ -193,6 +214,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_press_is_one_track_that_starts_before_it),
+        cmocka_unit_test(a_long_faint_press_is_one_track_from_its_start),
         cmocka_unit_test(two_carriers_are_two_tracks),
         cmocka_unit_test(quiet_air_gets_only_a_glance_which_misses_no_faint_press),
         cmocka_unit_test(railed_samples_teach_the_floor_nothing),
