@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* A burst that is still to be decoded keeps `settled_sample` further behind than this. */
-#define UNSETTLED_S 0.12
+/* With the 0.1 s for which `signal_dbfs` lingers, this covers the wait for a press's record. */
+#define QUIET_S 0.15
 /* Neither a signal that never decodes nor a jammed button may keep the other bands unheard. */
 #define LONGEST_SIGNAL_WAIT_S 2.0
 #define LONGEST_PRESS_WAIT_S 30.0
@@ -17,9 +17,8 @@ bool hop_is_due(hop_timer *timer, size_t band, const fobrx_stats *stats, bool bu
     }
     timer->pressed_s = button_is_down ? now_s : timer->pressed_s;
     const double due_s = timer->arrived_s + timer->dwell_s;
-    const bool hears_signal =
-        !isnan(stats->signal_dbfs) ||
-        now_s - (double)stats->settled_sample / timer->sample_rate_hz > UNSETTLED_S;
+    timer->signal_s = isnan(stats->signal_dbfs) ? timer->signal_s : now_s;
+    const bool hears_signal = now_s - timer->signal_s < QUIET_S;
     if (now_s >= due_s + LONGEST_PRESS_WAIT_S) {
         return true;
     }

@@ -10,6 +10,7 @@ typedef struct {
     double sample_rate_hz;
     size_t band;
     double arrived_s;
+    double signal_s;  /* when a signal was last heard */
     double pressed_s; /* when a button was last down */
 } hop_timer;
 

@@ -67,7 +67,7 @@ static double leaves_at_s(double signal_until_s, double down_until_s)
     for (uint64_t sample = 0;; sample++) {
         const double now_s = (double)sample / 100;
         const fobrx_stats stats = {.samples = sample,
-                                   .settled_sample = sample,
+
                                    .signal_dbfs = now_s < signal_until_s ? -20 : NAN};
         if (hop_is_due(&timer, 0, &stats, now_s < down_until_s)) {
             return now_s;
@@ -79,7 +79,7 @@ static void it_waits_for_a_signal_and_a_press_but_not_for_ever(void **state)
 {
     (void)state;
     assert_near(leaves_at_s(0, 0), 0.5, 0.02);
-    assert_near(leaves_at_s(1, 0), 1, 0.02);
+    assert_near(leaves_at_s(1, 0), 1.15, 0.02);
     assert_near(leaves_at_s(INFINITY, 0), 2.5, 0.02);
     assert_near(leaves_at_s(6, 6.4), 6.4, 0.02);
     assert_near(leaves_at_s(INFINITY, INFINITY), 30.5, 0.02);
