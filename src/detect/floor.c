@@ -13,7 +13,8 @@ static const float NOISELESS_RANGE = 1e-9F;
 static const float FIRST_LEAST_SHAPE = 0.25F;
 static const float FIRST_MOST_SHAPE = 2;
 static const float HUMP_SHAPE = 1.4F;
-/* A hump has no bin this far over those around it, and flutters no more than noise does. */
+/* A hump has no bin this far over the slope through those beside it, and
+ * flutters no more than noise does. */
 static const float HUMP_PEAK_RATIO = 4;
 static const float HUMP_FLUTTER = 1.25F;
 static const float CARRIER_FLUTTER = 0.4F;
@@ -38,6 +39,7 @@ enum {
     GAIN_BINS = 32,
     FIRST_REACH_BINS = 7,
     HUMP_REACH_BINS = 2,
+    PEAK_REACH_BINS = 3,
     SETTLED_TILES = 2 /* the first tile with noise may still hold the end of a silence */
 };
 
@@ -61,20 +63,29 @@ bool floor_init(noise_floor *noise, size_t bins, fobrx_input input, scratch *poo
     return !pool->failed;
 }
 
+/* A steady carrier does not count: it makes no skirts. */
+static bool is_keyed_peak(const spectrum *tile, size_t bin)
+{
+    const float below = tile->power[fft_bin((long)bin - PEAK_REACH_BINS, tile->bins)];
+    const float above = tile->power[fft_bin((long)bin + PEAK_REACH_BINS, tile->bins)];
+    return tile->flutter[bin] > CARRIER_FLUTTER &&
+           tile->power[bin] > HUMP_PEAK_RATIO * sqrtf(below) * sqrtf(above);
+}
+
 /* A recording may start inside a burst, so the first shape is a median across frequency. */
 static float first_shape(const spectrum *tile, long bin, float typical)
 {
     float powers[2 * FIRST_REACH_BINS + 1];
     float flutters[COUNT_OF(powers)];
-    float restless_peak = 0;
+    bool has_peak = false;
     for (size_t at = 0; at < COUNT_OF(powers); at++) {
         const size_t near = fft_bin(bin + (long)at - FIRST_REACH_BINS, tile->bins);
         powers[at] = tile->power[near] / typical;
         flutters[at] = tile->flutter[near];
-        restless_peak = fmaxf(restless_peak, flutters[at] > CARRIER_FLUTTER ? powers[at] : 0);
+        has_peak |= is_keyed_peak(tile, near);
     }
     const float median = vector_quantile(powers, COUNT_OF(powers), 0.5);
-    if (median > HUMP_SHAPE && restless_peak < HUMP_PEAK_RATIO * median &&
+    if (median > HUMP_SHAPE && !has_peak &&
         vector_quantile(flutters, COUNT_OF(flutters), 0.5) < HUMP_FLUTTER) {
         /* The median cuts off a hump's top. A floor that starts too high does less harm. */
         return fmaxf(median, vector_quantile(powers + FIRST_REACH_BINS - HUMP_REACH_BINS,

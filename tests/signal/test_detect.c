@@ -195,6 +195,19 @@ static void quiet_air_gets_only_a_glance_which_misses_no_faint_press(void **stat
     assert_near(seen.tracks[seen.count - 1].from_s, 2.45, 0.05);
 }
 
+static void a_steep_hump_is_floor_from_the_first_tile(void **state)
+{
+    (void)state;
+    size_t tracked = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        gen_scene scene = gen_scene_create(500e3, 0.1, NOISE_DBFS, seed);
+        gen_scene_add_interference(
+            &scene, (gen_interference){GEN_NOISE_HUMP, 0, 0.1, NOISE_DBFS + 10, 0, 30e3});
+        tracked += watch_scene(&scene).share_of_tiles_with_peaks > 0.3;
+    }
+    assert_in_range(tracked, 0, 2);
+}
+
 /* Their spectrum is only the rounding of floats, whose shape is not that of the noise. */
 static void railed_samples_teach_the_floor_nothing(void **state)
 {
@@ -217,6 +230,7 @@ int main(void)
         cmocka_unit_test(a_long_faint_press_is_one_track_from_its_start),
         cmocka_unit_test(two_carriers_are_two_tracks),
         cmocka_unit_test(quiet_air_gets_only_a_glance_which_misses_no_faint_press),
+        cmocka_unit_test(a_steep_hump_is_floor_from_the_first_tile),
         cmocka_unit_test(railed_samples_teach_the_floor_nothing),
         cmocka_unit_test(the_floor_stays_near_one),
         cmocka_unit_test(a_carrier_stays_with_its_track_beside_one_of_noise),
