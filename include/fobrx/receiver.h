@@ -64,10 +64,11 @@ typedef struct fobrx_stats {
     uint64_t clipped_samples; /* at full scale; estimated from a sample of the input */
     uint64_t bursts;
     uint64_t records;
-    uint64_t withheld;       /* messages under min_bits or min_confidence */
-    uint64_t settled_sample; /* no later record starts before this sample */
-    double noise_dbfs;       /* over the whole band; NaN until known */
-    double signal_dbfs;      /* the strongest burst of the last 100 ms; NaN if there is none */
+    uint64_t withheld;        /* messages under min_bits or min_confidence */
+    uint64_t settled_sample;  /* no later record starts before this sample */
+    double noise_dbfs;        /* over the whole band; NaN until known */
+    double signal_dbfs;       /* the strongest burst of the last 100 ms; NaN if there is none */
+    uint64_t overlong_frames; /* over FOBRX_MAX_FRAME_BITS, and so reported in pieces */
 } fobrx_stats;
 
 typedef struct fobrx_receiver fobrx_receiver;

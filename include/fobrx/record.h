@@ -25,7 +25,9 @@ typedef enum fobrx_coding {
     FOBRX_CODING_MANCHESTER = 3,      /* high then low is 1 */
     FOBRX_CODING_NRZ = 4,             /* high is 1 */
     FOBRX_CODING_DIFF_MANCHESTER = 5, /* no edge at the start of the bit is 1; never inferred */
-    FOBRX_CODING_SLOT = 6             /* one pulse in each fixed time slot; a late one is 1 */
+    FOBRX_CODING_SLOT = 6,            /* one pulse in each fixed time slot; a late one is 1 */
+    FOBRX_CODING_PIWM = 7,            /* every pulse and every gap is a bit; a long one is 1 */
+    FOBRX_CODING_RZ = 8               /* a pulse in its time slot is 1, and an empty slot 0 */
 } fobrx_coding;
 
 typedef enum fobrx_check {
@@ -80,6 +82,10 @@ typedef struct fobrx_record {
     double confidence;    /* the chance that every bit is right */
     size_t reading_count; /* 0 for an unknown make; after the first, makes that fit as well */
     const fobrx_reading *const *readings;
+    /* PWM and PPM of three to eight widths: one value for each symbol, 0 for the shortest. `bits`
+     * holds each in the fewest whole bits, high bit first. Otherwise 0 and null. */
+    size_t symbol_count;
+    const uint8_t *symbols;
 } fobrx_record;
 
 /* The lower-case names that the program prints ("ook", "pwm", "auto"). Null for a value past the

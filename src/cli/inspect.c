@@ -58,7 +58,7 @@ static void on_record(const fobrx_record *record, void *user)
     inspector *self = user;
     const selection *wanted = &self->settings.wanted;
     json_t *object = record_to_json(record, &(record_origin){.file = self->seen->file});
-    inspection_add_record(self->seen, object);
+    inspection_add_record(self->seen, object, receiver_record_origins(self->run.receiver));
     const time_range lasting = {record->time_s, record->time_s + record->duration_s};
     if (object && wanted->burst == 0 && ranges_overlap(lasting, wanted->range)) {
         presses_add(&self->presses, object, self->file_index);

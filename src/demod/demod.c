@@ -1,6 +1,7 @@
 #include "demod/demod.h"
 
 #include <float.h>
+#include <string.h>
 
 #include "demod/discriminate.h"
 #include "demod/slice.h"
@@ -21,6 +22,10 @@ static const float FAINT_SNR = 25;
 static const float CARRIER_EDGE_NATS = 12;
 static const float CARRIER_DOUBT_BLURS = 5;
 static const size_t FEWEST_PULSES_PER_CARRIER = 3;
+/* Taking the envelope costs each filter length this much. */
+static const float DETECTION_LOSS_NATS = 3;
+/* Of a long pulse; a short one may be a quarter of that. */
+static const float MOST_SMOOTHED_SHARE = 0.12F;
 /* A filter as long as the symbol rounds the pulses, and they read this much too weak. */
 static const float BLUR_POWER_LOSS = 0.25F;
 
@@ -206,6 +211,30 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
                  &levels->pulses);
     pool->top = mark;
     return true;
+}
+
+void demod_smooth(demodulation *result, float snr, scratch *pool)
+{
+    soft_levels *levels = &result->levels;
+    const scratch_mark mark = pool->top;
+    const size_t count = levels->pulses.count;
+    float *widths = TAKE(pool, float, count);
+    float *raw = TAKE(pool, float, levels->count);
+    for (size_t at = 0; widths && at < count; at++) {
+        widths[at] = levels->pulses.spans[at].end - levels->pulses.spans[at].start;
+    }
+    const float cells =
+        levels->blur_cells * snr / fmaxf(levels_snr(levels) - DETECTION_LOSS_NATS, 0.1F);
+    if (widths && raw && count > 0 && levels_snr(levels) < snr &&
+        cells < MOST_SMOOTHED_SHARE * vector_quantile(widths, count, 0.75)) {
+        const size_t reach = (size_t)(cells / 2) + 1;
+        memcpy(raw, levels->nats, levels->count * sizeof *raw);
+        vector_smooth(raw, levels->count, reach, levels->nats);
+        levels->blur_cells = (float)(2 * reach + 1);
+        slice_levels(levels->nats, levels->count, SLICE_MOST_NATS / levels->blur_cells,
+                     SLICE_EDGE_NATS, &levels->pulses);
+    }
+    pool->top = mark;
 }
 
 /* How far the power of the whole band follows the pulses: 1 for OOK, 0 for FSK. */

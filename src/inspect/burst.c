@@ -4,12 +4,11 @@
 #include <string.h>
 
 #include "inspect/values.h"
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 
 /* Frames of one record differ by less than this in their clocks. */
 static const double SAME_CLOCK_RATIO = 1.2;
-/* Above this ratio after the filter, noise makes no false pulses. */
-static const float CLEAN_SLICING_SNR = 25;
 
 static float longest_gap_us(const tap_burst *part, const frame *sent, double sample_us)
 {
@@ -57,7 +56,7 @@ static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame
                        .code = sent->code,
                        .context = sent->context,
                        .count = sent->count,
-                       .first_bit = sent->odds[0].nats[1] > sent->odds[0].nats[0],
+                       .first_bit = odds_value(sent->odds),
                        .longest_gap_us = longest_gap_us(part, sent, 1e6 / rate_hz),
                        .lead_in_us = lead_in_us(&part->stages->demod.levels, sent, 1e6 / rate_hz),
                        .evidence = sent->evidence};
@@ -67,15 +66,12 @@ static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame
 static double add_frames(burst_summary *burst, const tap_burst *part, const segment *part_of)
 {
     double evidence = 0;
-    for (size_t code = 0; code < MOST_CODES_PER_BURST; code++) {
-        const frame_list *list = &part->stages->frames[code];
-        for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
-            if (part_owns_frame(part, sent)) {
-                burst->frame_count++;
-
-                evidence += sent->evidence;
-                keep_sketch(burst, part, sent, part_of);
-            }
+    const frame_list *list = &part->stages->frames;
+    for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
+        if (part_owns_frame(part, sent)) {
+            burst->frame_count++;
+            evidence += sent->evidence;
+            keep_sketch(burst, part, sent, part_of);
         }
     }
     return evidence;
@@ -96,9 +92,9 @@ static void add_pulses(burst_summary *burst, const tap_burst *part, const segmen
 static burst_measures measures_of(const tap_burst *part, const segment *part_of, double worth)
 {
     const search_result *stages = part->stages;
-    code_choice choice = stages->choice;
-    choice.code = code_scaled(choice.code, (float)(stages->demod.levels.cell_samples * 1e6 /
-                                                   part_of->config->sample_rate_hz));
+    const code_choice *choice = &stages->choice;
+    const double cell_us =
+        stages->demod.levels.cell_samples * 1e6 / part_of->config->sample_rate_hz;
     return (burst_measures){.verdict = part->verdict,
                             .modulation = part->modulation,
                             .offset_hz = part->offset_hz,
@@ -106,7 +102,11 @@ static burst_measures measures_of(const tap_burst *part, const segment *part_of,
                             .deviation_hz = part->deviation_hz,
                             .snr_db = part->snr_db,
                             .level_dbfs = power_db(stages->settled_power),
-                            .choice = choice,
+                            .code = code_scaled(choice->codes[0].code, (float)cell_us),
+                            .score = choice->score,
+                            .explained = choice->explained,
+                            .runner_up = choice->runner_up,
+                            .runner_up_score = choice->runner_up_score,
                             .flattened = stages->flattened,
                             .worth = worth};
 }
@@ -115,9 +115,9 @@ static burst_measures measures_of(const tap_burst *part, const segment *part_of,
  */
 static tap_burst without_stray_pulses(const tap_burst *part)
 {
-    const frame_list *list = &part->stages->frames[0];
+    const frame_list *list = &part->stages->frames;
     tap_burst trimmed = *part;
-    if (list->count == 0 || part->stages->demod.snr > CLEAN_SLICING_SNR) {
+    if (list->count == 0 || part->stages->demod.snr > CLEAR_SNR) {
         return trimmed;
     }
     const double start = (double)part->start_sample;
@@ -165,13 +165,14 @@ const frame_sketch *burst_frame_of(const burst_summary *burst, const json_t *rec
     double least_misfit = INFINITY;
     for (const frame_sketch *next = burst->sketches; next < burst->sketches + burst->sketch_count;
          next++) {
-        const double ratio = next->code.unit / number_at(record, "symbol_us");
+        const double ratio = code_unit(&next->code) / number_at(record, "symbol_us");
         if ((!differential && strcmp(fobrx_coding_name(next->code.coding), coding) != 0) ||
             fmax(ratio, 1 / ratio) > SAME_CLOCK_RATIO) {
             continue;
         }
         /* One symbol more may be a sync. A frame between two others shows the most context. */
-        const double misfit = fabs((double)next->count - 0.5 - number_at(record, "nbits")) +
+        const double misfit = fabs((double)(next->count * code_symbol_bits(&next->code)) - 0.5 -
+                                   number_at(record, "nbits")) +
                               0.1 * !isfinite(next->context.before_us[0]) +
                               0.1 * !isfinite(next->context.after_us[0]);
         if (misfit < least_misfit) {

@@ -16,18 +16,22 @@ typedef struct {
     burst_verdict verdict;
     fobrx_modulation modulation;
     double offset_hz, bandwidth_hz, deviation_hz, snr_db, level_dbfs;
-    code_choice choice; /* in microseconds */
+    line_code code; /* in microseconds; only where there is a score */
+    float score, explained;
+    fobrx_coding runner_up;
+    float runner_up_score;
     bool flattened;
     double worth;
 } burst_measures;
 
 /* Start from {0}, and set `view` if it is to be drawn. */
 typedef struct {
+    uint64_t id;     /* the receiver's */
     uint64_t number; /* from 1, in order of time; 0 until that is certain */
     time_range lasting;
     bool open;        /* a further part may come */
     bool heard;       /* a part that is not empty has come */
-    bool second_look; /* at the band and the frames of another burst */
+    bool second_look; /* its frames were those of another burst over again */
     fobrx_config config;
     burst_measures measures;
     double spike_db;

@@ -16,7 +16,8 @@ static outcome outcome_of(const burst_summary *burst)
         return (outcome){"repeat", "its frames count towards a record of another burst", NULL};
     }
     if (burst->frame_count > 0 && burst->measures.verdict == VERDICT_DECODED) {
-        return (outcome){"withheld", "its frames are doubtful, cut off, or only a preamble",
+        return (outcome){"withheld",
+                         "its frames are doubtful, cut off, or leave pulses unexplained",
                          "--min-confidence 0 --min-bits 1, which shows doubtful frames"};
     }
     switch (burst->measures.verdict) {
@@ -33,7 +34,7 @@ static outcome outcome_of(const burst_summary *burst)
         break;
     }
 
-    return (outcome){"no_line_code", "its pulses follow no line code",
+    return (outcome){"no_line_code", "its pulses follow no line code, or are only a preamble",
                      "--coding, with the shortest common width as --symbol-us"};
 }
 
@@ -60,30 +61,35 @@ static json_t *shape_to_json(symbol_shape shape)
 
 static json_t *clock_to_json(const burst_summary *burst)
 {
-    const line_code *code = &burst->measures.choice.code;
+    const line_code *code = &burst->measures.code;
     double symbols = 0;
     double seconds = 0;
     for (size_t at = 0; at < burst->sketch_count; at++) {
         if (burst->sketches[at].code.coding == code->coding) {
-            symbols += (double)burst->sketches[at].count;
+            symbols += (double)(burst->sketches[at].count * code_symbol_bits(code));
             seconds += burst->sketches[at].duration_s;
         }
     }
-    return json_pack("{so so}", "symbol_us", json_rounded(code->unit, 1), "bits_per_s",
+    return json_pack("{so so}", "symbol_us", json_rounded(code_unit(code), 1), "bits_per_s",
                      json_rounded(seconds > 0 ? symbols / seconds : NAN, 0));
 }
 
-static json_t *code_to_json(const code_choice *choice)
+static json_t *code_to_json(const burst_measures *measures)
 {
-    json_t *runner_up = choice->runner_up_evidence > 0 && choice->runner_up != FOBRX_CODING_AUTO
-                            ? json_pack("{ss so}", "coding", fobrx_coding_name(choice->runner_up),
-                                        "evidence", json_rounded(choice->runner_up_evidence, 0))
+    const line_code *code = &measures->code;
+    json_t *runner_up = measures->runner_up_score > 0
+                            ? json_pack("{ss so}", "coding", fobrx_coding_name(measures->runner_up),
+                                        "evidence", json_rounded(measures->runner_up_score, 0))
                             : json_null();
-    return json_pack("{ss so so so so so}", "coding", fobrx_coding_name(choice->code.coding),
-                     "zero_us", shape_to_json(choice->code.shapes[0]), "one_us",
-                     shape_to_json(choice->code.shapes[1]), "evidence",
-                     json_rounded(choice->evidence, 0), "explained",
-                     json_rounded(fminf(choice->explained, 1), 2), "runner_up", runner_up);
+    json_t *shapes = json_array();
+    for (size_t symbol = 0; symbol < code->symbol_count; symbol++) {
+        shapes = appended(shapes, shape_to_json(code_shape(code, symbol)));
+    }
+    return json_pack("{ss so so so so so so}", "coding", fobrx_coding_name(code->coding), "zero_us",
+                     shape_to_json(code_shape(code, 0)), "one_us",
+                     shape_to_json(code_shape(code, 1)), "symbols_us", shapes, "evidence",
+                     json_rounded(measures->score, 0), "explained",
+                     json_rounded(measures->explained, 2), "runner_up", runner_up);
 }
 
 static json_t *flex_to_json(const burst_summary *burst)
@@ -111,7 +117,7 @@ json_t *burst_to_json(const burst_summary *burst, const char *file)
     const burst_measures *measures = &burst->measures;
     const double center_hz = burst->config.center_freq_hz > 0 ? burst->config.center_freq_hz : NAN;
     const bool fsk = measures->modulation == FOBRX_MODULATION_FSK;
-    const bool has_code = measures->choice.evidence > 0;
+    const bool has_code = measures->score > 0;
     const fobrx_config *asked = &burst->config;
     outcome fate = outcome_of(burst);
     if (fate.advice && (asked->coding || asked->symbol_us > 0 || asked->no_agc)) {
@@ -136,7 +142,7 @@ json_t *burst_to_json(const burst_summary *burst, const char *file)
         "pulses", widths_to_json(&burst->pulses),
         "gaps", widths_to_json(&burst->gaps),
         "clock", has_code ? clock_to_json(burst) : json_null(),
-        "code", has_code ? code_to_json(&measures->choice) : json_null(),
+        "code", has_code ? code_to_json(measures) : json_null(),
         "frames", (json_int_t)burst->frame_count,
         "outcome", fate.name,
         "reason", fate.reason,

@@ -62,14 +62,8 @@ static pattern symbol_pattern(symbol_shape shape, float unit_us)
 static float reset_us(const frame_sketch *sent)
 {
     const line_code *code = &sent->code;
-    float longest = sent->longest_gap_us;
-    for (size_t pair = 0; pair < 4 && code->coding != FOBRX_CODING_NRZ; pair++) {
-        longest = fmaxf(longest, code->shapes[pair / 2].trail + code->shapes[pair % 2].lead);
-    }
-    float reset = RESET_MARGIN * longest;
-    if (code->coding == FOBRX_CODING_NRZ) {
-        reset = fmaxf(reset, LEAST_NRZ_RESET_UNITS * code->unit);
-    }
+    const float longest = fmaxf(sent->longest_gap_us, code->step > 0 ? 0 : code_longest_gap(code));
+    float reset = fmaxf(RESET_MARGIN * longest, LEAST_NRZ_RESET_UNITS * code->step);
     const float around[2] = {sent->context.before_us[0], sent->context.after_us[0]};
     for (size_t side = 0; side < 2; side++) {
         if (around[side] > DISTINCT_RATIO * longest) {
@@ -84,8 +78,8 @@ static float sync_pulse_us(const frame_sketch *sent, float reset)
 {
     const float *sides[2] = {sent->context.before_us, sent->context.after_us};
     for (size_t side = 0; side < 2; side++) {
-        const float over_short = sides[side][1] / sent->code.shapes[0].pulse;
-        const float over_long = sides[side][1] / sent->code.shapes[1].pulse;
+        const float over_short = sides[side][1] / sent->code.widths[HIGH][0];
+        const float over_long = sides[side][1] / sent->code.widths[HIGH][1];
         const bool between = over_short > MIDDLE_SYNC_RATIO && over_long < 1 / MIDDLE_SYNC_RATIO;
         if (sides[side][0] < reset && (over_long > DISTINCT_RATIO || between)) {
             return sides[side][1];
@@ -102,7 +96,7 @@ static bool has_close_neighbour(const frame_sketch *sent, float reset)
 static void word_pwm(flex_line *line, const frame_sketch *sent, size_t bit_count, float reset,
                      bool fsk)
 {
-    const symbol_shape *shapes = sent->code.shapes;
+    const symbol_shape shapes[2] = {code_shape(&sent->code, 0), code_shape(&sent->code, 1)};
     add(line, "PWM,s=%.0f,l=%.0f", shapes[0].pulse, shapes[1].pulse);
     if (fsk) {
         /* With a tolerance it ignores the glitch at the end of a carrier. */
@@ -123,13 +117,13 @@ static void word_pwm(flex_line *line, const frame_sketch *sent, size_t bit_count
 static bool starts_at_pulse(const frame_sketch *sent, float reset)
 {
     return sent->context.before_us[0] >= reset &&
-           (sent->lead_in_us < sent->code.unit / 2 || sent->lead_in_us >= reset);
+           (sent->lead_in_us < code_unit(&sent->code) / 2 || sent->lead_in_us >= reset);
 }
 
 /* The units that rtl_433 reads before the frame's first symbol, whose pulse has this lead. */
 static pattern units_before(const frame_sketch *sent, float lead_us, float reset)
 {
-    const float unit_us = sent->code.unit;
+    const float unit_us = code_unit(&sent->code);
     const float *before_us = sent->context.before_us;
     pattern units = {0};
     if (before_us[0] >= reset && !starts_at_pulse(sent, reset)) {
@@ -146,27 +140,28 @@ static pattern units_before(const frame_sketch *sent, float lead_us, float reset
  * start out of step: it reads units as NRZ, and turns patterns of those into bits. */
 static void word_patterns(flex_line *line, const frame_sketch *sent, float reset, bool invert)
 {
-    line_code code = sent->code;
-    const symbol_shape first = code.shapes[sent->first_bit];
+    const float unit_us = code_unit(&sent->code);
+    symbol_shape shapes[2] = {code_shape(&sent->code, 0), code_shape(&sent->code, 1)};
+    const symbol_shape first = shapes[sent->first_bit];
     pattern skipped = units_before(sent, first.lead, reset);
-    if (code.coding == FOBRX_CODING_PPM) {
+    if (sent->code.coding == FOBRX_CODING_PPM) {
         /* With the gap first, so that the pattern for 0 is not the start of that for 1. */
-        const pattern pulse = symbol_pattern((symbol_shape){0, first.pulse, 0}, code.unit);
+        const pattern pulse = symbol_pattern((symbol_shape){0, first.pulse, 0}, unit_us);
         skipped = (pattern){skipped.chips << pulse.count | pulse.chips,
                             LESSER(skipped.count + pulse.count, (unsigned)MOST_PATTERN_CHIPS)};
         for (size_t bit = 0; bit < 2; bit++) {
-            code.shapes[bit] = (symbol_shape){code.shapes[bit].trail, code.shapes[bit].pulse, 0};
+            shapes[bit] = (symbol_shape){shapes[bit].trail, shapes[bit].pulse, 0};
         }
-    } else if (first.lead > code.unit / 2 && starts_at_pulse(sent, reset)) {
-        skipped = symbol_pattern((symbol_shape){0, first.pulse, first.trail}, code.unit);
+    } else if (first.lead > unit_us / 2 && starts_at_pulse(sent, reset)) {
+        skipped = symbol_pattern((symbol_shape){0, first.pulse, first.trail}, unit_us);
         line->note = "rtl_433 leaves out the first bit";
     }
-    add(line, "PCM,s=%.0f,l=%.0f", code.unit, code.unit);
+    add(line, "PCM,s=%.0f,l=%.0f", unit_us, unit_us);
     if (skipped.count > 0) {
         add_pattern(line, "preamble", skipped);
     }
-    add_pattern(line, "symbol_zero", symbol_pattern(code.shapes[invert], code.unit));
-    add_pattern(line, "symbol_one", symbol_pattern(code.shapes[!invert], code.unit));
+    add_pattern(line, "symbol_zero", symbol_pattern(shapes[invert], unit_us));
+    add_pattern(line, "symbol_one", symbol_pattern(shapes[!invert], unit_us));
 }
 
 flex_line flex_for_frame(const frame_sketch *sent, fobrx_modulation modulation, size_t bit_count,
@@ -175,23 +170,36 @@ flex_line flex_for_frame(const frame_sketch *sent, fobrx_modulation modulation, 
     const line_code *code = &sent->code;
     const bool fsk = modulation == FOBRX_MODULATION_FSK;
     const float reset = reset_us(sent);
+    const float unit_us = code_unit(code);
     bool invert = config->invert;
     size_t least_bits = bit_count;
     flex_line line = {0};
     add(&line, "n=fob,m=%s_", fsk ? "FSK" : "OOK");
-    if (code->coding == FOBRX_CODING_PWM) {
+    if (code->symbol_count > 2 || (code->coding == FOBRX_CODING_PIWM && fsk)) {
+        add(&line, "PCM,s=%.0f,l=%.0f", unit_us, unit_us);
+        line.note = "rtl_433 has no slicer for this code, and gives one bit for each unit of time";
+        least_bits = sent->count;
+    } else if (code->coding == FOBRX_CODING_PIWM) {
+        const float widths_us[2] = {code_shape(code, 0).pulse, code_shape(code, 1).pulse};
+        add(&line, "PIWM_DC,s=%.0f,l=%.0f,t=%.0f", widths_us[0], widths_us[1],
+            (widths_us[1] - widths_us[0]) / 2);
+        invert = !invert; /* to rtl_433 a short run is 1 */
+    } else if (code->coding == FOBRX_CODING_RZ) {
+        add(&line, "PCM,s=%.0f,l=%.1f", code->widths[HIGH][0], code->step);
+        line.note = "rtl_433 may give more zeros at the frame's end";
+    } else if (code->coding == FOBRX_CODING_PWM) {
         word_pwm(&line, sent, bit_count, reset, fsk);
         invert = !invert; /* to rtl_433 a short pulse is 1 */
     } else if (code->coding == FOBRX_CODING_PPM && !fsk) {
-        add(&line, "PPM,s=%.0f,l=%.0f", code->shapes[0].trail, code->shapes[1].trail);
+        add(&line, "PPM,s=%.0f,l=%.0f", code->widths[LOW][0], code->widths[LOW][1]);
         line.note = has_close_neighbour(sent, reset) ? NEIGHBOUR_NOTE : NULL;
     } else if (code->coding == FOBRX_CODING_NRZ) {
-        add(&line, "PCM,s=%.1f,l=%.1f", code->unit, code->unit);
+        add(&line, "PCM,s=%.1f,l=%.1f", unit_us, unit_us);
         line.note = "rtl_433 may give more or fewer zeros at the frame's ends";
         least_bits -= bit_count / 8;
     } else if (code->coding == FOBRX_CODING_MANCHESTER && sent->first_bit == 0 &&
                starts_at_pulse(sent, reset)) {
-        add(&line, "MC_ZEROBIT,s=%.0f,l=%.0f", code->unit, code->unit);
+        add(&line, "MC_ZEROBIT,s=%.0f,l=%.0f", unit_us, unit_us);
     } else {
         word_patterns(&line, sent, reset, invert);
         invert = false;

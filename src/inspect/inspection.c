@@ -36,7 +36,7 @@ static bool may_be_shown(const inspection *seen, const burst_summary *burst)
 
 void inspection_add_part(inspection *seen, const tap_burst *part, const segment *part_of)
 {
-    burst_summary *burst = queue_burst_of(&seen->queue, part, part_of);
+    burst_summary *burst = queue_burst_of(&seen->queue, part->id);
     if (!burst) {
         seen->out_of_memory = true;
         return;
@@ -52,9 +52,9 @@ void inspection_add_part(inspection *seen, const tap_burst *part, const segment 
     inspection_settle(seen, -INFINITY); /* makes room if the queue is full */
 }
 
-void inspection_add_record(inspection *seen, const json_t *record)
+void inspection_add_record(inspection *seen, const json_t *record, const record_origins *origins)
 {
-    seen->out_of_memory |= !record || !queue_add_record(&seen->queue, record);
+    seen->out_of_memory |= !record || !queue_add_record(&seen->queue, record, origins);
 }
 
 burst_box inspection_box_of(const inspection *seen, const burst_summary *burst)
@@ -122,7 +122,7 @@ void inspection_settle(inspection *seen, double settled_s)
             list_burst(seen, burst);
         }
         if (wanted && shows_better(burst, seen->shown)) {
-            trace_number_symbols(burst->view,
+            trace_number_symbols(&burst->view->symbols,
                                  burst->records ? burst->records : burst->earlier_records);
             burst_free(seen->shown);
             seen->shown = burst;

@@ -48,7 +48,7 @@ typedef struct {
 
 void inspection_add_tile(inspection *seen, const tap_tile *tile, const segment *part_of);
 void inspection_add_part(inspection *seen, const tap_burst *part, const segment *part_of);
-void inspection_add_record(inspection *seen, const json_t *record);
+void inspection_add_record(inspection *seen, const json_t *record, const record_origins *origins);
 
 /* Gives out the bursts that ended before this time; at the end of a segment, pass infinity. */
 void inspection_settle(inspection *seen, double settled_s);

@@ -3,6 +3,7 @@
 #define FOBRX_INSPECT_QUEUE_H
 
 #include "inspect/burst.h"
+#include "receiver/origins.h"
 
 enum {
     QUEUE_LENGTH = 64 /* more than the receiver has tracks, so some have always ended */
@@ -15,12 +16,12 @@ typedef struct {
     uint64_t given_out;
 } burst_queue;
 
-/* The burst that a part belongs to, which may be a new one. Null if memory ran out. The queue must
+/* The burst with this id, which may be a new one. Null if memory ran out. The queue must
  * not be full: see queue_take. */
-burst_summary *queue_burst_of(burst_queue *queue, const tap_burst *part, const segment *part_of);
+burst_summary *queue_burst_of(burst_queue *queue, uint64_t id);
 
 /* Adds a record to the bursts that carried it. False if memory ran out. */
-bool queue_add_record(burst_queue *queue, const json_t *record);
+bool queue_add_record(burst_queue *queue, const json_t *record, const record_origins *origins);
 
 /* The next burst that ended before `settled_s`, numbered and the caller's to free; or null. A full
  * queue always makes room. */

@@ -197,10 +197,14 @@ static void write_code(const text_page *page, const json_t *burst)
     }
     fputc('\n', stream);
     label(page, "line code");
-    fprintf(stream, "%s: 0 is ", text_at(code, "coding"));
-    write_shape(stream, json_object_get(code, "zero_us"));
-    fputs(", 1 is ", stream);
-    write_shape(stream, json_object_get(code, "one_us"));
+    const json_t *shapes = json_object_get(code, "symbols_us");
+    const bool either_level = strcmp(text_at(code, "coding"), "piwm") == 0;
+    fprintf(stream, "%s:", text_at(code, "coding"));
+    for (size_t symbol = 0; symbol < json_array_size(shapes); symbol++) {
+        fprintf(stream, "%s %zu is ", symbol > 0 ? "," : "", symbol);
+        write_shape(stream, json_array_get(shapes, symbol));
+        fputs(either_level ? " or low" : "", stream);
+    }
     fputs(" (us)\n", stream);
     label(page, "");
     const double frames = number_at(burst, "frames");

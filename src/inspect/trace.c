@@ -34,8 +34,8 @@ static void start_afresh(trace *view, double from_s)
 {
     view->shown = (time_range){from_s, from_s};
     view->column_s = FINEST_COLUMN_S;
-    view->symbol_count = 0;
-    view->flattened = view->lost_symbols = false;
+    view->symbols.count = 0;
+    view->flattened = view->symbols.lost = false;
     for (size_t channel = 0; channel < TRACE_CHANNELS; channel++) {
         for (size_t column = 0; column < TRACE_COLUMNS; column++) {
             view->columns[channel][column] = (extent){NAN, NAN};
@@ -108,9 +108,7 @@ static series band_series(const baseband *band, const segment *part_of, const fl
 static double unit_samples(const search_result *stages)
 {
     const soft_levels *levels = &stages->demod.levels;
-    const double cells =
-        stages->choice.evidence > 0 ? stages->choice.code.unit : levels->blur_cells;
-    return cells * levels->cell_samples / stages->band.step_samples;
+    return search_unit_cells(stages) * levels->cell_samples / stages->band.step_samples;
 }
 
 /* NaN where no carrier is on. `work` holds four arrays as long as the band. */
@@ -202,15 +200,16 @@ static void add_pulses(trace *view, const tap_burst *part, const segment *part_o
 
 static const frame *first_whole_frame(const tap_burst *part, size_t min_bits)
 {
-    const frame_list *list = &part->stages->frames[0];
+    const frame_list *list = &part->stages->frames;
     size_t longest = 0;
     for (const frame *next = list->frames; next < list->frames + list->count; next++) {
-        if (part_owns_frame(part, next) && !next->only_preamble) {
+        if (part_owns_frame(part, next)) {
             longest = GREATER(longest, next->count);
         }
     }
     for (const frame *next = list->frames; next < list->frames + list->count; next++) {
-        if (part_owns_frame(part, next) && !next->only_preamble && next->count >= min_bits &&
+        if (part_owns_frame(part, next) &&
+            next->count * code_symbol_bits(&next->code) >= min_bits &&
             (double)next->count >= WHOLE_FRAME_SHARE * (double)longest) {
             return next;
         }
@@ -276,7 +275,7 @@ bool trace_add_part(trace *view, const tap_burst *part, const segment *part_of,
     }
     view->has_frame |= whole != NULL;
     extend_to(view, range.to_s);
-    trace_add_symbols(view, part, part_of);
+    trace_add_symbols(&view->symbols, view->shown, part, part_of);
     if (stages->band.count > 0 && stages->agc.level) {
         return add_band(view, stages, part_of, range);
     }

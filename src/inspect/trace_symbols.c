@@ -1,64 +1,75 @@
-/* A trace's symbols: taken from the frames, then matched with the bits that were reported. */
+#include "inspect/trace_symbols.h"
+
 #include <string.h>
 
-#include "inspect/trace.h"
 #include "inspect/values.h"
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 
-/* The other value has a chance of one in a hundred. */
-static const float DOUBTFUL_NATS = 4.6F;
+/* Another value has a chance of one in a hundred. */
+static const float SURE_NATS = 4.6F;
 /* A frame that differs from a record in more of its bits than this is not one of its repeats. */
 static const double MOST_OUTVOTED_SHARE = 0.15;
 enum {
-    MOST_SHIFT = 2 * MOST_CARRIER_ZEROS /* between the start of a frame and that of its record */
+    MOST_SHIFT = 2 * MOST_EDGE_STEPS /* between the start of a frame and that of its record */
 };
 
-static size_t symbol_value(const frame *sent, size_t at)
+static bool is_doubtful(const symbol_odds *odds)
 {
-    return sent->odds[at].nats[1] > sent->odds[at].nats[0];
+    const size_t value = odds_value(odds);
+    bool doubtful = false;
+    for (size_t other = 0; other < MOST_SYMBOLS; other++) {
+        doubtful |= other != value && odds->nats[value] - odds->nats[other] < SURE_NATS;
+    }
+    return doubtful;
 }
 
 static trace_symbol make_symbol(const frame *sent, size_t at, const segment *part_of)
 {
-    const size_t value = symbol_value(sent, at);
-    const symbol_shape shape = sent->code.shapes[value];
+    const size_t value = odds_value(&sent->odds[at]);
+    const symbol_shape shape = code_shape(&sent->code, value);
     const time_range whole = {segment_time_s(part_of, sent->edges[at]),
                               segment_time_s(part_of, sent->edges[at + 1])};
     const double scale = range_length_s(whole) / shape_length(shape);
-    size_t bit = value ^ part_of->config->invert;
+    /* In PIWM every other symbol is a gap. */
+    const float pulse = sent->code.coding == FOBRX_CODING_PIWM && at % 2 == 1 ? 0 : shape.pulse;
+    size_t bit = value ^ (part_of->config->invert && sent->code.symbol_count == 2);
     if (part_of->config->coding == FOBRX_CODING_DIFF_MANCHESTER) {
-        bit ^= at > 0 ? symbol_value(sent, at - 1) : 1;
+        bit ^= at > 0 ? odds_value(&sent->odds[at - 1]) : 1;
     }
-    return (trace_symbol){.whole = whole,
-                          .pulse = {whole.from_s + shape.lead * scale,
-                                    whole.from_s + (shape.lead + shape.pulse) * scale},
-                          .number = NOT_A_BIT,
-                          .bit = (uint8_t)bit,
-                          .first = at == 0,
-                          .doubtful = fabsf(sent->odds[at].nats[1] - sent->odds[at].nats[0]) <
-                                      DOUBTFUL_NATS};
+    return (trace_symbol){
+        .whole = whole,
+        .pulse = {whole.from_s + shape.lead * scale, whole.from_s + (shape.lead + pulse) * scale},
+        .number = NOT_A_BIT,
+        .bit = (uint8_t)bit,
+        .first = at == 0,
+        .doubtful = is_doubtful(&sent->odds[at])};
 }
 
-void trace_add_symbols(trace *view, const tap_burst *part, const segment *part_of)
+void trace_add_symbols(trace_symbols *symbols, time_range shown, const tap_burst *part,
+                       const segment *part_of)
 {
-    for (size_t code = 0; code < MOST_CODES_PER_BURST; code++) {
-        const frame_list *list = &part->stages->frames[code];
-        for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
-            const time_range lasting = {segment_time_s(part_of, sent->start_sample),
-                                        segment_time_s(part_of, sent->end_sample)};
-            if (!part_owns_frame(part, sent) || !ranges_overlap(lasting, view->shown)) {
-                continue;
-            }
-            if (view->symbol_count + sent->count > TRACE_SYMBOLS) {
-                view->lost_symbols = true;
-                return;
-            }
-            /* Those out of view too, since the frame is matched as a whole. */
-            for (size_t at = 0; at < sent->count; at++) {
-                view->symbols[view->symbol_count++] = make_symbol(sent, at, part_of);
-            }
+    const frame_list *list = &part->stages->frames;
+    for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
+        const time_range lasting = {segment_time_s(part_of, sent->start_sample),
+                                    segment_time_s(part_of, sent->end_sample)};
+        if (!part_owns_frame(part, sent) || !ranges_overlap(lasting, shown)) {
+            continue;
+        }
+        if (symbols->count + sent->count > TRACE_SYMBOLS) {
+            symbols->lost = true;
+            return;
+        }
+        /* Those out of view too, since the frame is matched as a whole. */
+        for (size_t at = 0; at < sent->count; at++) {
+            symbols->at[symbols->count++] = make_symbol(sent, at, part_of);
         }
     }
+}
+
+static const char *digits_of(const json_t *record)
+{
+    return text_at(record, *text_at(record, "symbols") ? "symbols" : "bits");
 }
 
 typedef struct {
@@ -70,7 +81,7 @@ typedef struct {
 
 static void try_record(const trace_symbol *symbols, long count, const json_t *record, match *best)
 {
-    const char *bits = text_at(record, "bits");
+    const char *bits = digits_of(record);
     const long bit_count = (long)strlen(bits);
     /* The likeliest shifts first, so that they win a tie. A cut-off frame lacks its start. */
     for (long tried = 0; tried <= 2L * MOST_SHIFT + 1; tried++) {
@@ -80,7 +91,7 @@ static void try_record(const trace_symbol *symbols, long count, const json_t *re
         long same = 0;
         long different = 0;
         for (long at = GREATER(-shift, 0); at < count && at + shift < bit_count; at++) {
-            *(symbols[at].bit == (bits[at + shift] == '1') ? &same : &different) += 1;
+            *(symbols[at].bit == bits[at + shift] - '0' ? &same : &different) += 1;
         }
         if (same - different > best->score && 2 * same > count &&
             (double)different <= MOST_OUTVOTED_SHARE * (double)(same + different)) {
@@ -102,21 +113,21 @@ static const json_t *number_frame(trace_symbol *symbols, long count, const json_
             try_record(symbols, count, record, &best);
         }
     }
-    const char *bits = text_at(best.record, "bits");
+    const char *bits = digits_of(best.record);
     for (long at = GREATER(-best.shift, 0); at < count && at + best.shift < best.bit_count; at++) {
         symbols[at].number = (int)(at + best.shift);
-        symbols[at].doubtful |= symbols[at].bit != (bits[at + best.shift] == '1');
+        symbols[at].doubtful |= symbols[at].bit != bits[at + best.shift] - '0';
     }
     return best.record;
 }
 
-void trace_number_symbols(trace *view, const json_t *records)
+void trace_number_symbols(trace_symbols *symbols, const json_t *records)
 {
-    for (size_t first = 0, end = 1; first < view->symbol_count; first = end++) {
-        while (end < view->symbol_count && !view->symbols[end].first) {
+    for (size_t first = 0, end = 1; first < symbols->count; first = end++) {
+        while (end < symbols->count && !symbols->at[end].first) {
             end++;
         }
-        const json_t *record = number_frame(view->symbols + first, (long)(end - first), records);
-        view->record = view->record ? view->record : record;
+        const json_t *record = number_frame(symbols->at + first, (long)(end - first), records);
+        symbols->record = symbols->record ? symbols->record : record;
     }
 }

@@ -159,8 +159,8 @@ static size_t index_of(const baseband *band, double input_sample)
                            (double)band->count - 1);
 }
 
-float flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
-                        double last_sample, scratch *pool)
+settled_level flatten_measure(const flattening *agc, const soft_levels *levels, double first_sample,
+                              double last_sample, scratch *pool)
 {
     const span_list *pulses = &levels->pulses;
     float *tracked = TAKE(pool, float, pulses->count);
@@ -173,7 +173,7 @@ float flatten_remeasure(flattening *agc, const soft_levels *levels, double first
         }
     }
     if (count == 0) {
-        return 1;
+        return (settled_level){1, agc->spike_db};
     }
     const float settled = vector_quantile(tracked, count, 0.1);
     /* A preamble may come before the first frame. */
@@ -181,6 +181,6 @@ float flatten_remeasure(flattening *agc, const soft_levels *levels, double first
         index_of(&agc->flat, fmin(levels_sample(levels, pulses->spans[0].start), first_sample));
     const size_t to = index_of(&agc->flat, first_sample + SPIKE_WITHIN_S * agc->flat.rate_hz *
                                                               agc->flat.step_samples);
-    agc->spike_db = fmax(amplitude_db(vector_peak(agc->level + from, to - from + 1) / settled), 0);
-    return settled / agc->flat_level;
+    const float peak = vector_peak(agc->level + from, to - from + 1);
+    return (settled_level){settled / agc->flat_level, fmax(amplitude_db(peak / settled), 0)};
 }

@@ -20,10 +20,13 @@ typedef struct {
 
 bool flatten_burst(const baseband *band, flattening *result, scratch *pool);
 
-/* Takes the spike from the frames that were read in `flat`, between two input samples. Until then,
- * noise under a changing gain may have passed for carrier. Returns their settled level over
- * `flat_level`. */
-float flatten_remeasure(flattening *agc, const soft_levels *levels, double first_sample,
-                        double last_sample, scratch *pool);
+typedef struct {
+    float gain; /* over `flat_level` */
+    double spike_db;
+} settled_level;
+
+/* Measures the frames that were read in `flat`, between two input samples. */
+settled_level flatten_measure(const flattening *agc, const soft_levels *levels, double first_sample,
+                              double last_sample, scratch *pool);
 
 #endif

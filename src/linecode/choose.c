@@ -1,247 +1,329 @@
 #include "linecode/choose.h"
 
-#include "linecode/square.h"
+#include "linecode/fit.h"
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 
 enum {
-    INNER_PREAMBLE_PULSES = 18,
-    /* In NRZ, further equal bits cost nothing: the end of a long run is hard to guess without a
-     * code too. Zeros must go on for longer, since clicks have long gaps as well. */
-    SURPRISING_ONES = 4,
-    SURPRISING_ZEROS = 10,
-    MONOTONOUS_NRZ_PERIOD = 6,
-    PREAMBLE_NRZ_PERIOD = 4, /* on a grid that is too fine, a square wave has up to this period */
-    FEWEST_RUNS_PER_ODD = 8
+    MOST_CANDIDATES = 3 * MOST_PROPOSALS,
+    MOST_FITS = 3,
+    FEWEST_LEFT_PULSES = 8
 };
-/* One symbol over and over is more often a beat or a hum than a code. */
-static const float MONOTONOUS_SHARE = 0.35F;
-static const float UNUSUAL_SHARE = 0.95F;
-/* A symbol this many steps off its model on average is worth decoding again. */
-static const float REFIT_STEPS = 0.2F;
-/* The simpler explanation must be this much better before a later proposal displaces it. */
-static const float DISPLACE_NATS = 1;
 
-size_t path_frame_length(const trellis *decoded, size_t first)
+typedef struct {
+    score_context scoring;
+    code_constraints constraints;
+    scratch *pool;
+    path_edge *traced; /* room for the longest path */
+    decoding *candidates;
+    size_t count;
+} chooser;
+
+/* Keeps the path and the frames, and gives the rest of the memory back. */
+static bool decode(const chooser *self, const line_code *code, const lattice *clock,
+                   decoding *result)
 {
-    size_t end = first + 1;
-    while (end < decoded->path_count && !decoded->path[end].first) {
-        end++;
+    const lattice *edges = self->scoring.edges;
+    const scratch_mark mark = self->pool->top;
+    grammar rules;
+    trellis swept;
+    trellis_path path = {self->traced, 0};
+    grammar_compile(code, edges, &rules);
+    if (!trellis_sweep(clock, &rules, &swept, self->pool)) {
+        return false;
     }
-    return end - first;
+    trellis_trace(clock, &rules, &swept, &path);
+    self->pool->top = mark;
+    *result =
+        (decoding){.code = *code, .path = {TAKE(self->pool, path_edge, path.count), path.count}};
+    path_edge *kept = result->path.edges;
+    for (size_t at = 0; kept && at < path.count; at++) {
+        kept[at] = path.edges[at];
+        kept[at].cell = edges->edges[at % 2 == 0].cells[kept[at].index];
+    }
+    return kept && score_decoding(&self->scoring, &rules, result, self->pool);
 }
 
-/* For how many symbols the first `period` of them go on repeating. */
-static size_t periodic_length(const path_symbol *symbols, size_t count, size_t period)
+/* The furthest that a width has moved, in units of the jitter. */
+static float change(const line_code *old, const line_code *fitted)
 {
-    size_t at = LESSER(period, count);
-    while (at < count && symbols[at].bit == symbols[at - period].bit) {
-        at++;
+    float most =
+        fmaxf(fabsf(fitted->jitter - old->jitter) * 2, 8 * fabsf(fitted->step - old->step));
+    for (size_t at = 0; at < MOST_SYMBOLS; at++) {
+        most = fmaxf(most, fmaxf(fabsf(fitted->widths[LOW][at] - old->widths[LOW][at]),
+                                 fabsf(fitted->widths[HIGH][at] - old->widths[HIGH][at])));
     }
-    return at;
+    return most / fitted->jitter;
 }
 
-/* One symbol throughout, or in NRZ one short pattern. */
-static bool is_monotonous(bool nrz, const path_symbol *symbols, size_t count)
+/* Fits the code to its own frames, for as long as that changes it. */
+static void refine(const chooser *self, decoding *tried)
 {
-    for (size_t period = 1; period <= (nrz ? MONOTONOUS_NRZ_PERIOD : 1); period++) {
-        if (periodic_length(symbols, count, period) == count) {
+    for (int pass = 0; pass < MOST_FITS && tried->frame_count > 0; pass++) {
+        const line_code fitted =
+            fit_code(tried, self->scoring.edges, self->constraints.unit_cells > 0);
+        if (!propose_allows(&fitted, self->constraints)) {
+            tried->frame_count = 0;
+            tried->score = 0;
+            return;
+        }
+        if ((pass > 0 || !self->scoring.edges->clear) && change(&tried->code, &fitted) < 0.3F) {
+            return;
+        }
+        lattice clock = *self->scoring.edges;
+        decoding next;
+        if ((fitted.step > 0 && self->scoring.edges->clear &&
+             !fit_clock(tried, &fitted, self->scoring.edges, &clock, self->pool)) ||
+            !decode(self, &fitted, &clock, &next)) {
+            return;
+        }
+        *tried = next;
+    }
+}
+
+static bool is_known(const chooser *self, const line_code *code)
+{
+    for (const decoding *old = self->candidates; old < self->candidates + self->count; old++) {
+        if (propose_is_same(&old->code, code)) {
             return true;
         }
     }
     return false;
 }
 
-/* Runs of even lengths only: a code of twice the unit, whose preamble would pass for data here. */
-static bool is_doubled(bool nrz, const path_symbol *symbols, size_t count)
-{
-    size_t runs = 0;
-    size_t odd_runs = 0;
-    for (size_t at = 1, start = 0; at < count; at++) {
-        const bool same = symbols[at].bit == symbols[at - 1].bit;
-        if (nrz && !same) {
-            runs++;
-            odd_runs += (at - start) % 2;
-            start = at;
-        } else if (!nrz) {
-            runs += 1 + same;
-            odd_runs += same ? 2 : 0;
-        }
-    }
-    return odd_runs * FEWEST_RUNS_PER_ODD < runs;
-}
-
-static float long_run_refund_nats(const path_symbol *symbols, size_t count)
-{
-    float refund = 0;
-    for (size_t at = 1, run = 1; at < count; at++) {
-        run = symbols[at].bit == symbols[at - 1].bit ? run + 1 : 1;
-        const size_t surprising = symbols[at].bit ? SURPRISING_ONES : SURPRISING_ZEROS;
-        refund += run > surprising ? BIT_NATS : 0;
-    }
-    return refund;
-}
-
-/* The length of the preamble that NRZ symbols start with, or 0. */
-static size_t nrz_preamble_length(const path_symbol *symbols, size_t count)
-{
-    const size_t run = periodic_length(symbols, count, 1);
-    for (size_t period = run + 1; period <= PREAMBLE_NRZ_PERIOD; period++) {
-        const size_t length = periodic_length(symbols, count, period);
-        if (length >= period * PREAMBLE_PULSES) {
-            return length;
-        }
-    }
-    return 0;
-}
-
-path_worth path_evidence(const line_code *code, const path_symbol *symbols, size_t count)
-{
-    const bool nrz = code->coding == FOBRX_CODING_NRZ;
-    /* Jitter can split one square wave into two symbols that are all but the same. */
-    const bool alike = !code_is_gridded(code) && shape_is_square(code->shapes[0]) &&
-                       shape_is_square(code->shapes[1]) &&
-                       shape_length(code->shapes[1]) < 1.3F * shape_length(code->shapes[0]);
-    /* In PWM of a constant period, a square symbol is a bit like any other. */
-    const bool squares_are_preamble =
-        alike || code->coding != FOBRX_CODING_PWM || !code_keeps_period(code);
-    const bool monotonous = is_monotonous(nrz, symbols, count) ||
-                            (code_is_gridded(code) && is_doubled(nrz, symbols, count));
-    const float refund = nrz && !monotonous ? long_run_refund_nats(symbols, count) : 0;
-    float whole[2] = {refund, refund};
-    float data[2] = {refund, refund};
-    size_t preamble_symbols = 0;
-
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        float stretch[2] = {0, 0};
-        const size_t nrz_preamble = nrz ? nrz_preamble_length(symbols + start, count - start) : 0;
-        for (end = start;
-             end == start || end < start + nrz_preamble ||
-             (end < count && (alike || (symbols[end].bit != symbols[end - 1].bit) == nrz));
-             end++) {
-            stretch[0] += symbols[end].by_likelihood;
-            stretch[1] += symbols[end].by_timing;
-        }
-        const size_t length = end - start;
-        /* Further into a Manchester frame, a byte or two of equal bits are just data. */
-        const size_t least = code->coding == FOBRX_CODING_MANCHESTER && start > 1
-                                 ? INNER_PREAMBLE_PULSES
-                                 : PREAMBLE_PULSES;
-        const bool preamble = nrz ? nrz_preamble > 0
-                                  : length >= least && squares_are_preamble &&
-                                        shape_is_square(code->shapes[symbols[start].bit]);
-
-        for (size_t measure = 0; measure < 2; measure++) {
-            whole[measure] += stretch[measure];
-            data[measure] +=
-                fminf(stretch[measure], stretch[measure] * (preamble     ? 0
-                                                            : monotonous ? MONOTONOUS_SHARE
-                                                                         : 1));
-        }
-        preamble_symbols += preamble ? length : 0;
-    }
-    return (path_worth){fminf(whole[0], whole[1]), fminf(data[0], data[1]), preamble_symbols};
-}
-
-static code_choice judge(const soft_levels *levels, const line_code *code, const trellis *decoded)
-{
-    code_choice choice = {.code = *code};
-    const span_list *pulses = &levels->pulses;
-    size_t pulse = 0;
-    size_t inside = 0;
-    size_t preamble = 0;
-    for (size_t first = 0, count = 0; first < decoded->path_count; first += count) {
-        count = path_frame_length(decoded, first);
-        const float evidence =
-            path_evidence(code, decoded->path + first, count).data_nats - FRAME_COST_NATS;
-        if (evidence <= 0) {
-            continue;
-        }
-        const size_t inside_before = inside;
-        const float start = decoded->grid.cells[decoded->path[first].start];
-        const float end = decoded->grid.cells[decoded->path[first + count - 1].end];
-        for (; pulse < pulses->count && pulses->spans[pulse].start < end; pulse++) {
-            inside += pulses->spans[pulse].end > start;
-            preamble += pulses->spans[pulse].end <= start && in_square_wave(pulses, pulse);
-        }
-        /* In noise, PWM of two near widths reads a preamble's jitter as bits. */
-        const size_t own = inside - inside_before;
-        const float preamble_share = code->coding == FOBRX_CODING_PWM
-                                         ? square_wave_share(pulses->spans + pulse - own, own)
-                                         : 0;
-        choice.evidence += evidence * (1 - preamble_share);
-    }
-    /* Most PWM keeps its bit period, so one that does not loses a tie. */
-    if (code->coding == FOBRX_CODING_PWM && !code_keeps_period(code)) {
-        choice.evidence *= UNUSUAL_SHARE;
-    }
-    choice.explained = (float)inside / (float)GREATER(pulses->count - preamble, 1);
-    return choice;
-}
-
-/* Sets each symbol's length to its mean on the path. Returns the largest change in steps. */
-static float refit(line_code *code, const trellis *decoded)
-{
-    float cells[2] = {0, 0};
-    float counts[2] = {0, 0};
-    for (size_t at = 0; at + 1 < decoded->path_count; at++) {
-        const path_symbol *symbol = &decoded->path[at];
-        if (!symbol->first && !symbol[1].first) {
-            cells[symbol->bit] +=
-                decoded->grid.cells[symbol->end] - decoded->grid.cells[symbol->start];
-            counts[symbol->bit]++;
-        }
-    }
-    if (counts[0] + counts[1] < 8) {
-        return 0;
-    }
-    /* Slips fall between symbols, so they tell the clock, and not which symbol was long. */
-    const float factor = (cells[0] + cells[1]) / (counts[0] * shape_length(code->shapes[0]) +
-                                                  counts[1] * shape_length(code->shapes[1]));
-    *code = code_scaled(*code, factor);
-    return fabsf(factor - 1) * fmaxf((float)decoded->symbols[1].steps, 3 * GRID_STEPS_PER_UNIT);
-}
-
-/* Decodes with one code, after fitting its lengths to the signal. */
-static code_choice choose_given(const soft_levels *levels, line_code code, bool fixed_unit,
-                                trellis *decoded, scratch *pool)
-{
-    const scratch_mark mark = pool->top;
-    for (int pass = 0; trellis_decode(levels, &code, decoded, pool); pass++) {
-        const code_choice choice = judge(levels, &code, decoded);
-        if (pass == 2 || fixed_unit || choice.evidence == 0 ||
-            refit(&code, decoded) < REFIT_STEPS) {
-            return choice;
-        }
-        pool->top = mark;
-    }
-    return (code_choice){0};
-}
-
-code_choice choose_code(const soft_levels *levels, const span_list *proposing,
-                        code_constraints constraints, trellis *decoded, scratch *pool)
+static void try_proposals(chooser *self, const span_list *pulses)
 {
     line_code codes[MOST_PROPOSALS];
-    const size_t count = propose_codes(proposing, levels->blur_cells, constraints, codes);
-    float evidence[FOBRX_CODING_SLOT + 1] = {0};
-    code_choice best = {0};
+    const size_t count = propose_codes(pulses, self->scoring.edges->levels->blur_cells,
+                                       self->scoring.edges->clear, self->constraints, codes);
+    const size_t first = self->count;
+    float best = 0;
     for (size_t at = 0; at < count; at++) {
-        const scratch_mark mark = pool->top;
-        trellis tried;
-        const code_choice choice =
-            choose_given(levels, codes[at], constraints.unit_cells > 0, &tried, pool);
-        evidence[codes[at].coding] = fmaxf(evidence[codes[at].coding], choice.evidence);
-        if (choice_merit(&choice) > choice_merit(&best) + DISPLACE_NATS) {
-            best = choice;
-            *decoded = tried;
-        } else {
-            pool->top = mark;
+        decoding *tried = &self->candidates[self->count];
+        if (!is_known(self, &codes[at]) && decode(self, &codes[at], self->scoring.edges, tried)) {
+            best = fmaxf(best, tried->score);
+            self->count++;
         }
     }
-    for (size_t coding = 0; coding < COUNT_OF(evidence); coding++) {
-        if (coding != best.code.coding && evidence[coding] > best.runner_up_evidence) {
-            best.runner_up = (fobrx_coding)coding;
-            best.runner_up_evidence = evidence[coding];
+    /* Faint levels are costly to decode, so there the hopeless are left as they are. */
+    for (decoding *tried = self->candidates + first; tried < self->candidates + self->count;
+         tried++) {
+        if (self->scoring.edges->clear || (tried->score > 0 && tried->score + FRAME_NATS >= best)) {
+            refine(self, tried);
+        }
+    }
+}
+
+static const path_frame *frames_ending_after(const decoding *decoded, float cell)
+{
+    size_t first = 0;
+    for (size_t beyond = decoded->frame_count; first < beyond;) {
+        const size_t middle = (first + beyond) / 2;
+        if (decoded->frames[middle].end > cell) {
+            beyond = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    return decoded->frames + first;
+}
+
+/* The score of the frames that lie at least partly between two cells. */
+static float score_within(const decoding *decoded, float start, float end, bool whole_only)
+{
+    float score = 0;
+    for (const path_frame *frame = frames_ending_after(decoded, start);
+         frame < decoded->frames + decoded->frame_count && frame->start < end; frame++) {
+        score += whole_only && frame->lost_pulses > 0 ? 0 : frame->score;
+    }
+    return score;
+}
+
+/* A rare width is a sync wherever a code without it finds whole frames. */
+static void yield_to_fewer_symbols(const chooser *self, decoding *many)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < many->frame_count; at++) {
+        const path_frame frame = many->frames[at];
+        bool yields = false;
+        for (const decoding *few = self->candidates;
+             frame.rare_nats > 0 && few < self->candidates + self->count; few++) {
+            const float score = few->code.symbol_count < many->code.symbol_count &&
+                                        few->code.step == 0 && few->code.coding != FOBRX_CODING_PIWM
+                                    ? score_within(few, frame.start, frame.end, true)
+                                    : 0;
+            yields |= score > 0 && score > frame.score - frame.rare_nats;
+        }
+        many->score -= yields ? frame.score : 0;
+        many->frames[kept] = frame;
+        kept += !yields;
+    }
+    many->frame_count = kept;
+}
+
+/* Up to MOST_CODES candidates, each having the frames that those before it leave room for. */
+typedef struct {
+    const decoding *members[MOST_CODES];
+    size_t count;
+    float score;
+} mixture;
+
+static bool has_room(const mixture *mix, size_t members, float start, float end)
+{
+    for (size_t at = 0; at < members; at++) {
+        /* A frame that has earned nothing is in no other's way. */
+        if (score_within(mix->members[at], start, end, false) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static float added_nats(const mixture *mix, const decoding *next)
+{
+    float nats = -score_code_nats(&next->code) - 2 * FRAME_NATS;
+    for (const path_frame *frame = next->frames; frame < next->frames + next->frame_count;
+         frame++) {
+        nats += has_room(mix, mix->count, frame->start, frame->end) ? frame->score : 0;
+    }
+    return nats;
+}
+
+static mixture mix_around(const chooser *self, const decoding *main)
+{
+    mixture mix = {{main}, 1, main->score};
+    while (self->scoring.edges->clear && mix.count < MOST_CODES) {
+        float best = 0;
+        for (const decoding *next = self->candidates; next < self->candidates + self->count;
+             next++) {
+            const float nats = next->score > best ? added_nats(&mix, next) : 0;
+            if (nats > best) {
+                best = nats;
+                mix.members[mix.count] = next;
+            }
+        }
+        if (best == 0) {
+            break;
+        }
+        mix.score += best;
+        mix.count++;
+    }
+    return mix;
+}
+
+/* NRZ can spell anything, so it leaves nothing over that would point to a second code. */
+static mixture best_mixture(const chooser *self, bool counted_too)
+{
+    mixture best = {0};
+    for (const decoding *main = self->candidates; main < self->candidates + self->count; main++) {
+        if (main->score > 0 && (counted_too || main->code.step == 0)) {
+            const mixture mix =
+                counted_too ? mix_around(self, main) : (mixture){{main}, 1, main->score};
+            const bool ties = best.count > 0 && fabsf(mix.score - best.score) < FRAME_NATS &&
+                              mix.count > 1 && best.count > 1;
+            best =
+                (ties ? main->score > best.members[0]->score : mix.score > best.score) ? mix : best;
         }
     }
     return best;
+}
+
+static size_t pulses_outside(const mixture *mix, const span_list *pulses, span *left)
+{
+    size_t count = 0;
+    for (const span *pulse = pulses->spans; pulse < pulses->spans + pulses->count; pulse++) {
+        if (has_room(mix, mix->count, pulse->start, pulse->end)) {
+            left[count++] = *pulse;
+        }
+    }
+    return count;
+}
+
+static void try_leftovers(chooser *self, span *left)
+{
+    const span_list *pulses = self->scoring.pulses;
+    mixture mix = best_mixture(self, false);
+    size_t count = pulses->count;
+    while (mix.count > 0 && self->count + MOST_PROPOSALS <= MOST_CANDIDATES) {
+        const span_list rest = {left, pulses_outside(&mix, pulses, left)};
+        if (rest.count < FEWEST_LEFT_PULSES || rest.count == count) {
+            return;
+        }
+        count = rest.count;
+        try_proposals(self, &rest);
+        mix = mix_around(self, mix.members[0]);
+    }
+}
+
+/* The best reading whose main code is none of the chosen ones. */
+static void find_runner_up(const chooser *self, const mixture *chosen, code_choice *choice)
+{
+    for (const decoding *rival = self->candidates; rival < self->candidates + self->count;
+         rival++) {
+        bool other = rival->score > choice->runner_up_score;
+        for (size_t at = 0; other && at < chosen->count; at++) {
+            other = !code_resembles(&rival->code, &chosen->members[at]->code);
+        }
+        if (other) {
+            choice->runner_up = rival->code.coding;
+            choice->runner_up_score = rival->score;
+        }
+    }
+}
+
+/* A later code's frame displaces one that has earned nothing. */
+static bool take_frames(const mixture *mix, size_t member, code_choice *choice, scratch *pool)
+{
+    const decoding *all = mix->members[member];
+    decoding *own = &choice->codes[member];
+    *own = *all;
+    own->frames = TAKE(pool, path_frame, all->frame_count);
+    own->frame_count = 0;
+    for (const path_frame *frame = all->frames;
+         own->frames && frame < all->frames + all->frame_count; frame++) {
+        if (has_room(mix, frame->score > 0 ? member : mix->count, frame->start, frame->end) &&
+            (frame->score > 0 || member == 0)) {
+            own->frames[own->frame_count++] = *frame;
+        }
+    }
+    return own->frames != NULL;
+}
+
+code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
+                         code_constraints constraints, scratch *pool)
+{
+    lattice *edges = TAKE(pool, lattice, 1);
+    if (!edges || !lattice_build(levels, pulses, edges, pool)) {
+        return (code_choice){0};
+    }
+    chooser self = {.scoring = {edges, pulses, constraints.least_bits},
+                    .constraints = constraints,
+                    .pool = pool,
+                    .traced =
+                        TAKE(pool, path_edge, edges->edges[LOW].count + edges->edges[HIGH].count),
+                    .candidates = TAKE(pool, decoding, MOST_CANDIDATES)};
+    span *left = TAKE(pool, span, pulses->count);
+    if (pool->failed) {
+        return (code_choice){0};
+    }
+    try_proposals(&self, pulses);
+    if (edges->clear) {
+        try_leftovers(&self, left);
+    }
+    for (size_t at = 0; at < self.count; at++) {
+        yield_to_fewer_symbols(&self, &self.candidates[at]);
+    }
+    const mixture chosen = best_mixture(&self, true);
+    code_choice choice = {.score = chosen.score, .edges = edges, .code_count = chosen.count};
+    for (size_t at = 0; at < chosen.count; at++) {
+        if (!take_frames(&chosen, at, &choice, pool)) {
+            return (code_choice){0};
+        }
+    }
+    find_runner_up(&self, &chosen, &choice);
+    const span_list rest = {left, pulses_outside(&chosen, pulses, left)};
+    const size_t unexplained = clusters_count_varied(&rest);
+    choice.explained = (float)(pulses->count - rest.count) /
+                       (float)GREATER(pulses->count - rest.count + unexplained, 1);
+    return choice;
 }

@@ -2,11 +2,11 @@
 
 #include <complex.h>
 
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 
 /* Longer runs say little until the unit is known well. */
 static const float MOST_UNITS = 8;
-static const float FIT_UNITS = 0.3F;
 /* Any widths fit a fine enough grid, so each unit that a width takes costs this much of its fit. */
 static const float COST_PER_UNIT = 0.12F;
 static const float MOST_BIAS_UNITS = 0.6F;
@@ -14,11 +14,8 @@ static const float STRETCH_UNITS = 48;
 enum {
     SHARPEN_STEPS = 12, /* either side, each of half a turn over a stretch */
     REFITS = 3,
-    MOST_UNITS_PER_PAIR = 5,
-    LOCAL_REACH_PULSES = 10
+    MOST_UNITS_PER_PAIR = 5
 };
-/* The local unit leans on the burst's as if that had been measured on this many units. */
-static const float LOCAL_PRIOR_UNITS = 6;
 
 typedef struct {
     float units;
@@ -33,7 +30,7 @@ static fitted fit(float width, float unit)
 
 static bool fits(fitted run)
 {
-    return run.units <= MOST_UNITS && fabsf(run.error) < FIT_UNITS;
+    return run.units <= MOST_UNITS && fabsf(run.error) < GRID_FIT_UNITS;
 }
 
 /* A pulse and its gap together are free of bias, so they give the unit; the rest is the bias. */
@@ -45,12 +42,12 @@ static float refit(const pair_set *pairs, bool unit_is_known, chip_clock *clock)
     float score = 0;
     clock->on_grid = clock->within_two = 0;
     for (size_t at = 0; at < pairs->count; at++) {
-        const fitted pulse = fit(pairs->pulses[at] - clock->bias, clock->unit);
-        const fitted gap = fit(pairs->gaps[at] + clock->bias, clock->unit);
+        const fitted pulse = fit(pairs->widths[HIGH][at] - clock->bias, clock->unit);
+        const fitted gap = fit(pairs->widths[LOW][at] + clock->bias, clock->unit);
         const float worst = LESSER(GREATER(fabsf(pulse.error), fabsf(gap.error)), 0.5F);
         score += 2 - 6 * worst - COST_PER_UNIT * LESSER(pulse.units + gap.units, MOST_UNITS);
         if (fits(pulse) && fits(gap)) {
-            widths += pairs->pulses[at] + pairs->gaps[at];
+            widths += pairs->widths[HIGH][at] + pairs->widths[LOW][at];
             units += pulse.units + gap.units;
             bias_units += (pulse.error - gap.error) / 2;
             clock->on_grid++;
@@ -139,30 +136,4 @@ float clock_sharpen(const span_list *pulses, float unit)
         }
     }
     return best;
-}
-
-float clock_local_unit(const span_list *pulses, size_t pulse, float unit, float bias)
-{
-    float widths = LOCAL_PRIOR_UNITS * unit;
-    float units = LOCAL_PRIOR_UNITS;
-    /* Outwards from the pulse, stopping at a gap between frames: each frame drifts afresh. */
-    for (long direction = -1; direction <= 1; direction += 2) {
-        for (long step = direction > 0 ? 0 : 1; step <= LOCAL_REACH_PULSES; step++) {
-            const long at = (long)pulse + direction * step;
-            if (at < 0 || at + 1 >= (long)pulses->count) {
-                break;
-            }
-            const span *two = pulses->spans + at;
-            const fitted high = fit(two[0].end - two[0].start - bias, unit);
-            const fitted low = fit(two[1].start - two[0].end + bias, unit);
-            if (low.units > 5 * MOST_UNITS) {
-                break;
-            }
-            if (fits(high) && fits(low) && high.units + low.units <= MOST_UNITS) {
-                widths += two[1].start - two[0].start;
-                units += high.units + low.units;
-            }
-        }
-    }
-    return widths / units;
 }

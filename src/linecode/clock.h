@@ -1,4 +1,4 @@
-/* Recovers the clock of a code whose edges fall on a grid: its unit, its on/off bias, its drift. */
+/* Recovers the clock of a code whose edges fall on a grid: its unit and its on/off bias. */
 #ifndef FOBRX_LINECODE_CLOCK_H
 #define FOBRX_LINECODE_CLOCK_H
 
@@ -17,8 +17,5 @@ chip_clock clock_recover(const pair_set *pairs, float known_unit);
 /* The unit near `unit` whose grid the edges keep to best. Noise moves each width a lot, and leaves
  * the grid where it is. */
 float clock_sharpen(const span_list *pulses, float unit);
-
-/* The unit as measured on the pulses around `pulse`, for a clock that drifts. */
-float clock_local_unit(const span_list *pulses, size_t pulse, float unit, float bias);
 
 #endif

@@ -1,52 +1,62 @@
 #include "linecode/clusters.h"
 
-#include "linecode/square.h"
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 
-/* RC clocks and slicers move a width by this share of itself, or of the whole pair. */
-static const float WIDTH_SPREAD = 0.15F;
-static const float PAIR_SPREAD = 0.05F;
 /* No code's data has a pulse and gap this unlike: it is a sync, or the end of a frame. */
 static const float MOST_RATIO = 20;
+/* Around a cluster lies a fringe this much wider, which would else be the next cluster. */
+static const float FRINGE = 1.4F;
 enum {
     SEEDS = 24,
-    SHIFTS = 2
+    SHIFTS = 2,
+    KEPT_EQUAL_PAIRS = 3
 };
 
-static float reach(float width, float other, float jitter)
-{
-    const float spread =
-        GREATER(WIDTH_SPREAD * width, LESSER(PAIR_SPREAD * (width + other), 0.3F * width));
-    return GREATER(spread, jitter);
-}
+/* How far a member may lie from a cluster, by level. */
+typedef struct {
+    float reach[2];
+} extent;
 
-VECTORISED static int count_near(const float *restrict pulses, const float *restrict gaps,
-                                 size_t count, float pulse, float gap, float jitter)
+/* `level` is the only one that counts, unless `grain` is 0. */
+typedef struct {
+    size_t level;
+    float grain;
+} metric;
+
+static extent extent_of(const pair_set *pairs, metric by, cluster around)
 {
-    const float pulse_reach = reach(pulse, gap, jitter);
-    const float gap_reach = reach(gap, pulse, jitter);
-    int near = 0;
-    for (size_t at = 0; at < count; at++) {
-        near += (fabsf(pulses[at] - pulse) <= pulse_reach) & (fabsf(gaps[at] - gap) <= gap_reach);
+    const float widths[2] = {around.gap, around.pulse};
+    extent allowed;
+    for (size_t level = 0; level < 2; level++) {
+        /* A short run is moved by the clock of the whole pair. */
+        const float paired = CLUSTER_SHARE * CLAMPED((around.pulse + around.gap) / 3, widths[level],
+                                                     2 * widths[level]);
+        const float alone = level == by.level
+                                ? GRID_FIT_UNITS * by.grain + CLUSTER_SHARE / 10 * widths[level]
+                                : INFINITY;
+        allowed.reach[level] = GREATER(by.grain > 0 ? alone : paired, pairs->jitter);
     }
-    return near;
+    return allowed;
 }
 
-size_t clusters_near(const pair_set *pairs, float pulse, float gap)
+static inline bool is_within(const pair_set *pairs, size_t at, cluster around, extent allowed)
 {
-    return (size_t)count_near(pairs->pulses, pairs->gaps, pairs->count, pulse, gap, pairs->jitter);
+    return (fabsf(pairs->widths[HIGH][at] - around.pulse) <= allowed.reach[HIGH]) &
+           (fabsf(pairs->widths[LOW][at] - around.gap) <= allowed.reach[LOW]);
 }
 
-static bool within(const pair_set *left, size_t at, cluster around, float widening)
+VECTORISED static size_t count_within(const pair_set *pairs, cluster around, extent allowed)
 {
-    return fabsf(left->pulses[at] - around.pulse) <=
-               widening * reach(around.pulse, around.gap, left->jitter) &&
-           fabsf(left->gaps[at] - around.gap) <=
-               widening * reach(around.gap, around.pulse, left->jitter);
+    int count = 0;
+    for (size_t at = 0; at < pairs->count; at++) {
+        count += is_within(pairs, at, around, allowed);
+    }
+    return (size_t)count;
 }
 
-static cluster densest(const pair_set *left)
+static cluster densest(const pair_set *left, metric by)
 {
     cluster best = {0};
     const size_t seeds = LESSER(left->count, (size_t)SEEDS);
@@ -54,16 +64,16 @@ static cluster densest(const pair_set *left)
         /* Golden-ratio steps, which no frame length keeps in step with. */
         const size_t at =
             seeds == left->count ? seed : ((seed * 40503U) & 0xFFFFU) * left->count >> 16U;
-        const size_t members = clusters_near(left, left->pulses[at], left->gaps[at]);
-        if (members > best.members) {
-            best = (cluster){left->pulses[at], left->gaps[at], members};
-        }
+        cluster tried = {left->widths[HIGH][at], left->widths[LOW][at], 0};
+        tried.members = count_within(left, tried, extent_of(left, by, tried));
+        best = tried.members > best.members ? tried : best;
     }
     for (int shift = 0; shift < SHIFTS; shift++) {
+        const extent allowed = extent_of(left, by, best);
         cluster sum = {0};
         for (size_t at = 0; at < left->count; at++) {
-            if (within(left, at, best, 1)) {
-                sum = (cluster){sum.pulse + left->pulses[at], sum.gap + left->gaps[at],
+            if (is_within(left, at, best, allowed)) {
+                sum = (cluster){sum.pulse + left->widths[HIGH][at], sum.gap + left->widths[LOW][at],
                                 sum.members + 1};
             }
         }
@@ -75,36 +85,90 @@ static cluster densest(const pair_set *left)
     return best;
 }
 
-void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_set *pairs)
+/* A class's other level has syncs and pauses in it too, which would spoil a mean. */
+static float median_beside(const pair_set *pairs, metric by, cluster around)
 {
-    pairs->count = pairs->in_preamble = pairs->cluster_count = 0;
-    pairs->jitter = jitter;
-    const size_t available = pulses->count > 0 ? pulses->count - 1 : 0;
-    const size_t picks = LESSER(available, (size_t)MOST_PAIRS);
-    for (size_t pick = 0; pick < picks; pick++) {
-        const size_t stride = available / picks;
-        const span *two =
-            pulses->spans + pick * available / picks + ((pick * 40503U) >> 8U) % stride;
-        const float pulse = two[gap_first].end - two[gap_first].start;
-        const float gap = two[1].start - two[0].end;
-        if (within_ratio(gap, pulse, MOST_RATIO)) {
-            pairs->pulses[pairs->count] = pulse;
-            pairs->gaps[pairs->count++] = gap;
-            pairs->in_preamble += in_square_wave(pulses, (size_t)(two - pulses->spans));
-        }
+    const extent allowed = extent_of(pairs, by, around);
+    float others[MOST_PAIRS];
+    size_t count = 0;
+    for (size_t at = 0; at < pairs->count; at++) {
+        others[count] = pairs->widths[!by.level][at];
+        count += is_within(pairs, at, around, allowed);
     }
-    pair_set left = *pairs;
-    while (left.count > 0 && pairs->cluster_count < MOST_CLUSTERS) {
-        const cluster found = densest(&left);
-        pairs->clusters[pairs->cluster_count++] = found;
-        /* Its fringe goes too, or that would be the next cluster. */
+    return vector_quantile(others, count, 0.4);
+}
+
+static size_t find_all(pair_set left, metric by, cluster *found, size_t most)
+{
+    size_t count = 0;
+    for (; left.count > 0 && count < most; count++) {
+        found[count] = densest(&left, by);
+        if (by.grain > 0) {
+            *(by.level == HIGH ? &found[count].gap : &found[count].pulse) =
+                median_beside(&left, by, found[count]);
+        }
+        extent fringe = extent_of(&left, by, found[count]);
+        fringe = (extent){{FRINGE * fringe.reach[LOW], FRINGE * fringe.reach[HIGH]}};
         size_t kept = 0;
         for (size_t at = 0; at < left.count; at++) {
-            if (!within(&left, at, found, 1.4F)) {
-                left.pulses[kept] = left.pulses[at];
-                left.gaps[kept++] = left.gaps[at];
+            if (!is_within(&left, at, found[count], fringe)) {
+                left.widths[LOW][kept] = left.widths[LOW][at];
+                left.widths[HIGH][kept++] = left.widths[HIGH][at];
             }
         }
         left.count = kept;
     }
+    return count;
+}
+
+/* Whether the pulse and the gap before it are those of the last few periods over again. */
+static bool goes_on_alike(const span_list *pulses, size_t at)
+{
+    const span *own = pulses->spans + at;
+    bool alike = at > KEPT_EQUAL_PAIRS;
+    for (const span *other = own - 1; alike && other >= own - KEPT_EQUAL_PAIRS; other--) {
+        const float most = UNIFORM_SHARE * (own->end - own[-1].end);
+        alike = fabsf(own->end - own->start - (other->end - other->start)) < most &&
+                fabsf(own->start - own[-1].end - (other->start - other[-1].end)) < most;
+    }
+    return alike;
+}
+
+size_t clusters_count_varied(const span_list *pulses)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < pulses->count; at++) {
+        count += !goes_on_alike(pulses, at);
+    }
+    return count;
+}
+
+void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_set *pairs)
+{
+    pairs->count = 0;
+    pairs->jitter = jitter;
+    const size_t available = clusters_count_varied(pulses);
+    for (size_t at = 0, varied = 0; at + 1 < pulses->count && pairs->count < MOST_PAIRS; at++) {
+        if (goes_on_alike(pulses, at + 1)) {
+            continue;
+        }
+        const span *two = pulses->spans + at;
+        const float pulse = two[gap_first].end - two[gap_first].start;
+        const float gap = two[1].start - two[0].end;
+        const size_t lot = (varied++ * 40503U) & 0xFFFFU;
+        if (lot * available >> 16U < MOST_PAIRS && within_ratio(gap, pulse, MOST_RATIO)) {
+            pairs->widths[HIGH][pairs->count] = pulse;
+            pairs->widths[LOW][pairs->count++] = gap;
+        }
+    }
+    pairs->cluster_count = find_all(*pairs, (metric){0}, pairs->clusters, MOST_CLUSTERS);
+}
+
+size_t clusters_of_level(const pair_set *pairs, size_t level, cluster classes[MOST_CLASSES])
+{
+    /* Half of a short period, which the bias does not touch. */
+    const float grain = (vector_quantile(pairs->widths[HIGH], pairs->count, 0.1) +
+                         vector_quantile(pairs->widths[LOW], pairs->count, 0.1)) /
+                        2;
+    return find_all(*pairs, (metric){level, grain}, classes, MOST_CLASSES);
 }

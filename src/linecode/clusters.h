@@ -1,14 +1,16 @@
-/* Finds the commonest pairs of a pulse and its neighbouring gap. */
+/* Finds the commonest widths among sliced pulses: of pulses, of gaps, and of pairs of the two. */
 #ifndef FOBRX_LINECODE_CLUSTERS_H
 #define FOBRX_LINECODE_CLUSTERS_H
 
 #include <stdbool.h>
 
+#include "linecode/code.h"
 #include "support/levels.h"
 
 enum {
     MOST_PAIRS = 384,
-    MOST_CLUSTERS = 4
+    MOST_CLUSTERS = 4,
+    MOST_CLASSES = MOST_SYMBOLS + 2
 };
 
 typedef struct {
@@ -17,18 +19,22 @@ typedef struct {
 } cluster;
 
 typedef struct {
-    float pulses[MOST_PAIRS], gaps[MOST_PAIRS]; /* an even sample of the burst's pairs */
+    float widths[2][MOST_PAIRS]; /* by level: an even sample of the burst's pairs */
     size_t count;
-    size_t in_preamble;
     float jitter;                    /* how far noise and the filter may move a width */
     cluster clusters[MOST_CLUSTERS]; /* the largest first */
     size_t cluster_count;
 } pair_set;
 
-/* Pairs each pulse with the gap after it, or with the one before it if `gap_first`. */
+/* Pairs each pulse with the gap after it, or with the one before it if `gap_first`. A preamble
+ * counts only for its first few pairs. */
 void clusters_find(const span_list *pulses, bool gap_first, float jitter, pair_set *pairs);
 
-/* How many pairs lie near this pulse and gap. */
-size_t clusters_near(const pair_set *pairs, float pulse, float gap);
+/* The widths of one level, the largest class first, each with the median of the other level beside
+ * it. Closer widths are told apart than in a pair. Returns their number. */
+size_t clusters_of_level(const pair_set *pairs, size_t level, cluster classes[MOST_CLASSES]);
+
+/* How many of the pulses are not just more of a preamble. */
+size_t clusters_count_varied(const span_list *pulses);
 
 #endif

@@ -1,17 +1,33 @@
-/* A line code, as two symbols of at most one pulse each:
+/* A line code: its kind, and the widths of its runs.
  *
- *     PWM         0 = #___    1 = ###_     or, gap first, 0 = __#  1 = _##
- *     PPM         0 = #__     1 = #____
- *     Manchester  0 = _#      1 = #_
- *     NRZ         0 = _       1 = #
- *     slot        0 = #_____  1 = ___#__
- *
- * So one decoder serves them all, and their likelihoods can be compared. */
+ *     coding      symbols                  pulses       gaps
+ *     pwm         #___  ###_  and more     each one's   each one's: after it, or before
+ *     ppm         #__   #____ and more     one          each one's
+ *     manchester  _#    #_                 short, long  short, long
+ *     piwm        # or _, ## or __         short, long  short, long
+ *     slot        #_____  ___#__           one          short, middle, long
+ *     nrz         _     #                  shortest     shortest, and whole steps more
+ *     rz          __    #_                 one          shortest, and whole steps more */
 #ifndef FOBRX_LINECODE_CODE_H
 #define FOBRX_LINECODE_CODE_H
 
 #include <fobrx/record.h>
-#include <math.h>
+
+enum {
+    MOST_SYMBOLS = 8,
+    LOW = 0,
+    HIGH = 1
+};
+
+/* Widths are in cells of the soft levels, or in microseconds once the code is in a frame. */
+typedef struct {
+    fobrx_coding coding;
+    size_t symbol_count;
+    bool gap_first;
+    float widths[2][MOST_SYMBOLS]; /* by level, in the order of the symbols; 0 past the last */
+    float step;                    /* 0 unless runs are counted */
+    float jitter;                  /* the deviation of a width */
+} line_code;
 
 typedef struct {
     float lead; /* low before the pulse */
@@ -19,47 +35,26 @@ typedef struct {
     float trail; /* low after it */
 } symbol_shape;
 
-/* Widths are in cells of the soft levels, or in microseconds once the code is in a frame. */
-typedef struct {
-    fobrx_coding coding;
-    symbol_shape shapes[2];
-    float unit; /* the shortest element, without the bias */
-    float bias; /* Manchester and NRZ: how much longer a pulse is than its units */
-} line_code;
-
 static inline float shape_length(symbol_shape shape)
 {
     return shape.lead + shape.pulse + shape.trail;
 }
 
-static inline bool shape_is_square(symbol_shape shape)
-{
-    const float gap = shape.lead + shape.trail;
-    return fabsf(shape.pulse - gap) < 0.23F * (shape.pulse + gap);
-}
+/* The shortest element, without the on/off bias. */
+float code_unit(const line_code *code);
 
-static inline bool code_keeps_period(const line_code *code)
-{
-    const float period = shape_length(code->shapes[0]);
-    return fabsf(shape_length(code->shapes[1]) - period) < 0.1F * period;
-}
+/* For PIWM, the shape that the symbol has as a pulse. */
+symbol_shape code_shape(const line_code *code, size_t symbol);
 
-/* Whether every edge falls on a grid of units. */
-static inline bool code_is_gridded(const line_code *code)
-{
-    return code->coding == FOBRX_CODING_NRZ || code->coding == FOBRX_CODING_MANCHESTER;
-}
+/* The longest gap that a frame may hold. */
+float code_longest_gap(const line_code *code);
 
-static inline line_code code_scaled(line_code code, float factor)
-{
-    for (size_t bit = 0; bit < 2; bit++) {
-        code.shapes[bit].lead *= factor;
-        code.shapes[bit].pulse *= factor;
-        code.shapes[bit].trail *= factor;
-    }
-    code.unit *= factor;
-    code.bias *= factor;
-    return code;
-}
+/* Whether both are of one kind, with as many symbols and about the same clock. */
+bool code_resembles(const line_code *code, const line_code *other);
+
+/* The fewest bits that hold one symbol. */
+size_t code_symbol_bits(const line_code *code);
+
+line_code code_scaled(line_code code, float factor);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "support/levels.h"
+
 enum {
     CONTEXT_RUNS = 32,
     COMPARED_RUNS = 2 /* up to the far edge of a header or a sync */
@@ -15,6 +17,10 @@ typedef struct {
     float before_us[CONTEXT_RUNS];
     float after_us[CONTEXT_RUNS];
 } frame_context;
+
+/* `start` and `end` are the cells of the frame's outermost edges, give or take `slack`. */
+frame_context context_around(const span_list *pulses, float start, float end, float slack,
+                             float cell_us);
 
 /* For one side of the frames. Zero-initialise. */
 typedef struct {

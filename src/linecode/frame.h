@@ -2,13 +2,19 @@
 #ifndef FOBRX_LINECODE_FRAME_H
 #define FOBRX_LINECODE_FRAME_H
 
+#include "linecode/code.h"
 #include "linecode/context.h"
-#include "linecode/trellis.h"
 
 enum {
-    FRAME_MARGIN = 8, /* symbols kept either side, since a repeat may begin or end elsewhere */
-    MOST_CARRIER_ZEROS = 32 /* either side of an NRZ frame; more is an FSK transmitter settling */
+    LABEL_NONE = MOST_SYMBOLS, /* after the symbols' values */
+    LABELS,
+    FRAME_MARGIN = 8 /* symbols kept either side, since a repeat may begin or end elsewhere */
 };
+
+/* How much less likely than the best each reading of a symbol is: a value, or no symbol there. */
+typedef struct {
+    float nats[LABELS];
+} symbol_odds;
 
 typedef struct {
     line_code code; /* in microseconds */
@@ -18,9 +24,10 @@ typedef struct {
     double start_sample; /* of its first pulse */
     double end_sample;   /* of its last pulse */
     float evidence;      /* that this is a code and not noise, in nats */
-    float chance_nats;   /* the evidence that noise and clutter like its burst's reach by chance */
-    bool only_preamble;
-    float wholeness; /* the chance that no edge of the input has cut it */
+    float wholeness;     /* the chance that this is its code, and that no symbol is lost or added */
+    bool has_start_pulse; /* in a code whose gaps come first, a first pulse that has none */
+    bool periodic;        /* only its repeats show where it begins */
+    bool overlong;        /* the first piece of one that passes FOBRX_MAX_FRAME_BITS */
     frame_context context;
 } frame;
 
@@ -29,13 +36,37 @@ typedef struct {
     size_t count;
 } frame_list;
 
-/* Further out than the decoder has looked, a symbol is unlikely but not ruled out. */
-static const symbol_odds FAR_OUTSIDE = {{-3, -3, 0}};
-
-static inline size_t odds_label(symbol_odds odds)
+/* For a code of this many symbols: each has `value_nats`, and no symbol `none_nats`. */
+static inline symbol_odds odds_even(size_t symbol_count, float value_nats, float none_nats)
 {
-    const size_t bit = odds.nats[1] > odds.nats[0];
-    return odds.nats[LABEL_NONE] > odds.nats[bit] ? LABEL_NONE : bit;
+    symbol_odds odds;
+    for (size_t label = 0; label < MOST_SYMBOLS; label++) {
+        odds.nats[label] = label < symbol_count ? value_nats : -1e3F;
+    }
+    odds.nats[LABEL_NONE] = none_nats;
+    return odds;
+}
+
+/* Further out than the decoder has looked, a symbol is unlikely but not ruled out. */
+static inline symbol_odds odds_outside(size_t symbol_count)
+{
+    return odds_even(symbol_count, -3, 0);
+}
+
+/* The likeliest value, whether or not there is a symbol. */
+static inline size_t odds_value(const symbol_odds *odds)
+{
+    size_t best = 0;
+    for (size_t label = 1; label < MOST_SYMBOLS; label++) {
+        best = odds->nats[label] > odds->nats[best] ? label : best;
+    }
+    return best;
+}
+
+static inline size_t odds_label(const symbol_odds *odds)
+{
+    const size_t value = odds_value(odds);
+    return odds->nats[LABEL_NONE] > odds->nats[value] ? LABEL_NONE : value;
 }
 
 #endif

@@ -1,245 +1,332 @@
 #include "linecode/propose.h"
 
+#include <stdlib.h>
+
 #include "linecode/clock.h"
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 
-/* Noise moves a width by about this share of the filter's length. */
-static const float JITTER_OF_BLUR = 0.3F;
-static const float LEAST_JITTER_CELLS = 0.6F;
-/* Two widths tell bits apart only if one is this much longer. */
-static const float DISTINCT_RATIO = 1.38F;
-static const float LEAST_STEP_BLURS = 0.65F;
-static const float BLURRED_RATIO = 1.55F;
 /* Above this share of the unit, the filter makes sliced widths unreliable. */
-static const float BLURRED_UNITS = 0.45F;
-static const float NOISY_UNITS = 0.3F;
-/* A code that explains this share of clean pairs leaves no room for another. */
-static const float CONVINCING_SHARE = 0.9F;
-static const float UNIT_TOLERANCE = 1.35F;
+static const float BLURRED_UNITS = 0.4F;
 enum {
     FEWEST_PAIRS = 3,
-    MOST_SHAPED = MOST_PROPOSALS - 3 /* the others are the hint, Manchester and NRZ */
+    MOST_TWO_SYMBOL_CODES = 4
 };
 
 typedef struct {
-    line_code codes[MOST_SHAPED];
-    size_t covered[MOST_SHAPED]; /* pairs that each explains; most first */
+    line_code *codes;
+    size_t covered[MOST_PROPOSALS]; /* pairs that each explains; most first */
     size_t count;
     code_constraints constraints;
     float blur;
+    bool clear;
 } shortlist;
 
-static bool distinct(float shorter, float longer, float jitter)
+bool propose_is_same(const line_code *code, const line_code *other)
 {
-    return longer > DISTINCT_RATIO * shorter && longer - shorter > 2 * jitter;
+    const float most = 3 * LEAST_JITTER_UNITS * code_unit(code);
+    bool same = code->coding == other->coding && code->gap_first == other->gap_first;
+    for (size_t at = 0; same && at < MOST_SYMBOLS; at++) {
+        same = fabsf(code->widths[LOW][at] - other->widths[LOW][at]) < most &&
+               fabsf(code->widths[HIGH][at] - other->widths[HIGH][at]) < most;
+    }
+    return same && fabsf(code->step - other->step) < most / 8;
 }
 
-static bool alike(float a, float b)
+/* Whether each of a level's widths is longer than the one before by most of a unit, or much. */
+static bool are_distinct(const line_code *code, size_t level, size_t count)
 {
-    return fabsf(a - b) <= 0.1F * (a + b);
+    const float *widths = code->widths[level];
+    bool distinct = true;
+    for (size_t at = 1; at < count; at++) {
+        distinct &= widths[at] > DISTINCT_RATIO * widths[at - 1] ||
+                    (count > 2 && widths[at] - widths[at - 1] >
+                                      fmaxf(2 * GRID_FIT_UNITS * code_unit(code), widths[at] / 12));
+    }
+    return distinct;
+}
+
+/* Short and long runs, each as long high as low but for the bias, and the long one in this range
+ * of units. */
+static bool has_two_runs(const line_code *code, float least_units, float most_units)
+{
+    const float *pulses = code->widths[HIGH];
+    const float *gaps = code->widths[LOW];
+    const float unit = (pulses[0] + gaps[0]) / 2;
+    const float long_units = (pulses[1] + gaps[1]) / 2 / unit;
+    return fabsf(pulses[0] - unit) < 2 * GRID_FIT_UNITS * unit &&
+           fabsf(pulses[1] - pulses[0] - (gaps[1] - gaps[0])) < 2 * GRID_FIT_UNITS * unit &&
+           long_units > least_units && long_units < most_units;
+}
+
+/* RZ has its pulses whole periods apart. */
+static bool has_whole_periods(const line_code *code)
+{
+    const float period = code->widths[HIGH][0] + code->widths[LOW][0];
+    bool whole = true;
+    for (size_t at = 1; at < code->symbol_count; at++) {
+        const float periods = (code->widths[HIGH][0] + code->widths[LOW][at]) / period;
+        whole &= fabsf(periods - roundf(periods)) < GRID_FIT_UNITS / 2;
+    }
+    return whole;
+}
+
+static bool is_of_its_kind(const line_code *code, bool asked_for)
+{
+    const float *pulses = code->widths[HIGH];
+    const float *gaps = code->widths[LOW];
+    const size_t count = code->symbol_count;
+    switch (code->coding) {
+    case FOBRX_CODING_PWM:
+        /* Square waves of one and of two units are valid Manchester, and are read as that. With one
+         * gap for all symbols, the pulse comes first. */
+        return are_distinct(code, HIGH, count) && (asked_for || !has_two_runs(code, 1.7F, 2.3F)) &&
+               !(code->gap_first && within_ratio(gaps[0], gaps[count - 1], SAME_RATIO));
+    case FOBRX_CODING_PPM:
+        return are_distinct(code, LOW, count) &&
+               (asked_for || count == 2 || !has_whole_periods(code));
+    case FOBRX_CODING_MANCHESTER:
+        return has_two_runs(code, 1.6F, 2.9F);
+    case FOBRX_CODING_PIWM:
+        return has_two_runs(code, DISTINCT_RATIO, 5);
+    case FOBRX_CODING_SLOT:
+        return within_ratio(gaps[1] - gaps[0], gaps[2] - gaps[1], SAME_RATIO) &&
+               gaps[1] - gaps[0] > 1.5F * pulses[0] && gaps[1] > gaps[2] - gaps[1];
+    case FOBRX_CODING_RZ:
+        return within_ratio(pulses[0] + gaps[0], code->step, SAME_RATIO);
+    default:
+        return fabsf(pulses[0] - code->step) < 2 * GRID_FIT_UNITS * code->step &&
+               within_ratio(pulses[0] + gaps[0], 2 * code->step, SAME_RATIO);
+    }
+}
+
+bool propose_allows(const line_code *code, code_constraints constraints)
+{
+    const fobrx_coding wanted = constraints.coding == FOBRX_CODING_DIFF_MANCHESTER
+                                    ? FOBRX_CODING_MANCHESTER
+                                    : constraints.coding;
+    const float unit = code_unit(code);
+    return (wanted == FOBRX_CODING_AUTO || wanted == code->coding) && code->widths[HIGH][0] > 0 &&
+           code->widths[LOW][0] > 0 && code->jitter < unit / 3 &&
+           (constraints.unit_cells == 0 ||
+            within_ratio(unit, constraints.unit_cells, DISTINCT_RATIO)) &&
+           is_of_its_kind(code, wanted == code->coding);
 }
 
 static void offer(shortlist *list, line_code code, size_t covered)
 {
-    const code_constraints constraints = list->constraints;
-    if (code.coding == FOBRX_CODING_PWM &&
-        code.shapes[1].pulse < fmaxf(code.shapes[0].pulse + LEAST_STEP_BLURS * list->blur,
-                                     list->blur > BLURRED_UNITS * code.unit
-                                         ? BLURRED_RATIO * code.shapes[0].pulse
-                                         : 0)) {
+    code.jitter = fmaxf(code.jitter, (list->clear ? 2 : 1) * LEAST_JITTER_UNITS * code_unit(&code));
+    bool wanted = list->count < MOST_PROPOSALS && propose_allows(&code, list->constraints) &&
+                  code_unit(&code) > list->blur / 2;
+    for (size_t old = 0; wanted && old < list->count; old++) {
+        wanted = !propose_is_same(&list->codes[old], &code);
+    }
+    if (!wanted) {
         return;
     }
-    if ((constraints.coding != FOBRX_CODING_AUTO && constraints.coding != code.coding) ||
-        (constraints.unit_cells > 0 && (code.unit > UNIT_TOLERANCE * constraints.unit_cells ||
-                                        constraints.unit_cells > UNIT_TOLERANCE * code.unit))) {
-        return;
-    }
-    size_t at = list->count;
-    for (size_t old = 0; old < list->count; old++) {
-        bool same = true;
-        for (size_t bit = 0; bit < 2; bit++) {
-            const symbol_shape a = list->codes[old].shapes[bit];
-            const symbol_shape b = code.shapes[bit];
-            same &= alike(a.lead, b.lead) && alike(a.pulse, b.pulse) && alike(a.trail, b.trail);
-        }
-        if (same) {
-            return;
-        }
-    }
-    list->count += at < MOST_SHAPED;
+    size_t at = list->count++;
     for (; at > 0 && list->covered[at - 1] < covered; at--) {
-        if (at < MOST_SHAPED) {
-            list->codes[at] = list->codes[at - 1];
-            list->covered[at] = list->covered[at - 1];
-        }
+        list->codes[at] = list->codes[at - 1];
+        list->covered[at] = list->covered[at - 1];
     }
-    if (at < MOST_SHAPED) {
-        list->codes[at] = code;
-        list->covered[at] = covered;
-    }
+    list->codes[at] = code;
+    list->covered[at] = covered;
 }
 
-static line_code pwm_code(cluster zero, cluster one, bool gap_first, float blur)
+static int by_pulse(const void *one, const void *other)
 {
-    float unit = LESSER(zero.pulse, one.gap);
-    if (alike(zero.pulse + zero.gap, one.pulse + one.gap) && zero.pulse < 2.2F * one.gap &&
-        one.gap < 2.2F * zero.pulse) {
-        /* The usual mirror images: the short pulse and the short gap differ only by the bias. */
-        unit = (zero.pulse + one.gap) / 2;
-        if (blur > BLURRED_UNITS * unit) {
-            const float period = ((zero.pulse + zero.gap) * (float)zero.members +
-                                  (one.pulse + one.gap) * (float)one.members) /
-                                 (float)(zero.members + one.members);
-            zero.pulse = one.gap = unit;
-            zero.gap = one.pulse = period - unit;
-        }
-    }
-    return (line_code){.coding = FOBRX_CODING_PWM,
-                       .shapes = {{gap_first ? zero.gap : 0, zero.pulse, gap_first ? 0 : zero.gap},
-                                  {gap_first ? one.gap : 0, one.pulse, gap_first ? 0 : one.gap}},
-                       .unit = unit};
+    const float difference = ((const cluster *)one)->pulse - ((const cluster *)other)->pulse;
+    return (difference > 0) - (difference < 0);
 }
 
-/* Square waves of one and of two units are valid Manchester, and are read as that. */
-static bool square_pair(cluster a, cluster b)
+static int by_gap(const void *one, const void *other)
 {
-    const cluster shorter = a.pulse < b.pulse ? a : b;
-    const cluster longer = a.pulse < b.pulse ? b : a;
-    const float unit = (shorter.pulse + shorter.gap) / 2;
-    return fabsf(shorter.pulse - unit) < 0.3F * unit &&
-           fabsf(longer.pulse - shorter.pulse - unit) < 0.3F * unit &&
-           fabsf(longer.gap - shorter.gap - unit) < 0.3F * unit;
+    const float difference = ((const cluster *)one)->gap - ((const cluster *)other)->gap;
+    return (difference > 0) - (difference < 0);
 }
 
-static void offer_two(shortlist *list, const pair_set *pairs, cluster a, cluster b, bool gap_first)
+/* A code with a symbol for each cluster, which are put in its order. */
+static line_code code_of(fobrx_coding coding, bool gap_first, cluster *symbols, size_t count)
+{
+    qsort(symbols, count, sizeof *symbols, coding == FOBRX_CODING_PWM ? by_pulse : by_gap);
+    line_code code = {.coding = coding, .symbol_count = count, .gap_first = gap_first};
+    cluster sum = {0};
+    for (const cluster *symbol = symbols; symbol < symbols + count; symbol++) {
+        sum.pulse += symbol->pulse * (float)symbol->members;
+        sum.members += symbol->members;
+    }
+    for (size_t at = 0; at < count; at++) {
+        const float pulse =
+            coding == FOBRX_CODING_PWM ? symbols[at].pulse : sum.pulse / (float)sum.members;
+        code.widths[HIGH][coding == FOBRX_CODING_PWM ? at : 0] = pulse;
+        code.widths[LOW][at] = symbols[at].pulse + symbols[at].gap - pulse;
+    }
+    return code;
+}
+
+static void offer_two(shortlist *list, cluster a, cluster b, bool gap_first)
 {
     const size_t covered = a.members + b.members;
-    if (distinct(LESSER(a.pulse, b.pulse), GREATER(a.pulse, b.pulse), pairs->jitter)) {
-        /* With one gap for both bits, the order of pulse and gap makes no difference. */
-        const bool is_manchester =
-            list->constraints.coding == FOBRX_CODING_AUTO && square_pair(a, b);
-        if (!is_manchester && (!gap_first || !alike(a.gap, b.gap))) {
-            const line_code code = a.pulse < b.pulse ? pwm_code(a, b, gap_first, list->blur)
-                                                     : pwm_code(b, a, gap_first, list->blur);
-            /* Or a long preamble would put every code that takes it for a bit ahead of this one. */
-            const bool apart_from_preamble = code_keeps_period(&code) &&
-                                             !shape_is_square(code.shapes[0]) &&
-                                             !shape_is_square(code.shapes[1]);
-            offer(list, code, covered + (apart_from_preamble ? pairs->in_preamble : 0));
-        }
-    } else if (!gap_first &&
-               distinct(LESSER(a.gap, b.gap),
-                        LESSER(a.gap, b.gap) + fabsf(a.pulse + a.gap - b.pulse - b.gap),
-                        pairs->jitter)) {
-        const float pulse =
-            (a.pulse * (float)a.members + b.pulse * (float)b.members) / (float)covered;
-        const float zero_gap = LESSER(a.pulse + a.gap, b.pulse + b.gap) - pulse;
-        const float one_gap = GREATER(a.pulse + a.gap, b.pulse + b.gap) - pulse;
-        const float unit = GREATER(pulse, zero_gap) < 1.5F * LESSER(pulse, zero_gap)
-                               ? (pulse + zero_gap) / 2
-                               : LESSER(pulse, zero_gap);
-        offer(list,
-              (line_code){FOBRX_CODING_PPM, {{0, pulse, zero_gap}, {0, pulse, one_gap}}, unit, 0},
-              covered);
+    const bool by_pulses = !within_ratio(a.pulse, b.pulse, DISTINCT_RATIO);
+    line_code code =
+        code_of(by_pulses ? FOBRX_CODING_PWM : FOBRX_CODING_PPM, gap_first, (cluster[]){a, b}, 2);
+    float *pulses = code.widths[HIGH];
+    float *gaps = code.widths[LOW];
+    const float unit = code_unit(&code);
+    if (by_pulses && !list->clear && list->blur > BLURRED_UNITS * unit &&
+        unit == (pulses[0] + gaps[1]) / 2) {
+        /* The period is all that a blurred slicing keeps of two mirror images. */
+        const float period =
+            ((a.pulse + a.gap) * (float)a.members + (b.pulse + b.gap) * (float)b.members) /
+            (float)covered;
+        pulses[0] = gaps[1] = unit;
+        pulses[1] = gaps[0] = period - unit;
+    }
+    const float *varied = by_pulses ? pulses : gaps;
+    if (varied[1] - varied[0] > 2 * SLICING_BLURS * list->blur && (by_pulses || !gap_first)) {
+        offer(list, code, covered);
     }
 }
 
-/* Equal pulses with three evenly spaced gaps: early then late, the same again, late then early. */
-static void offer_slot(shortlist *list, const pair_set *pairs)
-{
-    const cluster *three = pairs->clusters;
-    if (pairs->cluster_count < 3 || three[2].members * 6 < three[0].members ||
-        !alike(three[0].pulse, three[1].pulse) || !alike(three[0].pulse, three[2].pulse)) {
-        return;
-    }
-    const float least = fminf(three[0].gap, fminf(three[1].gap, three[2].gap));
-    const float most = fmaxf(three[0].gap, fmaxf(three[1].gap, three[2].gap));
-    const float middle = three[0].gap + three[1].gap + three[2].gap - least - most;
-    const float pulse = three[0].pulse;
-    const float shift = (most - least) / 2;
-    if (alike(middle - least, most - middle) && shift < middle && shift > 1.5F * pulse) {
-        offer(
-            list,
-            (line_code){
-                FOBRX_CODING_SLOT, {{0, pulse, middle}, {shift, pulse, middle - shift}}, pulse, 0},
-            three[0].members + three[1].members + three[2].members);
-    }
-}
-
-static void offer_shapes(shortlist *list, const pair_set *pairs, bool gap_first)
+static void offer_two_symbols(shortlist *list, const pair_set *pairs, bool gap_first)
 {
     for (size_t first = 0; first < pairs->cluster_count; first++) {
         for (size_t second = first + 1; second < pairs->cluster_count; second++) {
-            offer_two(list, pairs, pairs->clusters[first], pairs->clusters[second], gap_first);
+            offer_two(list, pairs->clusters[first], pairs->clusters[second], gap_first);
         }
     }
     /* A code of one bit value throughout shows one cluster: guess the other as its mirror image. */
     const cluster common = pairs->clusters[0];
     if (!gap_first) {
-        offer_two(list, pairs, common, (cluster){common.gap, common.pulse, 0}, gap_first);
-        offer_slot(list, pairs);
+        offer_two(list, common, (cluster){common.gap, common.pulse, 0}, false);
     }
 }
 
-static bool beyond_manchester(const line_code *code)
+/* Equal pulses with three evenly spaced gaps: late then early, the same again, early then late. */
+static void offer_slot(shortlist *list, const pair_set *pairs)
 {
-    const symbol_shape one = code->shapes[1];
-    return GREATER(one.pulse, one.lead + one.trail) > 2.6F * code->unit;
+    cluster three[3] = {pairs->clusters[0], pairs->clusters[1], pairs->clusters[2]};
+    if (pairs->cluster_count >= 3 && within_ratio(three[0].pulse, three[1].pulse, SAME_RATIO) &&
+        within_ratio(three[0].pulse, three[2].pulse, SAME_RATIO)) {
+        line_code code = code_of(FOBRX_CODING_SLOT, false, three, 3);
+        code.symbol_count = 2;
+        offer(list, code, three[0].members + three[1].members + three[2].members);
+    }
 }
 
-size_t propose_codes(const span_list *pulses, float blur_cells, code_constraints constraints,
-                     line_code codes[MOST_PROPOSALS])
+/* The longest of the widths may be a sync or a pause, and so may any that is rare. */
+static void offer_many_symbols(shortlist *list, const pair_set *pairs, fobrx_coding coding,
+                               bool gap_first)
 {
-    const float jitter = GREATER(JITTER_OF_BLUR * blur_cells, LEAST_JITTER_CELLS);
-    constraints.coding = constraints.coding == FOBRX_CODING_DIFF_MANCHESTER
-                             ? FOBRX_CODING_MANCHESTER
-                             : constraints.coding;
-    shortlist list = {.constraints = constraints, .blur = blur_cells};
+    cluster classes[MOST_CLASSES];
+    size_t count = clusters_of_level(pairs, coding == FOBRX_CODING_PWM, classes);
+    size_t common = 0;
+    while (common < count && (float)classes[common].members > RARE_SHARE * (float)pairs->count) {
+        common++;
+    }
+    if (common > 2 && common <= MOST_SYMBOLS) {
+        offer(list, code_of(coding, gap_first, classes, common), 0);
+    }
+    qsort(classes, count, sizeof *classes, coding == FOBRX_CODING_PWM ? by_pulse : by_gap);
+    for (size_t fewer = 0; fewer < 3 && count > 2; fewer++, count--) {
+        if (count <= MOST_SYMBOLS) {
+            offer(list, code_of(coding, gap_first, classes, count), 0);
+        }
+    }
+}
+
+/* The codes that have the two commonest pulses and the two commonest gaps, or just the one. */
+static void offer_by_runs(shortlist *list, const pair_set *pairs)
+{
+    cluster pulses[MOST_CLASSES];
+    cluster gaps[MOST_CLASSES];
+    const size_t pulse_count = clusters_of_level(pairs, HIGH, pulses);
+    const size_t gap_count = clusters_of_level(pairs, LOW, gaps);
+    if (pulse_count > 1 && gap_count > 1) {
+        line_code code = {
+            .coding = FOBRX_CODING_MANCHESTER,
+            .symbol_count = 2,
+            .widths = {{fminf(gaps[0].gap, gaps[1].gap), fmaxf(gaps[0].gap, gaps[1].gap)},
+                       {fminf(pulses[0].pulse, pulses[1].pulse),
+                        fmaxf(pulses[0].pulse, pulses[1].pulse)}}};
+        offer(list, code, 0);
+        code.coding = FOBRX_CODING_PIWM;
+        offer(list, code, 0);
+    }
+    if (2 * pulses[0].members > pairs->count) {
+        float gap = gaps[0].gap;
+        for (size_t at = 1; at < gap_count && gaps[at].members * 8 > gaps[0].members; at++) {
+            gap = fminf(gap, gaps[at].gap);
+        }
+        offer(list,
+              (line_code){.coding = FOBRX_CODING_RZ,
+                          .symbol_count = 2,
+                          .widths = {{gap}, {pulses[0].pulse}},
+                          .step = gap + pulses[0].pulse},
+              0);
+        offer_many_symbols(list, pairs, FOBRX_CODING_PPM, false);
+    }
+}
+
+static void offer_gridded(shortlist *list, const span_list *pulses, const pair_set *pairs,
+                          size_t most_covered)
+{
+    const code_constraints constraints = list->constraints;
+    const line_code *hint = constraints.hint;
+    const bool has_clock =
+        hint && (hint->coding == FOBRX_CODING_NRZ || hint->coding == FOBRX_CODING_MANCHESTER);
+    const chip_clock clock =
+        clock_recover(pairs, has_clock ? code_unit(hint) : constraints.unit_cells);
+    if (clock.unit == 0) {
+        return;
+    }
+    const bool noisy = constraints.unit_cells == 0 && list->blur > SLICING_BLURS * clock.unit;
+    const float unit = noisy ? clock_sharpen(pulses, clock.unit) : clock.unit;
+    line_code code = {.coding = FOBRX_CODING_NRZ,
+                      .symbol_count = 2,
+                      .widths = {{unit - clock.bias}, {unit + clock.bias}},
+                      .step = unit};
+    offer(list, code, 0);
+    code.coding = FOBRX_CODING_MANCHESTER;
+    code.widths[LOW][1] = code.widths[LOW][0] + unit;
+    code.widths[HIGH][1] = code.widths[HIGH][0] + unit;
+    code.step = 0;
+    if (has_clock || constraints.coding != FOBRX_CODING_AUTO ||
+        2 * clock.within_two > GREATER(most_covered, clock.on_grid)) {
+        offer(list, code, 0);
+    }
+}
+
+size_t propose_codes(const span_list *pulses, float blur_cells, bool clear,
+                     code_constraints constraints, line_code codes[MOST_PROPOSALS])
+{
+    const float jitter = SLICING_BLURS * GREATER(blur_cells, 2);
+    shortlist list = {
+        .codes = codes, .constraints = constraints, .blur = blur_cells, .clear = clear};
     pair_set pairs;
     pair_set reversed;
     clusters_find(pulses, false, jitter, &pairs);
-    if (pairs.count < FEWEST_PAIRS) {
+    clusters_find(pulses, true, jitter, &reversed);
+    if (pairs.count < FEWEST_PAIRS || reversed.count < FEWEST_PAIRS) {
         return 0;
     }
-    offer_shapes(&list, &pairs, false);
-    clusters_find(pulses, true, jitter, &reversed);
-    if (reversed.count >= FEWEST_PAIRS) {
-        offer_shapes(&list, &reversed, true);
+    offer_slot(&list, &pairs);
+    offer_two_symbols(&list, &pairs, false);
+    offer_two_symbols(&list, &reversed, true);
+    const size_t most_covered = list.count > 0 ? list.covered[0] : 0;
+    list.count = LESSER(list.count, (size_t)MOST_TWO_SYMBOL_CODES);
+    while (list.count > 0 && (list.covered[list.count - 1] * 4 < most_covered * 3 ||
+                              list.covered[list.count - 1] * 5 < pairs.count)) {
+        list.count--;
     }
-
-    const size_t best = list.count > 0 ? list.covered[0] : 0;
-    const bool convincing = (float)best >= CONVINCING_SHARE * (float)pairs.count;
-    size_t count = 0;
-    for (size_t at = 0; at < list.count; at++) {
-        const float least_share = convincing ? 0.92F : 0.75F;
-        if ((float)list.covered[at] >= least_share * (float)best &&
-            list.covered[at] * 5 >= pairs.count) {
-            codes[count++] = list.codes[at];
-        }
+    if (constraints.hint) {
+        offer(&list, *constraints.hint, 0);
     }
-    const bool has_clock = constraints.hint && code_is_gridded(constraints.hint);
-    if (constraints.hint && !has_clock) {
-        codes[count++] = *constraints.hint;
+    offer_gridded(&list, pulses, &pairs, most_covered);
+    if (clear || constraints.coding != FOBRX_CODING_AUTO) {
+        offer_by_runs(&list, &pairs);
+        offer_many_symbols(&list, &pairs, FOBRX_CODING_PWM, false);
+        offer_many_symbols(&list, &reversed, FOBRX_CODING_PWM, true);
     }
-    if (convincing && !has_clock && count > 0 && beyond_manchester(&codes[0])) {
-        return count;
-    }
-    const chip_clock clock =
-        clock_recover(&pairs, has_clock ? constraints.hint->unit : constraints.unit_cells);
-    const bool noisy =
-        clock.unit > 0 && constraints.unit_cells == 0 && blur_cells > NOISY_UNITS * clock.unit;
-    const float unit = noisy ? clock_sharpen(pulses, clock.unit) : clock.unit;
-    const bool any = constraints.coding == FOBRX_CODING_AUTO;
-    if (unit > 0 &&
-        (constraints.coding == FOBRX_CODING_MANCHESTER ||
-         (any && (has_clock || clock.within_two * 10 >= GREATER(best, clock.on_grid) * 6)))) {
-        codes[count++] = (line_code){
-            FOBRX_CODING_MANCHESTER, {{unit, unit, 0}, {0, unit, unit}}, unit, clock.bias};
-    }
-    if (unit > 0 && (constraints.coding == FOBRX_CODING_NRZ ||
-                     (any && (has_clock || !convincing || clock.on_grid > best + 2)))) {
-        codes[count++] =
-            (line_code){FOBRX_CODING_NRZ, {{unit, 0, 0}, {0, unit, 0}}, unit, clock.bias};
-    }
-    return count;
+    return list.count;
 }

@@ -2,22 +2,27 @@
 #ifndef FOBRX_LINECODE_PROPOSE_H
 #define FOBRX_LINECODE_PROPOSE_H
 
-#include "linecode/code.h"
-#include "support/levels.h"
+#include "linecode/clusters.h"
 
 enum {
-    MOST_PROPOSALS = 7
+    MOST_PROPOSALS = 16
 };
 
-/* What the user has fixed: FOBRX_CODING_AUTO and 0 where nothing is. */
+/* What is fixed beforehand: FOBRX_CODING_AUTO and 0 where nothing is. */
 typedef struct {
     fobrx_coding coding;
     float unit_cells;
+    size_t least_bits;
     const line_code *hint; /* found in the same burst before; may be null */
 } code_constraints;
 
-/* Fills `codes`, and returns their number. */
-size_t propose_codes(const span_list *pulses, float blur_cells, code_constraints constraints,
-                     line_code codes[MOST_PROPOSALS]);
+/* Fills `codes`, and returns their number. The rarer kinds are proposed only for `clear` pulses. */
+size_t propose_codes(const span_list *pulses, float blur_cells, bool clear,
+                     code_constraints constraints, line_code codes[MOST_PROPOSALS]);
+
+/* Whether the widths make a code of its kind, and one that the constraints allow. */
+bool propose_allows(const line_code *code, code_constraints constraints);
+
+bool propose_is_same(const line_code *code, const line_code *other);
 
 #endif

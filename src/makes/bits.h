@@ -2,6 +2,7 @@
 #ifndef FOBRX_MAKES_BITS_H
 #define FOBRX_MAKES_BITS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -26,5 +27,9 @@ uint64_t bits_value_lsb_first(const bit_string *bits, size_t first, size_t width
 
 /* Starts from zero and reflects nothing, so it is zero over data followed by their CRC. */
 uint8_t bits_crc8(const bit_string *bits, size_t first, size_t width, uint8_t polynomial);
+
+/* Reads `length` bits that are periods of a square wave, #_ for 0 and ##__ for 1, from the
+ * Manchester symbols that they make. A run of zeros comes first, and is left out. */
+bool bits_of_square_periods(const uint8_t *symbols, size_t count, size_t length, bit_string *bits);
 
 #endif

@@ -8,6 +8,8 @@
 #ifndef FOBRX_MAKES_MAKE_H
 #define FOBRX_MAKES_MAKE_H
 
+#include <math.h>
+
 #include "linecode/code.h"
 #include "makes/fields.h"
 
@@ -20,6 +22,11 @@ enum {
 typedef struct {
     float least, most;
 } range;
+
+static inline bool within(range allowed, float value)
+{
+    return value >= allowed.least && value <= allowed.most;
+}
 
 /* A sync or header: real units differ by a quarter, and the on/off bias comes on top. */
 #define ABOUT(units)                                                                               \
@@ -46,14 +53,6 @@ typedef enum {
     EDGE_SYNC /* too long for a symbol, yet near enough to pass for a 1 at times */
 } edge_symbol;
 
-/* A bit may also be one period of a square wave: one unit high and one low for 0, two and two for
- * 1. Such a frame starts with a run of zeros, which is no part of the data. */
-typedef enum {
-    SQUARE_NONE,
-    SQUARE_PLAIN,
-    SQUARE_WITH_STOP /* six units of each level follow the data */
-} square_waves;
-
 typedef struct {
     bit_span span;
     uint32_t value;
@@ -68,7 +67,6 @@ typedef struct {
     fobrx_coding coding;
     range unit_us;
     symbol_shape shapes[2];
-    square_waves square; /* takes the place of the shapes and the framing */
 
     /* Framing. The runs go outwards from the outermost symbol: gap, pulse, gap, pulse. */
     uint8_t lengths[MOST_LENGTHS]; /* in data symbols */
@@ -81,6 +79,7 @@ typedef struct {
     range pause;
 
     /* From symbols to bits, in this order. */
+    bool square_periods;              /* see bits_of_square_periods; `lengths` then counts bits */
     bool inverted;                    /* its 1 is the blind decoder's 0 */
     bool (*unpack)(bit_string *bits); /* in place; false if the frame is not this make's */
     fixed_part fixed[MOST_FIXED_PARTS];

@@ -74,7 +74,7 @@ void name_message(const message *sent, const uint8_t *symbols, double sample_rat
 {
     const sighting seen = sight(sent, symbols, sample_rate_hz);
     named->first_bit = named->count = 0;
-    named->bit_count = message_bit_count(sent);
+    named->bit_count = message_data_count(sent);
     fit best = FIT_LIKELY;
     for (size_t i = 0; i < MAKE_COUNT; i++) {
         const make *kind = registered_makes[i];
@@ -92,7 +92,7 @@ void name_message(const message *sent, const uint8_t *symbols, double sample_rat
         }
         if (named->count == 0) {
             named->first_bit = found.first;
-            named->bit_count = found.count ? found.count : message_bit_count(sent);
+            named->bit_count = found.count ? found.count : message_data_count(sent);
         }
         if (quality == best && named->count < MOST_READINGS) {
             add_reading(named, kind, &found.bits, check);

@@ -23,7 +23,7 @@ typedef struct {
     held_reading held[MOST_READINGS];
 } naming;
 
-/* `symbols` holds message_bit for each of the message's symbols. */
+/* `symbols` holds message_symbol for each of the message's symbols. */
 void name_message(const message *sent, const uint8_t *symbols, double sample_rate_hz,
                   naming *named);
 

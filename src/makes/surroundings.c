@@ -1,9 +1,8 @@
-/* Compares what lies around a frame with a make's headers, syncs and pauses.
- *
- * The runs around a frame come from a threshold. In a strong signal they must match one by one. In
+/* The runs around a frame come from a threshold. In a strong signal they must match one by one. In
  * a weak one noise cuts them up, so it is enough that the long ones are mostly at the right level.
  */
-#include "makes/match.h"
+#include "makes/surroundings.h"
+
 #include "support/numeric.h"
 
 /* A shorter run is a click or a dropout, and belongs to the run around it. */
@@ -14,7 +13,8 @@ static const float TELLING_UNITS = 2.5F;
  * half. */
 static const float DIVIDING_SHARE = 0.4F;
 
-float pulse_share(const float runs_us[CONTEXT_RUNS], float from_us, float to_us)
+/* How much of the time between two distances from a frame its context spends in pulses. */
+static float pulse_share(const float runs_us[CONTEXT_RUNS], float from_us, float to_us)
 {
     float high_us = 0;
     float at_us = 0;
@@ -103,7 +103,8 @@ static fit fit_pause(range pause, side before, side after, const sighting *seen)
     return quiet ? FIT_LIKELY : FIT_NONE;
 }
 
-fit fit_framing(const make *kind, const sighting *seen, const match *found, float unit_us)
+fit fit_framing(const make *kind, const sighting *seen, bool has_start, bool has_stop,
+                float unit_us)
 {
     const symbol_shape first = kind->shapes[seen->symbols[0]];
     const symbol_shape last = kind->shapes[seen->symbols[seen->count - 1]];
@@ -114,9 +115,8 @@ fit fit_framing(const make *kind, const sighting *seen, const match *found, floa
     if (kind->before[0].most == 0 && kind->after[0].most == 0) {
         return fit_pause(kind->pause, before, after, seen);
     }
-    const bool has_stop = found->first + found->count < seen->count;
     const fit of_before =
-        fit_side(kind->before, before, kind->start == EDGE_SYNC && found->first > 0, seen->weak);
+        fit_side(kind->before, before, kind->start == EDGE_SYNC && has_start, seen->weak);
     const fit of_after =
         fit_side(kind->after, after, kind->stop == EDGE_SYNC && has_stop, seen->weak);
     if (of_before != FIT_NONE && of_after != FIT_NONE) {

@@ -1,9 +1,8 @@
-/* Compares a make's symbol shapes with those of a message.
- *
- * The blind decoder measured its shapes over whole frames, so they hold at any SNR at which it gets
+/* The blind decoder measured its shapes over whole frames, so they hold at any SNR at which it gets
  * the bits. They are compared as the pulses and gaps that this message holds, since two sets of
  * shapes can spell the same signal: alternating bits fit a gap-first code and a pulse-first one. */
-#include "makes/match.h"
+#include "makes/timing.h"
+
 #include "support/numeric.h"
 
 /* A 1:2 code misses a 1:3 code by 0.43 units; real remotes miss their own by under 0.15. */
@@ -34,7 +33,7 @@ static size_t list_widths(const make *kind, const sighting *seen, width widths[M
         singles |= 1U << seen->symbols[at];
     }
     const symbol_shape *wanted = kind->shapes;
-    const symbol_shape *shown = seen->code->shapes;
+    const symbol_shape shown[2] = {code_shape(seen->code, 0), code_shape(seen->code, 1)};
     size_t count = 0;
     for (size_t bit = 0; bit < 2; bit++) {
         if (singles >> bit & 1) {
@@ -52,8 +51,8 @@ static size_t list_widths(const make *kind, const sighting *seen, width widths[M
 
 float fitting_unit_us(const make *kind, const sighting *seen)
 {
-    if (code_is_gridded(seen->code)) {
-        return seen->code->unit;
+    if (kind->coding == FOBRX_CODING_MANCHESTER || kind->coding == FOBRX_CODING_NRZ) {
+        return code_unit(seen->code);
     }
     width widths[MOST_WIDTHS];
     const size_t count = list_widths(kind, seen, widths);

@@ -1,33 +1,21 @@
+/* Of two messages that may be one transmission, the one with less support goes. */
 #include "message/damage.h"
 
+#include "linecode/tuning.h"
+#include "message/tuning.h"
 #include "support/numeric.h"
 
-/* Two carriers this far apart, on the air at once, are two transmitters. */
-static const double SAME_CARRIER_HZ = 25e3;
-static const double SAME_LEVEL_DB = 4;
-static const double SPLATTER_DB = 15;
-static const float SPLATTER_UNITS = 2.5F;
-static const double SURE = 0.9;
-static const double VERY_SURE = 0.995;
-/* A frame whose timing is this much worse than its neighbours' has been disturbed. */
-static const float CLEAN_SHARE = 0.75F;
-static const float DECISIVE_EVIDENCE_RATIO = 3;
-enum {
-    BITS_PER_MISMATCH = 12,
-    SHORTEST_DROPOUT_BITS = 3 /* fewer may be a button or a counter */
-};
-
-/* Whether the shorter one lies within the longer, but for its ends and a few bits. */
+/* Whether the shorter one lies within the longer, but for its ends and a few symbols. */
 static bool contains(const message *longer, const message *shorter, bool flipped)
 {
     const size_t count = shorter->count > 4 ? shorter->count - 3 : 1;
-    const size_t allowed = count / BITS_PER_MISMATCH;
+    const size_t allowed = count / SYMBOLS_PER_MISMATCH;
     for (size_t offset = 0; offset + count <= longer->count; offset++) {
         size_t wrong = 0;
         /* The bound on `wrong` gives up early on an offset that only chance matches. */
         for (size_t at = 0; at < count && wrong <= allowed; at++) {
-            wrong += (message_bit(longer, offset + at) ^ flipped) !=
-                     message_bit(shorter, at + (shorter->count > 4));
+            wrong += (message_symbol(longer, offset + at) ^ flipped) !=
+                     message_symbol(shorter, at + (shorter->count > 4));
             wrong = wrong > 6 + at / 6 ? allowed + 1 : wrong;
         }
         if (wrong <= allowed) {
@@ -37,49 +25,40 @@ static bool contains(const message *longer, const message *shorter, bool flipped
     return false;
 }
 
-/* A click may have added a symbol at either end. */
-static bool one_value(const message *sent)
-{
-    bool same = true;
-    for (size_t at = 2; same && at + 1 < message_bit_count(sent); at++) {
-        same = message_bit(sent, at) == message_bit(sent, 1);
-    }
-    return same;
-}
-
-/* In NRZ a dropout reads as clean zeros: the two differ only within one of the suspect's runs. */
-static bool has_dropout(const message *suspect, const message *whole)
-{
-    if (suspect->code.coding != FOBRX_CODING_NRZ || whole->code.coding != FOBRX_CODING_NRZ) {
-        return false;
-    }
-    const size_t shorter = LESSER(suspect->count, whole->count);
-    size_t from = 0;
-    size_t behind = 0;
-    while (from < shorter && message_bit(suspect, from) == message_bit(whole, from)) {
-        from++;
-    }
-    while (from + behind < shorter && message_bit(suspect, suspect->count - 1 - behind) ==
-                                          message_bit(whole, whole->count - 1 - behind)) {
-        behind++;
-    }
-    bool silent = from + behind + SHORTEST_DROPOUT_BITS <= suspect->count &&
-                  GREATER(suspect->count, whole->count) <= shorter + 1;
-    for (size_t at = from; silent && at + behind < suspect->count; at++) {
-        silent = message_bit(suspect, at) == 0;
-    }
-    return silent;
-}
-
-static float evidence_per_symbol(const message *sent)
-{
-    return sent->evidence / (float)(sent->frames * sent->count);
-}
-
 static bool resembles(const message *a, const message *b, bool flipped)
 {
     return a->code.coding == b->code.coding &&
            (a->count < b->count ? contains(b, a, flipped) : contains(a, b, flipped));
+}
+
+/* Where silence reads as zeros, a dropout leaves clean ones: the two differ only within one run. */
+static bool has_dropout(const message *suspect, const message *whole)
+{
+    const size_t shorter = LESSER(suspect->count, whole->count);
+    size_t from = 0;
+    size_t behind = 0;
+    while (from < shorter && message_symbol(suspect, from) == message_symbol(whole, from)) {
+        from++;
+    }
+    while (from + behind < shorter && message_symbol(suspect, suspect->count - 1 - behind) ==
+                                          message_symbol(whole, whole->count - 1 - behind)) {
+        behind++;
+    }
+    bool silent = suspect->code.step > 0 && from + behind + SHORTEST_DROPOUT <= suspect->count;
+    for (size_t at = from; silent && at + behind < suspect->count; at++) {
+        silent = message_symbol(suspect, at) == 0;
+    }
+    return silent;
+}
+
+/* A click may have added a symbol at either end. */
+static bool has_one_value(const message *sent)
+{
+    bool same = true;
+    for (size_t at = 2; same && at + 1 < sent->count; at++) {
+        same = message_symbol(sent, at) == message_symbol(sent, 1);
+    }
+    return same;
 }
 
 /* Whether the first frame of `second` was on the air during a frame of `first`. */
@@ -94,82 +73,57 @@ static bool sent_at_once(const message *first, const message *second)
     return second->repeat_count > 0 && message_has_repeat(first, when);
 }
 
-static bool is_splatter(const message *sent, const message *suspect)
+/* One tone of FSK reads as OOK just as well, but leaves the other unexplained. One value over and
+ * over may be a call to wake up. */
+static double support(const message *sent)
 {
-    return sent->measures.level_dbfs > suspect->measures.level_dbfs + SPLATTER_DB &&
-           sent->code.unit > SPLATTER_UNITS * suspect->code.unit &&
-           suspect->whole.end_sample <= sent->whole.end_sample;
+    return sent->evidence * (sent->measures.modulation == FOBRX_MODULATION_FSK ? 2 : 1) *
+           (1 + message_confidence(sent)) * (has_one_value(sent) ? SCRAP_WEIGHT : 1);
 }
 
-/* A spike or a click lends its level to a scrap, so levels decide only between readings of like
- * worth. */
-static bool evidence_decides(const message *a, const message *b)
+static float evidence_per_symbol(const message *sent)
 {
-    return fmaxf(a->evidence, b->evidence) >
-           DECISIVE_EVIDENCE_RATIO * fminf(a->evidence, b->evidence);
+    return sent->evidence / (float)(sent->frames * sent->count);
 }
 
-/* Of two readings of one transmission, the other being a copy or a single FSK tone. */
-static bool is_original(const message *sent, const message *copy)
+static float frame_samples(const message *sent)
 {
-    const double louder_db = sent->measures.level_dbfs - copy->measures.level_dbfs;
-    if (fabs(louder_db) > SAME_LEVEL_DB) {
-        return evidence_decides(sent, copy) ? sent->evidence > copy->evidence : louder_db > 0;
-    }
-    if (sent->measures.modulation != copy->measures.modulation) {
-        return sent->measures.modulation == FOBRX_MODULATION_FSK;
-    }
-    return sent->evidence > copy->evidence;
+    return (float)(sent->repeats[0].end_sample - sent->repeats[0].start_sample);
 }
 
-static bool is_better_reading(const message *sent, const message *rival)
+/* Whether it is the same frame in more symbols: those of a code that can spell out any. */
+static bool spells_out(const message *suspect, const message *other)
 {
-    return evidence_decides(sent, rival) ? sent->evidence > rival->evidence
-                                         : sent->measures.snr_db > rival->measures.snr_db;
+    const line_code *code = &suspect->code;
+    return !code_resembles(code, &other->code) &&
+           (code->step > 0 || code->coding == FOBRX_CODING_PIWM
+                ? within_ratio(frame_samples(suspect), frame_samples(other), 1.1F)
+                : code->symbol_count > other->code.symbol_count && suspect->count == other->count);
 }
 
 bool damage_explains(const message *other, const message *suspect)
 {
-    const double confidence = message_confidence(suspect);
-    const double other_confidence = message_confidence(other);
-    const size_t bits = message_bit_count(suspect);
-    const size_t other_bits = message_bit_count(other);
+    const bool at_once = sent_at_once(other, suspect) || sent_at_once(suspect, other);
     const bool related = resembles(other, suspect, false);
-    const bool elsewhere =
-        fabs(other->measures.offset_hz - suspect->measures.offset_hz) > SAME_CARRIER_HZ;
-    if (sent_at_once(other, suspect) || sent_at_once(suspect, other)) {
-        if (related || resembles(other, suspect, true)) {
-            return is_original(other, suspect);
-        }
-        /* One carrier holds one signal at a time; elsewhere, only splatter is weaker and finer. */
-        return elsewhere ? is_splatter(other, suspect) : is_better_reading(other, suspect);
+    if (fabs(other->measures.offset_hz - suspect->measures.offset_hz) > SAME_CARRIER_HZ &&
+        !related && !(at_once && resembles(other, suspect, true))) {
+        return at_once && other->measures.level_dbfs > suspect->measures.level_dbfs + SPLATTER_DB &&
+               code_unit(&other->code) > SPLATTER_UNITS * code_unit(&suspect->code);
     }
-    if (elsewhere && !related) {
+    if (support(other) <= support(suspect)) {
         return false;
     }
-    if ((other_bits > bits && one_value(suspect)) ||
-        (suspect->frames == 1 && has_dropout(suspect, other))) {
+    /* One carrier holds one signal at a time, and a frame has one length. */
+    const bool same_length =
+        message_data_count(other) == message_data_count(suspect) || other->count == suspect->count;
+    if (at_once || (related && !same_length) || spells_out(suspect, other) ||
+        message_confidence(suspect) < SURE) {
         return true;
     }
-    if (related && bits < other_bits) {
-        return other->frames >= suspect->frames
-                   ? other_confidence > fmin(confidence, SURE) / 2
-                   : other->frames * 2 >= suspect->frames && other_confidence > VERY_SURE;
-    }
-    if (related && bits > other_bits) {
-        return other->frames > 2 * suspect->frames ||
-               (other->frames >= suspect->frames && confidence < SURE &&
-                other_confidence > 2 * confidence) ||
-               (other->frames > suspect->frames && confidence <= VERY_SURE);
-    }
-    if (other->frames > suspect->frames) {
-        const bool clean = other->code.coding == suspect->code.coding &&
-                           evidence_per_symbol(suspect) > CLEAN_SHARE * evidence_per_symbol(other);
-        const bool alone = suspect->frames == 1;
-        return other_confidence > confidence / 2 &&
-               (confidence < SURE ||
-                (alone && bits != other_bits && (!clean || confidence < VERY_SURE)));
-    }
-    return (related || other->evidence > DECISIVE_EVIDENCE_RATIO * suspect->evidence) &&
-           confidence < SURE && other_confidence > confidence;
+    /* A sure frame that no repeat bears out must look as clean as its neighbours. */
+    const bool alike = code_resembles(&other->code, &suspect->code);
+    const bool clean = alike && (same_length || evidence_per_symbol(suspect) >
+                                                    CLEAN_SHARE * evidence_per_symbol(other));
+    return suspect->frames == 1 &&
+           ((alike && has_dropout(suspect, other)) || (other->frames > 1 && !clean));
 }

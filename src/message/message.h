@@ -5,7 +5,8 @@
 #include "linecode/frame.h"
 
 enum {
-    MOST_REPEATS = 512 /* in one part */
+    MOST_REPEATS = 512, /* in one part */
+    MOST_COPIES = 8
 };
 
 /* What the signal processing measured on a frame's burst; NaN where it could not. */
@@ -16,54 +17,62 @@ typedef struct {
     bool clipped;
 } signal_measures;
 
+/* Where a frame came from. */
+typedef struct {
+    uint64_t burst_id;
+    signal_measures measures;
+    float uncut; /* the chance that no edge of the input has cut it */
+} frame_origin;
+
 typedef struct {
     double start_sample, end_sample;
+    uint64_t burst_id; /* of a repeat */
 } sample_span;
 
-/* Zero-initialise. */
 typedef struct {
     line_code code; /* in microseconds */
     signal_measures measures;
     frame_context context;
     context_vote before_vote, after_vote;
     symbol_odds *odds;
-    size_t positions, capacity;
+    size_t positions;
     size_t first, count; /* the positions that hold a symbol */
-    float evidence, chance_nats;
+    bool has_start_pulse;
+    float evidence;
     float wholeness; /* of its best frame */
     size_t frames;   /* in all parts */
-    size_t preamble_frames;
     sample_span whole;
-    sample_span repeats[MOST_REPEATS]; /* not reported yet */
+    uint64_t copy_burst_ids[MOST_COPIES]; /* the latest that held its frames over again */
+    size_t copy_count;
     size_t repeat_count;
+    sample_span repeats[MOST_REPEATS]; /* not reported yet */
 } message;
 
-/* Starts afresh from one frame, keeping the memory. */
-bool message_begin(message *sent, const frame *first, const signal_measures *measures);
+/* A message of one frame, whose odds it borrows. */
+void message_of_frame(message *sent, const frame *only, const frame_origin *origin);
 
-/* Adds the frame if it is likely to be a repeat. A frame that is sure of a different bit is not. */
-bool message_take(message *sent, const frame *next, const signal_measures *measures);
+/* A copy with odds of its own, which message_free frees. False without memory. */
+bool message_copy(message *copy, const message *sent);
 
-/* Whether the frame is likely to be a repeat. */
-bool message_matches(const message *sent, const frame *next, const signal_measures *measures);
+/* Whether `other` is likely to be more of the same. One that is sure of a different symbol is not.
+ * A first frame often has a longer preamble; `any_preamble` lets that pass. */
+bool message_matches(const message *sent, const message *other, bool any_preamble);
+
+/* Adds the repeats of `other` if it matches and there is room. */
+bool message_take(message *sent, const message *other, bool any_preamble);
 
 /* Whether a repeat at this time is known already, as from a copy elsewhere in the band. */
 bool message_has_repeat(const message *sent, sample_span when);
 
-/* Takes over the repeats of `twin` if it has the same bits. A first frame often has a longer
- * preamble, and that makes no difference. */
-bool message_merge(message *sent, const message *twin);
-
-static inline uint8_t message_bit(const message *sent, size_t at)
+static inline uint8_t message_symbol(const message *sent, size_t at)
 {
-    const symbol_odds odds = sent->odds[sent->first + at];
-    return odds.nats[1] > odds.nats[0];
+    return (uint8_t)odds_value(&sent->odds[sent->first + at]);
 }
 
-/* How many of the symbols are bits: a PPM frame's last pulse and a PWM sync pulse are not. */
-size_t message_bit_count(const message *sent);
+/* How many of the symbols are data: a PWM sync pulse is not. */
+size_t message_data_count(const message *sent);
 
-/* The chance that every bit is right. */
+/* The chance that every symbol is right. */
 double message_confidence(const message *sent);
 
 void message_free(message *sent);

@@ -10,7 +10,7 @@ static const char *const columns[] = {
     "time",   "utc",        "duration", "freq_hz", "offset_hz",  "modulation", "deviation_hz",
     "coding", "symbol_us",  "nbits",    "bits",    "hex",        "repeats",    "continued",
     "snr_db", "level_dbfs", "spike_db", "clipped", "confidence", "protocol",   "code",
-    "fields", "rolling",    "check",    "also",    "file"};
+    "fields", "rolling",    "check",    "also",    "file",       "symbols"};
 
 void write_csv_header(FILE *stream)
 {

@@ -1,5 +1,8 @@
 #include "output/json.h"
 
+#include "support/numeric.h"
+#include <fobrx/receiver.h>
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -102,6 +105,18 @@ static void put_reading(builder *to, const fobrx_reading *reading)
     put(to, "fields", fields_to_json(reading));
 }
 
+static void put_symbols(builder *to, const fobrx_record *record)
+{
+    char digits[FOBRX_MAX_FRAME_BITS / 2];
+    const size_t count = LESSER(record->symbol_count, sizeof digits);
+    for (size_t at = 0; at < count; at++) {
+        digits[at] = (char)('0' + record->symbols[at]);
+    }
+    if (count > 0) {
+        put(to, "symbols", json_stringn(digits, count));
+    }
+}
+
 static void put_readings(builder *to, const fobrx_record *record)
 {
     if (record->reading_count == 0) {
@@ -143,6 +158,7 @@ json_t *record_to_json(const fobrx_record *record, const record_origin *origin)
     put(&json, "coding", optional_text(fobrx_coding_name(record->coding)));
     put(&json, "symbol_us", measure(record->symbol_us, 1));
     put_bits(&json, record);
+    put_symbols(&json, record);
     put(&json, "repeats", json_integer(record->repeats));
     if (record->continued) {
         put(&json, "continued", json_true());

@@ -127,6 +127,18 @@ static void write_reading(const printer *to, const fobrx_reading *reading, bool 
     fputc('\n', to->stream);
 }
 
+static void write_symbols(const printer *to, const fobrx_record *record)
+{
+    if (record->symbol_count > 0) {
+        indent(to);
+        fputs("symbols ", to->stream);
+        for (size_t i = 0; i < record->symbol_count; i++) {
+            fputc('0' + record->symbols[i], to->stream);
+        }
+        fputc('\n', to->stream);
+    }
+}
+
 static void write_bits(const printer *to, const fobrx_record *record)
 {
     for (size_t i = 0; i < record->bit_count; i++) {
@@ -160,5 +172,6 @@ void write_text_record(const printer *to, const fobrx_record *record, const reco
     for (size_t i = 0; i < record->reading_count; i++) {
         write_reading(to, record->readings[i], i == 0);
     }
+    write_symbols(to, record);
     write_bits(to, record);
 }

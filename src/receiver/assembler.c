@@ -20,12 +20,11 @@ static bool near_in_time(const assembler *messages, sample_span a, sample_span b
 
 static bool is_spoilt(const assembler *messages, const message *sent)
 {
-    bool spoilt = sent->preamble_frames * 2 > sent->frames;
+    bool spoilt = false;
     for (const assembler_entry *other = messages->entries;
          !spoilt && other < messages->entries + ASSEMBLER_ENTRIES; other++) {
         spoilt = other->state != ENTRY_FREE && &other->sent != sent &&
                  near_in_time(messages, other->sent.whole, sent->whole) &&
-                 other->sent.preamble_frames * 2 <= other->sent.frames &&
                  damage_explains(&other->sent, sent);
     }
     return spoilt;
@@ -44,7 +43,7 @@ static bool merge_twins(assembler *messages, assembler_entry *entry)
         const bool twin_leads =
             twin->continued || (!entry->continued && twin->sent.frames > entry->sent.frames);
         assembler_entry *taken = twin_leads ? entry : twin;
-        if (message_merge(twin_leads ? &twin->sent : &entry->sent, &taken->sent)) {
+        if (message_take(twin_leads ? &twin->sent : &entry->sent, &taken->sent, true)) {
             taken->state = ENTRY_FREE;
             taken->due = false;
             messages->open_count--;
@@ -91,6 +90,8 @@ static void report_due(assembler *messages)
         }
         const size_t count = messages->config->each_frame ? 1 : next->sent.repeat_count;
         messages->stats->records++;
+        messages->reporting = (record_origins){repeats, count, next->sent.copy_burst_ids,
+                                               LESSER(next->sent.copy_count, (size_t)MOST_COPIES)};
         report_message(messages->config, &next->sent, repeats, count,
                        next->continued && !messages->config->each_frame, messages->on_record,
                        messages->user);
@@ -100,6 +101,7 @@ static void report_due(assembler *messages)
     for (assembler_entry *entry = messages->entries; entry < messages->entries + ASSEMBLER_ENTRIES;
          entry++) {
         entry->sent.repeat_count = entry->due ? 0 : entry->sent.repeat_count;
+        entry->sent.copy_count = entry->due ? 0 : entry->sent.copy_count;
         entry->due = false;
     }
 }
@@ -135,39 +137,40 @@ static assembler_entry *vacancy(assembler *messages)
     return best;
 }
 
-static bool offer(assembler *messages, assembler_entry *entry, const frame *next,
-                  const signal_measures *measures)
+static bool offer(assembler *messages, assembler_entry *entry, const message *next)
 {
     message *sent = &entry->sent;
-    if (entry->state == ENTRY_FREE ||
-        !near_in_time(messages, sent->whole, (sample_span){next->start_sample, next->end_sample})) {
+    if (entry->state == ENTRY_FREE || !near_in_time(messages, sent->whole, next->whole)) {
         return false;
     }
-    const double middle = (next->start_sample + next->end_sample) / 2;
+    const double middle = (next->whole.start_sample + next->whole.end_sample) / 2;
     if (middle > sent->whole.start_sample && middle < entry->reported_sample) {
-        return message_matches(sent, next, measures); /* a late copy from elsewhere in the band */
+        return message_matches(sent, next, false); /* a late copy from elsewhere in the band */
     }
     if (entry->state == ENTRY_OPEN && sent->repeat_count == MOST_REPEATS) {
         entry->due = true;
         report_due(messages);
     }
-    return entry->state == ENTRY_OPEN && message_take(sent, next, measures);
+    return entry->state == ENTRY_OPEN && message_take(sent, next, false);
 }
 
-bool assembler_add(assembler *messages, const frame *next, const signal_measures *measures)
+bool assembler_add(assembler *messages, const frame *heard, const frame_origin *origin)
 {
+    message next;
+    message_of_frame(&next, heard, origin);
     /* A doubtful frame may fit several messages: those with repeats come first. */
     for (int single = 0; single < 2; single++) {
         for (assembler_entry *entry = messages->entries;
              entry < messages->entries + ASSEMBLER_ENTRIES; entry++) {
-            if ((entry->sent.frames == 1) == single && offer(messages, entry, next, measures)) {
+            if ((entry->sent.frames == 1) == single && offer(messages, entry, &next)) {
                 return true;
             }
         }
     }
     assembler_entry *entry = vacancy(messages);
     entry->state = ENTRY_FREE;
-    if (!message_begin(&entry->sent, next, measures)) {
+    message_free(&entry->sent);
+    if (!message_copy(&entry->sent, &next)) {
         return false;
     }
     entry->state = ENTRY_OPEN;

@@ -4,7 +4,7 @@
 
 #include <fobrx/receiver.h>
 
-#include "message/message.h"
+#include "receiver/origins.h"
 
 /* A frame this long after the last is a new press. */
 #define ASSEMBLER_HOLD_S 0.2
@@ -35,12 +35,13 @@ typedef struct {
     void *user;
     assembler_entry entries[ASSEMBLER_ENTRIES];
     size_t open_count;
+    record_origins reporting;
 } assembler;
 
 /* Gives the sample before which no further frame of this message can start. */
 typedef double (*assembler_horizon)(const void *context, const message *sent);
 
-bool assembler_add(assembler *messages, const frame *next, const signal_measures *measures);
+bool assembler_add(assembler *messages, const frame *heard, const frame_origin *origin);
 
 /* Reports the messages that have ended, and a part of those that have gone on for long. */
 void assembler_settle(assembler *messages, double now_sample, assembler_horizon horizon,

@@ -146,9 +146,8 @@ static signal_measures measure(const iq_input *input, const search_result *resul
     const fobrx_config *config = &input->state->config;
     const demodulation *demod = &result->demod;
     const bool audio = config->input == FOBRX_INPUT_ENVELOPE;
-    const double unit_cells =
-        result->choice.evidence > 0 ? result->choice.code.unit : demod->levels.blur_cells;
-    const double unit_s = unit_cells * demod->levels.cell_samples / config->sample_rate_hz;
+    const double unit_s =
+        search_unit_cells(result) * demod->levels.cell_samples / config->sample_rate_hz;
     const double on_power = result->settled_power;
     return (signal_measures){
         .modulation = audio && config->modulation != FOBRX_MODULATION_AUTO ? config->modulation
@@ -157,7 +156,7 @@ static signal_measures measure(const iq_input *input, const search_result *resul
         .deviation_hz = demod->deviation_hz,
         .snr_db = power_db(on_power * unit_s * result->band.rate_hz / result->band.noise_power),
         .level_dbfs = power_db(on_power),
-        .spike_db = result->agc.spike_db,
+        .spike_db = result->spike_db,
         .clipped =
             !audio && history_clipped_share(&input->stored, window->start_sample,
                                             window->end_sample, CLIP_PROBES) > CLIPPED_SHARE};
@@ -286,7 +285,7 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     /* What is faint shows in only some of its tiles, and is no worse than noise. */
     const bool faint = source->excess < CLUTTER_EXCESS;
     const bool barren =
-        result.frames[0].count == 0 && window->continues &&
+        result.frames.count == 0 && window->continues &&
         (faint || seconds_on(input, subject) > LASTING_SHARE * submit_window_s(&state->config));
     subject->barren_windows = barren ? subject->barren_windows + 1 : 0;
     if (subject->barren_windows > (faint ? 0 : PREAMBLE_WINDOWS)) {

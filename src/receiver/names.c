@@ -25,7 +25,7 @@ const char *fobrx_modulation_name(fobrx_modulation modulation)
 const char *fobrx_coding_name(fobrx_coding coding)
 {
     static const char *const names[] = {
-        "auto", "pwm", "ppm", "manchester", "nrz", "diff-manchester", "slot"};
+        "auto", "pwm", "ppm", "manchester", "nrz", "diff-manchester", "slot", "piwm", "rz"};
     return (size_t)coding < COUNT_OF(names) ? names[coding] : NULL;
 }
 

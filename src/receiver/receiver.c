@@ -161,3 +161,8 @@ void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, voi
     receiver->state.on_tile = on_tile;
     receiver->state.tile_user = user;
 }
+
+const record_origins *receiver_record_origins(const fobrx_receiver *receiver)
+{
+    return &receiver->state.messages.reporting;
+}

@@ -4,25 +4,26 @@
 #include "support/numeric.h"
 
 enum {
-    MOST_SYMBOLS = FOBRX_MAX_FRAME_BITS + 2 * (FRAME_MARGIN + MOST_CARRIER_ZEROS),
     MOST_EDGE_SYMBOLS = 2 /* that a make may leave out of the bits: a start and a stop */
 };
 
 static void read_message(const fobrx_config *config, const message *sent,
-                         uint8_t symbols[MOST_SYMBOLS], naming *named)
+                         uint8_t symbols[FOBRX_MAX_FRAME_BITS], naming *named)
 {
     for (size_t at = 0; at < sent->count; at++) {
-        symbols[at] = message_bit(sent, at);
+        symbols[at] = message_symbol(sent, at);
     }
     name_message(sent, symbols, config->sample_rate_hz, named);
 }
 
 static bool is_long_enough(const fobrx_config *config, const message *sent)
 {
-    if (sent->count < config->min_bits || sent->count >= config->min_bits + MOST_EDGE_SYMBOLS) {
-        return sent->count >= config->min_bits;
+    const size_t bit_count = sent->count * code_symbol_bits(&sent->code);
+    if (sent->code.symbol_count > 2 || bit_count < config->min_bits ||
+        bit_count >= config->min_bits + MOST_EDGE_SYMBOLS) {
+        return bit_count >= config->min_bits;
     }
-    uint8_t symbols[MOST_SYMBOLS];
+    uint8_t symbols[FOBRX_MAX_FRAME_BITS];
     naming named;
     read_message(config, sent, symbols, &named);
     return named.bit_count >= config->min_bits;
@@ -42,13 +43,23 @@ static void undo_differences(uint8_t *bits, size_t count)
     }
 }
 
+static void spell_symbols(const uint8_t *symbols, size_t count, size_t symbol_bits, uint8_t *bits)
+{
+    for (size_t at = 0; at < count * symbol_bits; at++) {
+        bits[at] = symbols[at / symbol_bits] >> (symbol_bits - 1 - at % symbol_bits) & 1U;
+    }
+}
+
 void report_message(const fobrx_config *config, const message *sent, const sample_span *repeats,
                     size_t repeat_count, bool continued, fobrx_record_callback on_record,
                     void *user)
 {
-    uint8_t symbols[MOST_SYMBOLS];
+    uint8_t symbols[FOBRX_MAX_FRAME_BITS];
     naming named;
     read_message(config, sent, symbols, &named);
+    uint8_t bits[FOBRX_MAX_FRAME_BITS];
+    const size_t symbol_bits = code_symbol_bits(&sent->code);
+    spell_symbols(symbols, sent->count, symbol_bits, bits);
     const signal_measures *measures = &sent->measures;
     const double start_sample = fmax(repeats[0].start_sample, 0);
     fobrx_record record = {
@@ -61,9 +72,9 @@ void report_message(const fobrx_config *config, const message *sent, const sampl
         .deviation_hz = measures->deviation_hz,
         .modulation = measures->modulation,
         .coding = sent->code.coding,
-        .symbol_us = sent->code.unit,
-        .bit_count = named.bit_count,
-        .bits = symbols + named.first_bit,
+        .symbol_us = code_unit(&sent->code),
+        .bit_count = named.bit_count * symbol_bits,
+        .bits = bits + named.first_bit,
         .repeats = (unsigned)repeat_count,
         .continued = continued,
         .clipped = measures->clipped,
@@ -72,13 +83,15 @@ void report_message(const fobrx_config *config, const message *sent, const sampl
         .spike_db = measures->spike_db,
         .confidence = message_confidence(sent),
         .reading_count = named.count,
-        .readings = named.readings};
+        .readings = named.readings,
+        .symbol_count = symbol_bits > 1 ? sent->count : 0,
+        .symbols = symbol_bits > 1 ? symbols : NULL};
     if (config->coding == FOBRX_CODING_DIFF_MANCHESTER) {
         record.coding = config->coding;
-        undo_differences(symbols, sent->count);
+        undo_differences(bits, sent->count);
     }
-    for (size_t at = 0; config->invert && at < sent->count; at++) {
-        symbols[at] ^= 1U;
+    for (size_t at = 0; config->invert && at < sent->count * symbol_bits; at++) {
+        bits[at] ^= 1U;
     }
     on_record(&record, user);
 }

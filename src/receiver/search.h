@@ -1,5 +1,5 @@
-/* Works out what a burst is: tries demodulators and filter lengths, and keeps the reading whose
- * line code explains the most. */
+/* Works out what a burst is: tries demodulators, filter lengths and the AGC, and keeps the reading
+ * with the highest score. */
 #ifndef FOBRX_RECEIVER_SEARCH_H
 #define FOBRX_RECEIVER_SEARCH_H
 
@@ -7,12 +7,7 @@
 
 #include "demod/demod.h"
 #include "level/flatten.h"
-#include "linecode/choose.h"
-#include "linecode/frame.h"
-
-enum {
-    MOST_CODES_PER_BURST = 3
-};
+#include "linecode/frames.h"
 
 typedef struct {
     const fobrx_config *config;
@@ -28,17 +23,24 @@ typedef struct search_result {
     fobrx_modulation modulation;
     demodulation demod;
     float settled_power; /* of the carrier, on the scale of the input */
+    double spike_db;
     code_choice choice;
-    trellis decoded;
-    frame_list frames[MOST_CODES_PER_BURST]; /* of the chosen code, then of what it left over */
+    frame_list frames;
 } search_result;
 
 /* The carrier lies between `low_hz` and `high_hz`, which count from the input's centre. */
 void search_band(const search_context *context, const baseband *band, double low_hz, double high_hz,
                  search_result *result);
 
-/* For levels that need no demodulator. `proposing` are the pulses to take the timings from. */
+/* For levels that need no demodulator. `pulses` are the ones to take the timings from. */
 void search_levels(const search_context *context, const soft_levels *levels,
-                   const span_list *proposing, search_result *result);
+                   const span_list *pulses, search_result *result);
+
+/* The main code's unit in cells, or the filter's length where there is no code. */
+static inline float search_unit_cells(const search_result *result)
+{
+    return result->choice.code_count > 0 ? code_unit(&result->choice.codes[0].code)
+                                         : result->demod.levels.blur_cells;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "receiver/submit.h"
 
+#include "linecode/tuning.h"
 #include "support/numeric.h"
 
 /* Long enough for several frames, and short enough to report a held button within a second. */
@@ -7,12 +8,6 @@ static const double WINDOW_S = 0.8;
 static const double SHORTEST_WINDOW_S = 0.2;
 /* Where a window shows no frame, this share of it is looked at again. */
 static const double KEPT_SHARE = 0.3;
-/* An NRZ frame may go on after this many zeros. */
-static const float NRZ_SILENT_UNITS = 44;
-static const float CLEAR_SNR = 16;
-static const float CHANCE_NATS = 20;
-static const float CLUTTER_NATS = 40;
-static const float FAINT_NATS = 20;
 /* People trim recordings close to the frames, but a loss falls anywhere. */
 static const float WHOLE_AT_END = 0.8F;
 static const float WHOLE_AT_LOSS = 0.1F;
@@ -25,14 +20,16 @@ double submit_window_s(const fobrx_config *config)
     return fmax(WINDOW_S * fmin(config->report_interval_s, 1), SHORTEST_WINDOW_S);
 }
 
-static bool may_go_on(const frame *last, const burst_window *window, double rate_hz)
+static double samples_in(const receiver_state *state, float us)
 {
-    const line_code *code = &last->code;
-    const float silent_us =
-        code->coding == FOBRX_CODING_NRZ
-            ? NRZ_SILENT_UNITS * code->unit
-            : 3 * fmaxf(shape_length(code->shapes[0]), shape_length(code->shapes[1]));
-    return last->end_sample + silent_us * 1e-6 * rate_hz > (double)window->end_sample;
+    return us * 1e-6 * state->config.sample_rate_hz;
+}
+
+static bool may_go_on(const receiver_state *state, const frame *last, const burst_window *window)
+{
+    const float gap_us = code_longest_gap(&last->code);
+    const float silent_us = gap_us + (last->code.step > 0 ? 4 * last->code.step : 3 * gap_us);
+    return last->end_sample + samples_in(state, silent_us) > (double)window->end_sample;
 }
 
 /* Where the next window must take over: at the end of the last whole frame. */
@@ -46,14 +43,18 @@ static double handover_sample(const receiver_state *state, const search_result *
     double whole_end = (double)GREATER(window->reported_sample, window->start_sample);
     double latest =
         (double)window->end_sample - KEPT_SHARE * submit_window_s(&state->config) * rate_hz;
-    for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
-         list++) {
-        for (const frame *next = list->frames; next < list->frames + list->count; next++) {
-            if (window->may_wait && may_go_on(next, window, rate_hz)) {
-                latest = fmin(latest, next->edges[0] - WINDOW_OVERLAP_S * rate_hz);
-            } else {
-                whole_end = fmax(whole_end, next->end_sample);
-            }
+    for (const frame *next = result->frames.frames;
+         next < result->frames.frames + result->frames.count; next++) {
+        /* Frames with nothing between them can be found only while enough are in view. */
+        const double in_view = (next->end_sample - next->start_sample) *
+                               (3 + (double)FEWEST_REPEATED_SYMBOLS / (double)next->count);
+        if (window->may_wait && may_go_on(state, next, window)) {
+            latest = fmin(latest, next->edges[0] - WINDOW_OVERLAP_S * rate_hz);
+        } else if (window->may_wait && next->periodic &&
+                   next->start_sample + in_view > (double)window->end_sample) {
+            latest = fmin(latest, next->start_sample);
+        } else {
+            whole_end = fmax(whole_end, next->end_sample);
         }
     }
     return fmax(whole_end, latest);
@@ -62,13 +63,14 @@ static double handover_sample(const receiver_state *state, const search_result *
 static burst_verdict judge(const receiver_state *state, const search_result *result)
 {
     size_t longest = 0;
-    for (size_t at = 0; at < result->frames[0].count; at++) {
-        longest = GREATER(longest, result->frames[0].frames[at].count);
+    for (size_t at = 0; at < result->frames.count; at++) {
+        longest = GREATER(longest, result->frames.frames[at].count *
+                                       code_symbol_bits(&result->frames.frames[at].code));
     }
     if (longest > 0) {
         return longest >= state->config.min_bits ? VERDICT_DECODED : VERDICT_TOO_SHORT;
     }
-    if (result->demod.snr < CLEAR_SNR) {
+    if (result->demod.snr < 2 * CLEAR_SNR / 3) {
         return VERDICT_TOO_WEAK;
     }
     return result->demod.levels.pulses.count < FEWEST_KEYED_PULSES ? VERDICT_NOT_KEYED
@@ -117,12 +119,11 @@ static void show_burst(receiver_state *state, const search_result *result,
 }
 
 /* A frame that touches the edge of the input may have gone on beyond it. */
-static float wholeness(const receiver_state *state, const frame *next)
+static float chance_uncut(const receiver_state *state, const frame *next)
 {
-    const symbol_shape *shapes = next->code.shapes;
-    const float gap_us = fmaxf(shapes[0].lead + shapes[0].trail, shapes[1].lead + shapes[1].trail);
+    const line_code *code = &next->code;
     const double reach =
-        (code_is_gridded(&next->code) ? 3 : 1.3) * gap_us * 1e-6 * state->config.sample_rate_hz;
+        samples_in(state, code->step > 0 ? 3 * code->step : 1.3F * code_longest_gap(code));
     const double clearances[2] = {next->start_sample - state->edges[0].sample,
                                   state->edges[1].sample - next->end_sample};
     float chance = 1;
@@ -134,37 +135,26 @@ static float wholeness(const receiver_state *state, const frame *next)
     return chance;
 }
 
-/* The search tries many filters and codes, so even noise shows some evidence for one of them. */
-static float chance_nats(const search_result *result, bool left_over)
-{
-    const float clutter = left_over ? 1 : 1 - result->choice.explained;
-    return CHANCE_NATS + CLUTTER_NATS * clutter +
-           (result->demod.snr < CLEAR_SNR * 3 ? FAINT_NATS : 0);
-}
-
 int64_t submit_burst(receiver_state *state, const search_result *result,
                      const signal_measures *measures, const burst_window *window)
 {
     const double handover = handover_sample(state, result, window);
-    if (result->frames[0].count > 0 || !window->faint || window->continued || window->continues) {
+    if (result->frames.count > 0 || !window->faint || window->continued || window->continues) {
         state->stats.bursts += !window->continued;
         if (state->on_burst) {
             show_burst(state, result, measures, window, handover);
         }
     }
-    for (const frame_list *list = result->frames; list < result->frames + MOST_CODES_PER_BURST;
-         list++) {
-        for (frame *next = list->frames; next < list->frames + list->count; next++) {
-            next->wholeness = wholeness(state, next);
-            next->chance_nats = chance_nats(result, list != result->frames);
-            /* An edge is not found at quite the same sample in two windows. */
-            const double slack = next->code.unit * 1e-6 * state->config.sample_rate_hz;
-            const bool is_new =
-                !window->continued || next->start_sample + slack >= (double)window->reported_sample;
-            if (is_new && (!window->continues || next->end_sample <= handover) &&
-                !assembler_add(&state->messages, next, measures)) {
-                state->out_of_memory = true;
-            }
+    for (const frame *next = result->frames.frames;
+         next < result->frames.frames + result->frames.count; next++) {
+        /* An edge is not found at quite the same sample in two windows. */
+        const double slack = samples_in(state, code_unit(&next->code));
+        const bool is_new =
+            !window->continued || next->start_sample + slack >= (double)window->reported_sample;
+        if (is_new && (!window->continues || next->end_sample <= handover)) {
+            const frame_origin origin = {window->burst_id, *measures, chance_uncut(state, next)};
+            state->stats.overlong_frames += next->overlong;
+            state->out_of_memory |= !assembler_add(&state->messages, next, &origin);
         }
     }
     return (int64_t)ceil(handover);

@@ -1,4 +1,4 @@
-/* What crosses from the signal processing to the framing. */
+/* What crosses from the signal processing to the line code. */
 #ifndef FOBRX_SUPPORT_LEVELS_H
 #define FOBRX_SUPPORT_LEVELS_H
 
@@ -15,6 +15,21 @@ typedef struct {
     size_t count;
 } span_list;
 
+/* The index of the first span that ends after `cell`, or their count. */
+static inline size_t spans_ending_after(const span_list *list, float cell)
+{
+    size_t first = 0;
+    for (size_t beyond = list->count; first < beyond;) {
+        const size_t middle = (first + beyond) / 2;
+        if (list->spans[middle].end > cell) {
+            beyond = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    return first;
+}
+
 typedef struct {
     /* Log-likelihood of high (carrier on, or the upper tone) over low, in nats for each cell. */
     float *nats;
@@ -27,6 +42,12 @@ typedef struct {
     span_list carrier;   /* FSK: where either tone is on */
     float *carrier_nats; /* FSK: of either tone over silence; otherwise null */
 } soft_levels;
+
+/* The log-likelihood of high over low that one filter length is expected to give. */
+static inline float levels_snr(const soft_levels *levels)
+{
+    return levels->clean_nats * levels->blur_cells;
+}
 
 static inline double levels_sample(const soft_levels *levels, double cell)
 {

@@ -37,10 +37,13 @@ static void keep_record(const fobrx_record *record, void *user)
     }
     heard_record *kept = &heard->records[heard->count++];
     *kept = (heard_record){.measures = *record};
-    kept->measures.bits = NULL;
+    kept->measures.bits = kept->measures.symbols = NULL;
     kept->measures.readings = NULL;
     for (size_t at = 0; at < record->bit_count && at + 1 < HEARD_TEXT_SIZE; at++) {
         kept->bits[at] = record->bits[at] ? '1' : '0';
+    }
+    for (size_t at = 0; at < record->symbol_count && at + 1 < HEARD_TEXT_SIZE; at++) {
+        kept->symbols[at] = (char)('0' + record->symbols[at]);
     }
     for (size_t i = 0; i < record->reading_count; i++) {
         append(kept->makes, "%s%s", i ? "," : "", record->readings[i]->protocol);

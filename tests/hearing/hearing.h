@@ -14,6 +14,7 @@ enum {
 typedef struct {
     fobrx_record measures; /* its pointers are null */
     char bits[HEARD_TEXT_SIZE];
+    char symbols[HEARD_TEXT_SIZE];
     char makes[HEARD_TEXT_SIZE];   /* best first, with commas between; empty for an unknown make */
     char reading[HEARD_TEXT_SIZE]; /* the best one's code and fields: "5a1 serial=5a button=1" */
     bool rolling;

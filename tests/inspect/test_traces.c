@@ -21,6 +21,7 @@ static const selection DEFAULT_VIEW = {{0, INFINITY}, 0, true};
 typedef struct {
     fobrx_config config;
     inspection *seen;
+    fobrx_receiver *receiver;
 } bench;
 
 static void on_part(const tap_burst *part, void *user)
@@ -32,7 +33,8 @@ static void on_part(const tap_burst *part, void *user)
 static void on_record(const fobrx_record *record, void *user)
 {
     json_t *object = record_to_json(record, NULL);
-    inspection_add_record(((bench *)user)->seen, object);
+    const bench *self = user;
+    inspection_add_record(self->seen, object, receiver_record_origins(self->receiver));
     json_decref(object);
 }
 
@@ -63,10 +65,11 @@ static inspection *inspect_press(const char *fob, gen_press press, double second
     press.offset_hz = 30e3;
     gen_scene_add_fob(&scene, gen_fob_named(fob), BITS, press);
     void *samples = gen_scene_encode(&scene, GEN_CF32);
-    bench self = {FOBRX_CONFIG_INIT, new_inspection(wanted)};
+    bench self = {FOBRX_CONFIG_INIT, new_inspection(wanted), NULL};
     self.config.sample_rate_hz = RATE_HZ;
     fobrx_receiver *receiver;
     assert_int_equal(fobrx_receiver_create(&self.config, on_record, &self, &receiver), FOBRX_OK);
+    self.receiver = receiver;
     receiver_tap_bursts(receiver, on_part, &self);
     fobrx_receiver_push(receiver, samples, scene.count);
     fobrx_receiver_flush(receiver);
@@ -89,10 +92,10 @@ static void a_spiked_frame_is_traced_before_and_after_the_agc(void **state)
     const gen_press press = {.repeats = 3, .level_dbfs = -20, .spike_db = 18, .spike_ms = 5};
     inspection *seen = inspect_press("pwm", press, 0.4, DEFAULT_VIEW);
     const trace *view = seen->shown->view;
-    assert_int_equal(view->symbol_count, 25);
-    assert_int_equal(view->symbols[24].number, NOT_A_BIT);
+    assert_int_equal(view->symbols.count, 25);
+    assert_int_equal(view->symbols.at[24].number, NOT_A_BIT);
     for (int at = 0; at < 24; at++) {
-        const trace_symbol *symbol = &view->symbols[at];
+        const trace_symbol *symbol = &view->symbols.at[at];
         const double start_s = 0.1 + 1400e-6 * at;
         assert_int_equal(symbol->number, at);
         assert_int_equal(symbol->bit, BITS[at] - '0');
@@ -134,9 +137,9 @@ static void a_zoom_runs_across_the_parts_of_a_long_burst(void **state)
     assert_int_equal(seen->shown->pulses.count, 50 * 25);
     assert_int_equal(seen->shown->frame_count, 50);
     assert_true(view->shown.from_s == 0.5 && view->shown.to_s == 2.0);
-    assert_in_range(view->symbol_count, 34 * 25, 35 * 25);
-    for (const trace_symbol *symbol = view->symbols; symbol < view->symbols + view->symbol_count;
-         symbol++) {
+    assert_in_range(view->symbols.count, 34 * 25, 35 * 25);
+    for (const trace_symbol *symbol = view->symbols.at;
+         symbol < view->symbols.at + view->symbols.count; symbol++) {
         const double time_s = symbol->whole.from_s + 175e-6;
         if (time_s > 0.5 && time_s < 2.0) {
             assert_true(value_at(view, TRACE_SIGNAL, time_s) > 0.5);
@@ -152,9 +155,9 @@ static void every_wrong_bit_of_a_weak_press_is_marked_doubtful(void **state)
                                      (selection){{0.05, 0.7}, 0, true});
     const trace *view = seen->shown->view;
     size_t counts[2] = {0, 0};
-    assert_string_equal(text_at(view->record, "bits"), BITS);
-    for (const trace_symbol *symbol = view->symbols; symbol < view->symbols + view->symbol_count;
-         symbol++) {
+    assert_string_equal(text_at(view->symbols.record, "bits"), BITS);
+    for (const trace_symbol *symbol = view->symbols.at;
+         symbol < view->symbols.at + view->symbols.count; symbol++) {
         if (symbol->number != NOT_A_BIT) {
             assert_true(symbol->doubtful || symbol->bit == BITS[symbol->number] - '0');
             counts[symbol->doubtful]++;

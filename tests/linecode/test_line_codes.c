@@ -1,19 +1,16 @@
-/* From soft levels to frames: clusters, the clock, the choice of a line code, and the split. */
+/* From soft levels to frames: clusters, the clock, the choice of a line code, and its frames. */
 #include "unit.h"
-
-#include <string.h>
 
 #include "demod/slice.h"
 #include "generator/generator.h"
 #include "linecode/choose.h"
 #include "linecode/clock.h"
-#include "linecode/split.h"
+#include "linecode/frames.h"
 #include "support/numeric.h"
 
 static const double CELL_US = 20;
 static const double QUIET_US = 20e3;
 static const float CLEAN_NATS = 4;
-static const code_constraints NO_WISHES = {0};
 enum {
     BITS = 40
 };
@@ -63,12 +60,10 @@ static soft_levels levels_of(gen_runs *runs, double bias_us, double drift)
 
 static frame_list frames_of(const soft_levels *levels)
 {
-    trellis decoded;
-    frame_list list = {0};
-    const code_choice choice = choose_code(levels, &levels->pulses, NO_WISHES, &decoded, &pool);
-    if (choice.evidence > 0) {
-        assert_true(split_frames(levels, &choice.code, &decoded, 1e6, &list, &pool));
-    }
+    frame_list list;
+    const code_choice choice =
+        choose_codes(levels, &levels->pulses, (code_constraints){.least_bits = 8}, &pool);
+    assert_true(frames_read(&choice, 1e6, &list, &pool));
     return list;
 }
 
@@ -79,10 +74,7 @@ static void assert_frame(const frame_list *list, size_t index, fobrx_coding codi
     for (size_t at = 0;
          index < list->count && at < list->frames[index].count && at + 1 < sizeof read; at++) {
         assert_int_equal(list->frames[index].code.coding, coding);
-        read[at] = "01?"[odds_label(list->frames[index].odds[at])];
-    }
-    if (coding == FOBRX_CODING_PPM && *read) {
-        read[strlen(read) - 1] = '\0'; /* the closing pulse is a symbol, and no bit */
+        read[at] = "01234567?"[odds_label(&list->frames[index].odds[at])];
     }
     assert_string_equal(read, bits);
 }
@@ -105,12 +97,12 @@ static void clusters_come_largest_first_and_leave_out_the_sync(void **state)
     (void)state;
     gen_runs runs = {0};
     gen_runs_add_pulses(&runs, 1, 300, 9000);
-    gen_runs_add_pwm(&runs, "1101111011011110", 300, 900);
+    gen_runs_add_pwm(&runs, "1101110110111011", 300, 900);
     const soft_levels levels = levels_of(&runs, 0, 0);
     pair_set pairs;
     clusters_find(&levels.pulses, false, 1, &pairs);
     assert_int_equal(pairs.cluster_count, 2);
-    assert_int_equal(pairs.clusters[0].members, 12);
+    assert_int_equal(pairs.clusters[0].members, 11);
     assert_near(pairs.clusters[0].pulse * CELL_US, 900, 1);
     assert_near(pairs.clusters[1].gap * CELL_US, 900, 1);
 }

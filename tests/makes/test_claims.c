@@ -130,8 +130,7 @@ static void descriptors_stay_within_their_frames(void **state)
         const make *kind = registered_makes[i];
         assert_int_equal(strspn(kind->name, "abcdefghijklmnopqrstuvwxyz0123456789-"),
                          strlen(kind->name));
-        assert_true(kind->square || kind->before[0].most > 0 || kind->after[0].most > 0 ||
-                    kind->pause.most > 0);
+        assert_true(kind->before[0].most > 0 || kind->after[0].most > 0 || kind->pause.most > 0);
         const size_t longest = GREATER(kind->lengths[0], kind->lengths[1]);
         assert_true(kind->unpack || (kind->code_bits ? kind->code_bits : longest) <= 64);
         for (size_t field = 0; field < MOST_FIELDS && kind->fields[field].name; field++) {
@@ -155,8 +154,14 @@ static void make_random_message(gen_random *random, message *sent, uint8_t *symb
 {
     const make *kind = registered_makes[gen_below(random, MAKE_COUNT)];
     const float unit_us = (float)gen_uniform(random, kind->unit_us.least, kind->unit_us.most);
-    sent->code =
-        code_scaled((line_code){kind->coding, {kind->shapes[0], kind->shapes[1]}, 1, 0}, unit_us);
+    const symbol_shape *shapes = kind->shapes;
+    const line_code code = {
+        .coding = kind->coding,
+        .symbol_count = 2,
+        .gap_first = shapes[1].lead > 0,
+        .widths = {{shapes[0].lead + shapes[0].trail, shapes[1].lead + shapes[1].trail},
+                   {shapes[0].pulse, shapes[1].pulse}}};
+    sent->code = code_scaled(code, unit_us);
     sent->count = kind->lengths[0] + gen_below(random, 3);
     sent->measures.snr_db = gen_uniform(random, 5, 40);
     sent->frames = sent->repeat_count = 1 + gen_below(random, 2);
@@ -167,7 +172,8 @@ static void make_random_message(gen_random *random, message *sent, uint8_t *symb
     }
     for (size_t at = 0; at < sent->count; at++) {
         symbols[at] = (uint8_t)gen_below(random, 2);
-        sent->odds[at] = (symbol_odds){{symbols[at] ? -9 : 0, symbols[at] ? 0 : -9, -9}};
+        sent->odds[at] = odds_even(2, -9, -9);
+        sent->odds[at].nats[symbols[at]] = 0;
     }
 }
 

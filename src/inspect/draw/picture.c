@@ -119,7 +119,7 @@ static double draw_burst_heading(cairo_t *page, double top, const burst_summary 
     const double y = top + LINE_HEIGHT / 2;
     const double x = PLOT_LEFT + draw_text(page, HEADING, PLOT_LEFT, y,
                                            "Burst %.0f: ", number_at(burst, "burst"));
-    const json_t *record = shown->view->record;
+    const json_t *record = shown->view->symbols.record;
     record = record ? record : burst_main_record(shown);
     if (record) {
         draw_result(page, x, y, record);

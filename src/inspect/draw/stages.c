@@ -163,10 +163,10 @@ static void draw_signal(panel plot, const burst_summary *burst)
 static time_range symbols_range(const trace *view)
 {
     time_range range = {INFINITY, -INFINITY};
-    for (size_t at = 0; at < view->symbol_count; at++) {
-        if (ranges_overlap(view->symbols[at].whole, view->shown)) {
-            range.from_s = fmin(range.from_s, view->symbols[at].whole.from_s);
-            range.to_s = fmax(range.to_s, view->symbols[at].whole.to_s);
+    for (size_t at = 0; at < view->symbols.count; at++) {
+        if (ranges_overlap(view->symbols.at[at].whole, view->shown)) {
+            range.from_s = fmin(range.from_s, view->symbols.at[at].whole.from_s);
+            range.to_s = fmax(range.to_s, view->symbols.at[at].whole.to_s);
         }
     }
     return (time_range){fmax(range.from_s, view->shown.from_s), fmin(range.to_s, view->shown.to_s)};
@@ -175,9 +175,9 @@ static time_range symbols_range(const trace *view)
 /* The start of the symbol in which a time falls, so that no row ends in the middle of a digit. */
 static double symbol_start_s(const trace *view, double time_s)
 {
-    for (size_t at = 0; at < view->symbol_count; at++) {
-        if (ranges_overlap(view->symbols[at].whole, (time_range){time_s, time_s})) {
-            return view->symbols[at].whole.from_s;
+    for (size_t at = 0; at < view->symbols.count; at++) {
+        if (ranges_overlap(view->symbols.at[at].whole, (time_range){time_s, time_s})) {
+            return view->symbols.at[at].whole.from_s;
         }
     }
     return time_s;
@@ -188,7 +188,7 @@ static double draw_rows(cairo_t *page, double top, const burst_summary *burst)
     const trace *view = burst->view;
     const time_range all = symbols_range(view);
     const double rows = ceil(ROW_SYMBOL_WIDTH / symbol_width(view, all));
-    if (rows > MOST_ROWS || view->lost_symbols) {
+    if (rows > MOST_ROWS || view->symbols.lost) {
         draw_text(page, (font){13, INK, ALIGN_LEFT, false}, PLOT_LEFT, top + 10,
                   "There are too many bits to write out: zoom in with --from and --to.");
         return top + TITLE_HEIGHT;

@@ -11,9 +11,9 @@ static const double RULED_SYMBOL_WIDTH = 5;
 
 double symbol_width(const trace *view, time_range shown)
 {
-    double sums_s[2] = {0, 0};
-    double counts[2] = {0, 0};
-    for (const trace_symbol *next = view->symbols; next < view->symbols + view->symbol_count;
+    double sums_s[MOST_SYMBOLS] = {0};
+    double counts[MOST_SYMBOLS] = {0};
+    for (const trace_symbol *next = view->symbols.at; next < view->symbols.at + view->symbols.count;
          next++) {
         if (ranges_overlap(next->whole, shown)) {
             sums_s[next->bit] += range_length_s(next->whole);
@@ -21,7 +21,7 @@ double symbol_width(const trace *view, time_range shown)
         }
     }
     double width = INFINITY;
-    for (size_t bit = 0; bit < 2; bit++) {
+    for (size_t bit = 0; bit < MOST_SYMBOLS; bit++) {
         if (counts[bit] > 0) {
             width = fmin(width, PLOT_WIDTH * sums_s[bit] / counts[bit] / range_length_s(shown));
         }
@@ -35,9 +35,9 @@ void draw_clock_lines(const panel *plot, const trace *view)
         return;
     }
     panel_clip(plot);
-    for (size_t at = 0; at < view->symbol_count; at++) {
-        const time_range whole = view->symbols[at].whole;
-        const bool last = at + 1 == view->symbol_count || view->symbols[at + 1].first;
+    for (size_t at = 0; at < view->symbols.count; at++) {
+        const time_range whole = view->symbols.at[at].whole;
+        const bool last = at + 1 == view->symbols.count || view->symbols.at[at + 1].first;
         for (int edge = 0; edge <= last && ranges_overlap(whole, plot->time); edge++) {
             const double x = panel_x(plot, edge ? whole.to_s : whole.from_s);
             cairo_move_to(plot->page, x, plot->top);
@@ -95,7 +95,7 @@ static void draw_numbers(const panel *plot, const trace *view, double width)
     const size_t every = power_of_two_from(fmin(NUMBER_SPACING / width, TRACE_SYMBOLS));
     const int step = (int)(every > 1 ? GREATER(every, 4) : 1);
     double free_from = PLOT_LEFT;
-    for (const trace_symbol *next = view->symbols; next < view->symbols + view->symbol_count;
+    for (const trace_symbol *next = view->symbols.at; next < view->symbols.at + view->symbols.count;
          next++) {
         const double x = panel_x(plot, next->whole.from_s) + 2;
         if (next->number != NOT_A_BIT && next->number % step == 0 && x >= free_from &&
@@ -112,10 +112,10 @@ static void draw_numbers(const panel *plot, const trace *view, double width)
 void draw_symbols(const panel *plot, const trace *view, bool shapes)
 {
     const double width = symbol_width(view, plot->time);
-    const bool numbered = view->record != NULL;
-    const trace_symbol *end = view->symbols + view->symbol_count;
+    const bool numbered = view->symbols.record != NULL;
+    const trace_symbol *end = view->symbols.at + view->symbols.count;
     panel_clip(plot);
-    for (const trace_symbol *next = view->symbols; next < end; next++) {
+    for (const trace_symbol *next = view->symbols.at; next < end; next++) {
         if (ranges_overlap(next->whole, plot->time)) {
             draw_cell(plot, next, is_doubtful_bit(next, numbered), width);
         }
@@ -123,7 +123,7 @@ void draw_symbols(const panel *plot, const trace *view, bool shapes)
     panel ruled = *plot;
     ruled.height = shapes ? plot->height - NUMBER_ROW_HEIGHT : DIGIT_ROW_HEIGHT;
     draw_clock_lines(&ruled, view);
-    for (const trace_symbol *next = view->symbols; shapes && next < end; next++) {
+    for (const trace_symbol *next = view->symbols.at; shapes && next < end; next++) {
         if (ranges_overlap(next->whole, plot->time)) {
             trace_shape(plot, next);
         }
@@ -136,10 +136,10 @@ void draw_symbols(const panel *plot, const trace *view, bool shapes)
 
 void draw_symbol_keys(const panel *plot, const trace *view)
 {
-    const bool numbered = view->record != NULL;
+    const bool numbered = view->symbols.record != NULL;
     bool doubts = false;
     bool extras = false;
-    for (const trace_symbol *next = view->symbols; next < view->symbols + view->symbol_count;
+    for (const trace_symbol *next = view->symbols.at; next < view->symbols.at + view->symbols.count;
          next++) {
         if (ranges_overlap(next->whole, plot->time)) {
             doubts |= is_doubtful_bit(next, numbered);

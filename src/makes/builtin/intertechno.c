@@ -33,7 +33,6 @@ const make make_intertechno = {
     .unit_us = NEAR_US(265),
     .shapes = {{0, 1, 1}, {0, 1, 5}},
     .lengths = {2 * SWITCH_BITS, 2 * DIMMER_BITS},
-    .stop = EDGE_EITHER,
     .before = {ABOUT(10), ABOUT(1)},
     .pause = {42, 58},
     .unpack = join_gaps,

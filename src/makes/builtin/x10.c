@@ -30,7 +30,6 @@ const make make_x10 = {
     .unit_us = NEAR_US(560),
     .shapes = {{0, 1, 1}, {0, 1, 3}},
     .lengths = {32},
-    .stop = EDGE_EITHER,
     .before = {ABOUT(8), ABOUT(16)},
     .pause = {70, 115},
     .verify = complements_hold,

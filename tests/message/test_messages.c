@@ -6,47 +6,64 @@
 #include "message/damage.h"
 
 static const char BITS[] = "101100111000101001010011";
-static const signal_measures MEASURES = {.modulation = FOBRX_MODULATION_OOK, .snr_db = 30};
+static const frame_origin ORIGIN = {1, {.modulation = FOBRX_MODULATION_OOK, .snr_db = 30}, 1};
 static const float SURE_NATS = 20;
 static const float DOUBTFUL_NATS = 1;
 enum {
-    MOST_SYMBOLS = 64
+    LONGEST = 64
 };
 
 /* In the text, 'o' and 'i' are a doubtful 0 and 1. Valid until the next call. */
 static const frame *frame_of(const char *text, fobrx_coding coding, double slot)
 {
-    static symbol_odds margined[MOST_SYMBOLS + 2 * FRAME_MARGIN];
+    static symbol_odds margined[LONGEST + 2 * FRAME_MARGIN];
     symbol_odds *odds = margined + FRAME_MARGIN;
     static frame made;
     const size_t count = strlen(text);
     for (size_t at = 0; at < FRAME_MARGIN; at++) {
-        margined[at] = odds[count + at] = (symbol_odds){{-SURE_NATS, -SURE_NATS, 0}};
+        margined[at] = odds[count + at] = odds_even(2, -SURE_NATS, 0);
     }
     for (size_t at = 0; at < count; at++) {
-        odds[at] = (symbol_odds){{0, 0, -SURE_NATS}};
+        odds[at] = odds_even(2, 0, -SURE_NATS);
         odds[at].nats[text[at] == '0' || text[at] == 'o'] =
             text[at] > '1' ? -DOUBTFUL_NATS : -SURE_NATS;
     }
-    made = (frame){.code = {.coding = coding, .unit = 350},
+    made = (frame){.code = {.coding = coding,
+                            .symbol_count = 2,
+                            .widths = {{1050, 350}, {350, 1050}},
+                            .step = coding == FOBRX_CODING_NRZ ? 350 : 0},
                    .count = count,
                    .odds = odds,
                    .start_sample = 1000 * slot,
                    .end_sample = 1000 * slot + 800,
                    .evidence = 4 * (float)count,
-                   .chance_nats = 20,
                    .wholeness = 1};
     return &made;
 }
 
+static bool take_frame(message *sent, const frame *next)
+{
+    message other;
+    message_of_frame(&other, next, &ORIGIN);
+    return message_take(sent, &other, false);
+}
+
+static bool begin_with(message *sent, const frame *first)
+{
+    message borrowed;
+    message_of_frame(&borrowed, first, &ORIGIN);
+    message_free(sent);
+    return message_copy(sent, &borrowed);
+}
+
 static bool take(message *sent, const char *text, double slot)
 {
-    return message_take(sent, frame_of(text, sent->code.coding, slot), &MEASURES);
+    return take_frame(sent, frame_of(text, sent->code.coding, slot));
 }
 
 static void begin(message *sent, const char *text, fobrx_coding coding, int first, int repeats)
 {
-    assert_true(message_begin(sent, frame_of(text, coding, first), &MEASURES));
+    assert_true(begin_with(sent, frame_of(text, coding, first)));
     for (int repeat = 1; repeat < repeats; repeat++) {
         assert_true(take(sent, text, first + repeat));
     }
@@ -54,9 +71,9 @@ static void begin(message *sent, const char *text, fobrx_coding coding, int firs
 
 static void assert_bits(const message *sent, const char *bits)
 {
-    assert_int_equal(message_bit_count(sent), strlen(bits));
+    assert_int_equal(message_data_count(sent), strlen(bits));
     for (size_t at = 0; bits[at]; at++) {
-        assert_int_equal(message_bit(sent, at), bits[at] - '0');
+        assert_int_equal(message_symbol(sent, at), bits[at] - '0');
     }
 }
 
@@ -70,7 +87,7 @@ static void one_damaged_header_does_not_speak_for_the_message(void **state)
         for (int repeat = 0; repeat < 4; repeat++) {
             frame next = *frame_of(BITS, FOBRX_CODING_PWM, repeat);
             next.context = repeat == spoilt ? damaged : whole;
-            assert_true((repeat ? message_take : message_begin)(&sent, &next, &MEASURES));
+            assert_true((repeat ? take_frame : begin_with)(&sent, &next));
         }
         assert_near(sent.context.before_us[1], 8000, 0);
         assert_near(sent.context.after_us[2], 11000, 0);
@@ -100,7 +117,7 @@ static void a_clean_frame_that_differs_in_one_bit_is_another_code(void **state)
     begin(&sent, BITS, FOBRX_CODING_PWM, 0, 5);
     assert_false(take(&sent, neighbour, 5));
     begin(&other, neighbour, FOBRX_CODING_PWM, 5, 1);
-    assert_false(message_merge(&sent, &other));
+    assert_false(message_take(&sent, &other, true));
     assert_false(damage_explains(&sent, &other));
     message_free(&sent);
     message_free(&other);
@@ -158,6 +175,10 @@ static void a_last_short_pulse_is_a_sync_only_after_whole_bytes(void **state)
     assert_bits(&sent, BITS);
     begin(&sent, "1011001110000", FOBRX_CODING_PWM, 0, 1);
     assert_bits(&sent, "1011001110000");
+    frame gap_first = *frame_of("0101100111000101001010010", FOBRX_CODING_PWM, 0);
+    gap_first.code.gap_first = gap_first.has_start_pulse = true;
+    assert_true(begin_with(&sent, &gap_first));
+    assert_bits(&sent, "0101100111000101001010010");
     message_free(&sent);
 }
 
@@ -170,7 +191,7 @@ static void a_longer_preamble_makes_no_other_message(void **state)
     begin(&first, "111111111111111111111111111111110010110100111010", FOBRX_CODING_MANCHESTER, 0,
           1);
     begin(&sent, bits, FOBRX_CODING_MANCHESTER, 1, 3);
-    assert_true(message_merge(&sent, &first));
+    assert_true(message_take(&sent, &first, true));
     assert_bits(&sent, bits);
     assert_int_equal(sent.frames, 4);
     message_free(&sent);

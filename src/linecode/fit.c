@@ -1,0 +1,174 @@
+#include "linecode/fit.h"
+
+#include "linecode/tuning.h"
+#include "support/numeric.h"
+
+enum {
+    SURE_STEPS = 8,       /* a longer run may be miscounted until the clock is known */
+    LOCAL_REACH_RUNS = 24 /* either side, over which the clock is taken as even */
+};
+
+typedef struct {
+    double count, steps, cells;
+} run_sums;
+
+/* Null unless the run measures one of the code's widths. */
+static const grammar_arc *measuring_arc(const grammar *rules, const path_edge *edge)
+{
+    const grammar_arc *arc = &rules->arcs[edge->arc];
+    return arc->width_index != NO_WIDTH && edge->steps < SURE_STEPS ? arc : NULL;
+}
+
+/* A path's first run is a pulse. */
+static size_t level_before(size_t edge_index)
+{
+    return edge_index % 2;
+}
+
+static float expected_cells(const line_code *code, size_t level, size_t index, int steps)
+{
+    return code->widths[level][index] + (float)steps * code->step;
+}
+
+/* Faint edges keep to the code's widths, right or wrong. Summed over all that end one kind of run,
+ * the levels show how far they should move. */
+static void find_shifts(const decoding *decoded, const lattice *edges, float shifts[MOST_ARCS])
+{
+    const float probe = code_unit(&decoded->code) / 4;
+    float gains[MOST_ARCS][2] = {{0}}; /* of moving them back, and on */
+    for (const path_frame *frame = decoded->frames;
+         !edges->clear && frame < decoded->frames + decoded->frame_count; frame++) {
+        for (size_t at = frame->first + 1; at <= frame->last; at++) {
+            const path_edge *edge = &decoded->path.edges[at];
+            const float sign = level_before(at) == HIGH ? 1 : -1;
+            gains[edge->arc][0] -= sign * lattice_level_nats(edges, edge->cell - probe, edge->cell);
+            gains[edge->arc][1] += sign * lattice_level_nats(edges, edge->cell, edge->cell + probe);
+        }
+    }
+    for (size_t arc = 0; arc < MOST_ARCS; arc++) {
+        /* The top of a parabola, held back where the edges are few. */
+        const float bend = fmaxf(-gains[arc][0] - gains[arc][1], 0) + DOUBTFUL_NATS;
+        shifts[arc] = probe * CLAMPED((gains[arc][1] - gains[arc][0]) / bend / 2, -1.0F, 1.0F);
+    }
+}
+
+static float mean_jitter(const decoding *decoded, const grammar *rules, const line_code *code)
+{
+    double errors = 0;
+    double count = 1;
+    for (const path_frame *frame = decoded->frames; frame < decoded->frames + decoded->frame_count;
+         frame++) {
+        for (size_t at = frame->first + 1; at <= frame->last; at++) {
+            const path_edge *edge = &decoded->path.edges[at];
+            const grammar_arc *arc = measuring_arc(rules, edge);
+            if (arc) {
+                errors +=
+                    fabsf(run_cells(edge) - expected_cells(code, level_before(at),
+                                                           (size_t)arc->width_index, edge->steps));
+                count++;
+            }
+        }
+    }
+    /* The mean error heeds an outlier less than the mean square does. */
+    return (float)(errors / count * sqrt(M_PI / 2));
+}
+
+line_code fit_code(const decoding *decoded, const lattice *edges, bool keep_step)
+{
+    const line_code *old = &decoded->code;
+    grammar compiled;
+    const grammar *rules = &compiled;
+    float shifts[MOST_ARCS];
+    grammar_compile(old, edges, &compiled);
+    find_shifts(decoded, edges, shifts);
+    run_sums sums[2][MOST_SYMBOLS] = {0};
+    double measured = 0;
+    double expected = 0;
+    for (const path_frame *frame = decoded->frames; frame < decoded->frames + decoded->frame_count;
+         frame++) {
+        for (size_t at = frame->first + 1; at <= frame->last; at++) {
+            const path_edge *edge = &decoded->path.edges[at];
+            const grammar_arc *arc = measuring_arc(rules, edge);
+            if (arc) {
+                run_sums *sum = &sums[level_before(at)][arc->width_index];
+                *sum = (run_sums){sum->count + 1, sum->steps + edge->steps,
+                                  sum->cells + run_cells(edge) + shifts[edge->arc] -
+                                      (at > frame->first + 1 ? shifts[edge[-1].arc] : 0)};
+                measured += run_cells(edge);
+                expected +=
+                    expected_cells(old, level_before(at), (size_t)arc->width_index, edge->steps);
+            }
+        }
+    }
+    /* Pulses and gaps together are free of bias, so they give the clock. */
+    line_code code = code_scaled(*old, expected > 0 ? (float)(measured / expected) : 1);
+    code.step = keep_step ? old->step : code.step;
+    for (size_t level = 0; level < 2; level++) {
+        for (size_t index = 0; index < MOST_SYMBOLS; index++) {
+            const run_sums sum = sums[level][index];
+            if (sum.count > 0) {
+                code.widths[level][index] =
+                    (float)((sum.cells - sum.steps * code.step) / sum.count);
+            }
+        }
+    }
+    const float unit = code_unit(&code);
+    code.jitter =
+        fmaxf(edges->sharp ? mean_jitter(decoded, rules, &code) : 0, LEAST_JITTER_UNITS * unit);
+    return code;
+}
+
+/* How much slower than the code's the clock runs around an edge, where that is beyond doubt. */
+static float local_pace(const decoding *decoded, const line_code *code, const path_frame *frame,
+                        size_t middle)
+{
+    const size_t from = GREATER(middle, frame->first + 1 + LOCAL_REACH_RUNS) - LOCAL_REACH_RUNS;
+    const size_t to = LESSER(middle + LOCAL_REACH_RUNS, frame->last);
+    float measured = 0;
+    float expected = 0;
+    for (size_t at = from; at <= to; at++) {
+        const path_edge *edge = &decoded->path.edges[at];
+        if (edge->steps < SURE_STEPS) {
+            measured += run_cells(edge);
+            expected += expected_cells(code, level_before(at), 0, edge->steps);
+        }
+    }
+    const float excess = measured - expected;
+    const float doubt = 3 * code->jitter;
+    return fabsf(excess) > doubt ? 1 + (excess - doubt * doubt / excess) / expected : 1;
+}
+
+bool fit_clock(const decoding *decoded, const line_code *fitted, const lattice *edges,
+               lattice *warped, scratch *pool)
+{
+    const trellis_path *path = &decoded->path;
+    float *paces = TAKE(pool, float, path->count + 1);
+    for (size_t at = 0; paces && at <= path->count; at++) {
+        paces[at] = 1;
+    }
+    for (const path_frame *frame = decoded->frames;
+         paces && frame < decoded->frames + decoded->frame_count; frame++) {
+        for (size_t at = frame->first + 1; at <= frame->last; at++) {
+            paces[at] = local_pace(decoded, fitted, frame, at);
+        }
+    }
+    *warped = *edges;
+    for (size_t level = 0; level < 2; level++) {
+        const edge_list *list = &edges->edges[level];
+        float *cells = warped->edges[level].cells = TAKE(pool, float, list->count + 1);
+        if (!paces || !cells) {
+            return false;
+        }
+        cells[list->count] = INFINITY;
+        double passed = 0;
+        float last_cell = 0;
+        for (size_t at = 0, next = 0; at < list->count; at++) {
+            for (; next < path->count && path->edges[next].cell < list->cells[at]; next++) {
+                passed += (path->edges[next].cell - last_cell) / paces[next];
+                last_cell = path->edges[next].cell;
+            }
+            cells[at] = (float)(passed + (list->cells[at] - last_cell) / paces[next]);
+        }
+    }
+    return true;
+}

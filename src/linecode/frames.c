@@ -1,0 +1,163 @@
+#include "linecode/frames.h"
+
+#include <fobrx/receiver.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "linecode/alphabet.h"
+#include "linecode/period.h"
+#include "linecode/symbols.h"
+#include "linecode/tuning.h"
+#include "support/numeric.h"
+
+typedef struct {
+    const soft_levels *levels;
+    const line_code *code;
+    float cell_us;
+    float sureness;  /* of the code, against its rivals */
+    float explained; /* among much clutter, some pulses fit a code by chance */
+    frame_list *list;
+    scratch *pool;
+} frame_maker;
+
+/* Where a range's outermost pulses start and end. */
+static span extent_of(const line_code *code, const soft_symbols *symbols, symbol_range range)
+{
+    const size_t end = range.first + range.count;
+    const symbol_shape first = code_shape(code, odds_value(&symbols->odds[range.first]));
+    const symbol_shape last = code_shape(code, odds_value(&symbols->odds[end - 1]));
+    return (span){range.first == 0 ? symbols->start : symbols->cells[range.first] + first.lead,
+                  end == symbols->count ? symbols->end : symbols->cells[end] - last.trail};
+}
+
+static frame *add_frame(const frame_maker *maker, const path_frame *found,
+                        const soft_symbols *symbols, symbol_range range)
+{
+    const line_code *code = maker->code;
+    const span extent = extent_of(code, symbols, range);
+    const float lost = found->lost_pulses / HEADER_PULSES;
+    const float share = (float)range.count / (float)symbols->count;
+    symbol_odds *odds = TAKE(maker->pool, symbol_odds, range.count + 2 * (size_t)FRAME_MARGIN);
+    double *edges = TAKE(maker->pool, double, range.count + 1);
+    if (!odds || !edges) {
+        return NULL;
+    }
+    memcpy(odds, symbols->odds + range.first - FRAME_MARGIN,
+           (range.count + 2 * (size_t)FRAME_MARGIN) * sizeof *odds);
+    /* Beyond a cut lie the symbols of another frame. */
+    const symbol_odds none = odds_even(code->symbol_count, -MOST_ODDS_NATS, 0);
+    for (size_t at = 0; at < FRAME_MARGIN; at++) {
+        symbol_odds *after = &odds[FRAME_MARGIN + range.count + at];
+        odds[at] = range.first > 0 ? none : odds[at];
+        *after = range.first + range.count < symbols->count ? none : *after;
+    }
+    for (size_t at = 0; at <= range.count; at++) {
+        edges[at] = levels_sample(maker->levels, symbols->cells[range.first + at]);
+    }
+    frame *made = &maker->list->frames[maker->list->count++];
+    *made = (frame){.code = code_scaled(*code, maker->cell_us),
+                    .count = range.count,
+                    .odds = odds + FRAME_MARGIN,
+                    .edges = edges,
+                    .start_sample = levels_sample(maker->levels, extent.start),
+                    .end_sample = levels_sample(maker->levels, extent.end),
+                    .evidence = found->evidence * share * maker->explained,
+                    .wholeness = maker->sureness * powf(symbols->sureness, share) *
+                                 expf(-lost * lost * share),
+                    .has_start_pulse = code->gap_first && found->after_pause && range.first == 0,
+                    .context = context_around(&maker->levels->pulses, extent.start, extent.end,
+                                              code_unit(code) / 2, maker->cell_us)};
+    if (code->symbol_count > 2) {
+        alphabet_narrow(made);
+    }
+    return made;
+}
+
+static size_t most_frames(size_t symbol_count)
+{
+    return (symbol_count + 2 * (size_t)MOST_EDGE_STEPS) / FEWEST_PERIOD_SYMBOLS + 1;
+}
+
+static bool add_frames(const frame_maker *maker, const path_frame *found,
+                       const soft_symbols *symbols)
+{
+    uint8_t *values = TAKE(maker->pool, uint8_t, symbols->count);
+    symbol_range *ranges = TAKE(maker->pool, symbol_range, most_frames(symbols->count));
+    if (!values || !ranges) {
+        return false;
+    }
+    for (size_t at = 0; at < symbols->count; at++) {
+        values[at] = (uint8_t)odds_value(&symbols->odds[at]);
+    }
+    size_t count = maker->code->step > 0 ? period_cut_at_pauses(values, symbols->count, ranges) : 0;
+    const bool periodic = count == 0 && (count = period_cut(values, symbols->count, ranges)) > 0;
+    if (count == 0) {
+        ranges[count++] = (symbol_range){0, symbols->count};
+    }
+    const size_t longest = FOBRX_MAX_FRAME_BITS / code_symbol_bits(maker->code);
+    for (const symbol_range *range = ranges; range < ranges + count; range++) {
+        for (size_t done = 0; done + FEWEST_SYMBOLS <= range->count; done += longest) {
+            const symbol_range piece = {range->first + done, LESSER(range->count - done, longest)};
+            frame *made = add_frame(maker, found, symbols, piece);
+            if (!made) {
+                return false;
+            }
+            made->periodic = periodic;
+            made->overlong = done == 0 && range->count > longest;
+        }
+    }
+    return true;
+}
+
+static bool read_code(const frame_maker *maker, const lattice *edges, const decoding *decoded)
+{
+    const bool counted = decoded->code.step > 0;
+    posterior weighed;
+    bool read = counted || posterior_weigh(edges, &decoded->code, &weighed, maker->pool);
+    for (const path_frame *found = decoded->frames;
+         read && found < decoded->frames + decoded->frame_count; found++) {
+        soft_symbols symbols;
+        read =
+            (counted ? counted_symbols(edges, decoded, found, &symbols, maker->pool)
+                     : posterior_symbols(&weighed, &decoded->path, found, &symbols, maker->pool)) &&
+            add_frames(maker, found, &symbols);
+    }
+    return read;
+}
+
+static int by_time(const void *one, const void *other)
+{
+    const double difference =
+        ((const frame *)one)->start_sample - ((const frame *)other)->start_sample;
+    return (difference > 0) - (difference < 0);
+}
+
+bool frames_read(const code_choice *choice, double sample_rate_hz, frame_list *list, scratch *pool)
+{
+    size_t most = 0;
+    for (const decoding *code = choice->codes; code < choice->codes + choice->code_count; code++) {
+        for (size_t at = 0; at < code->frame_count; at++) {
+            most += most_frames(code->frames[at].symbol_count);
+        }
+    }
+    *list = (frame_list){.frames = TAKE(pool, frame, most)};
+    bool read = list->frames != NULL;
+    for (size_t at = 0; read && at < choice->code_count; at++) {
+        const soft_levels *levels = choice->edges->levels;
+        const frame_maker maker = {.levels = levels,
+                                   .code = &choice->codes[at].code,
+                                   .cell_us = (float)(levels->cell_samples / sample_rate_hz * 1e6),
+                                   .sureness =
+                                       1 / (1 + expf(choice->runner_up_score - choice->score)),
+                                   .explained = choice->explained,
+                                   .list = list,
+                                   .pool = pool};
+        read = read_code(&maker, choice->edges, &choice->codes[at]);
+    }
+    if (!read) {
+        list->count = 0;
+        return false;
+    }
+    qsort(list->frames, list->count, sizeof *list->frames, by_time);
+    return true;
+}

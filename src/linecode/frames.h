@@ -1,0 +1,11 @@
+/* Turns the chosen codes' paths into frames. */
+#ifndef FOBRX_LINECODE_FRAMES_H
+#define FOBRX_LINECODE_FRAMES_H
+
+#include "linecode/choose.h"
+#include "linecode/frame.h"
+
+/* The frames are in order of time, and stay taken from `pool`. */
+bool frames_read(const code_choice *choice, double sample_rate_hz, frame_list *list, scratch *pool);
+
+#endif

@@ -1,0 +1,286 @@
+#include "linecode/score.h"
+
+#include "linecode/tuning.h"
+#include "support/numeric.h"
+
+enum {
+    UNIFORM_RUNS = 2 * UNIFORM_PERIODS - 1,
+    UNIFORM_END_RUNS = 4 /* noise may add two symbols to a preamble */
+};
+
+typedef struct {
+    const score_context *context;
+    const grammar *rules;
+    const line_code *code;
+    const trellis_path *path;
+} judge;
+
+float score_code_nats(const line_code *code)
+{
+    /* By how common each is. Every Manchester frame is PIWM too, and every frame is NRZ. */
+    static const float coding_nats[] = {
+        [FOBRX_CODING_PWM] = 0,  [FOBRX_CODING_PPM] = 0, [FOBRX_CODING_MANCHESTER] = 1,
+        [FOBRX_CODING_SLOT] = 3, [FOBRX_CODING_NRZ] = 3, [FOBRX_CODING_RZ] = 6,
+        [FOBRX_CODING_PIWM] = 6};
+    return coding_nats[code->coding] + (float)code->gap_first + 3 * (float)(code->symbol_count - 2);
+}
+
+/* Whether the run before an edge is as long as the one a period earlier. */
+static bool repeats_run(const path_edge *edge)
+{
+    return fabsf(run_cells(edge) - run_cells(edge - 2)) <
+           UNIFORM_SHARE * (edge->cell - edge[-2].cell);
+}
+
+/* In PWM of a constant period, a square symbol is a bit like any other. */
+static bool is_square_wave(const judge *by, const path_edge *first, const path_edge *last)
+{
+    float widths[2] = {0, 0};
+    for (const path_edge *edge = first; edge < last; edge += 2) {
+        widths[0] += run_cells(edge);
+        widths[1] += run_cells(edge + 1);
+    }
+    return within_ratio(widths[0], widths[1], 1.6F) &&
+           !(by->code->coding == FOBRX_CODING_PWM &&
+             within_ratio(shape_length(code_shape(by->code, 0)),
+                          shape_length(code_shape(by->code, 1)), SAME_RATIO));
+}
+
+/* The lattice's null prices all edges alike, though a longer run is harder to guess. */
+static float run_nats(const judge *by, const path_edge *edge)
+{
+    return by->rules->arcs[edge->arc].kind == ARC_FREE
+               ? edge->gain
+               : edge->gain + logf(run_cells(edge) / by->context->edges->typical_cells);
+}
+
+static void weigh_runs(const judge *by, path_frame *frame)
+{
+    const path_edge *first = by->path->edges + frame->first + 1;
+    const path_edge *last = by->path->edges + frame->last;
+    size_t varied_runs = 0;
+    frame->score = -FRAME_NATS;
+    for (const path_edge *from = first, *to; from <= last; from = to + 1) {
+        for (to = from + 1; to < last && repeats_run(to + 1); to++) {
+        }
+        const bool uniform = to <= last && to - from + 1 >= UNIFORM_RUNS;
+        to = uniform ? to : from;
+        float nats = 0;
+        for (const path_edge *edge = from; edge <= to; edge++) {
+            nats += run_nats(by, edge);
+        }
+        frame->square = uniform ? is_square_wave(by, from, to) : frame->square;
+        frame->uniform |= uniform;
+        frame->evidence += nats;
+        /* Many zeros may be the pause that another code pays for as a new frame. */
+        const bool pause = from->steps >= 2 * FEWEST_PAUSE_ZEROS && (from - first) % 2 == 1;
+        frame->score += uniform ? (frame->square ? 0 : SCRAP_WEIGHT * nats)
+                        : pause ? fminf(nats, -FRAME_NATS)
+                                : nats;
+        varied_runs += !uniform;
+    }
+    frame->uniform &= varied_runs <= UNIFORM_END_RUNS;
+}
+
+/* A sync or a header looks like a rare symbol. Gives what the frame may owe to such. */
+static float rare_symbol_nats(const judge *by, const size_t counts[MOST_SYMBOLS],
+                              const size_t stretches[MOST_SYMBOLS], size_t total)
+{
+    float nats = 0;
+    for (size_t symbol = 0; symbol < by->code->symbol_count; symbol++) {
+        if ((float)stretches[symbol] <= RARE_SHARE * (float)total + 0.5F) {
+            nats += (float)stretches[symbol] * FRAME_NATS +
+                    (float)counts[symbol] * 2 * (by->context->edges->edge_nats + FOREIGN_NATS);
+        }
+    }
+    return nats;
+}
+
+static void count_symbols(const judge *by, path_frame *frame)
+{
+    size_t counts[MOST_SYMBOLS] = {0};
+    size_t stretches[MOST_SYMBOLS] = {0};
+    int previous = NO_SYMBOL;
+    for (size_t at = frame->first; at <= frame->last; at++) {
+        const path_edge *edge = &by->path->edges[at];
+        if (edge->state >= 0) {
+            const int symbol = by->rules->states[edge->state].symbol;
+            counts[symbol]++;
+            stretches[symbol] += symbol != previous;
+            previous = symbol;
+            frame->symbol_count++;
+        } else if (by->code->step > 0 && at > frame->first) {
+            frame->symbol_count +=
+                (size_t)edge->steps + (by->code->coding == FOBRX_CODING_NRZ || at % 2 == 1);
+        }
+    }
+    if (by->code->symbol_count > 2) {
+        size_t used = 0;
+        for (size_t symbol = 0; symbol < MOST_SYMBOLS; symbol++) {
+            used += counts[symbol] > 0;
+        }
+        frame->rare_nats = rare_symbol_nats(by, counts, stretches, frame->symbol_count);
+        frame->evidence = used > 2 ? frame->evidence : 0;
+    }
+}
+
+/* Either may be cut off at its far end. */
+static bool are_repeats(const trellis_path *path, const path_frame *a, const path_frame *b)
+{
+    const size_t runs = LESSER(a->last - a->first, b->last - b->first);
+    const path_edge *ends[2][2] = {
+        {path->edges + a->first + 1, path->edges + b->first + 1},
+        {path->edges + a->last + 1 - runs, path->edges + b->last + 1 - runs}};
+    size_t mismatches[2] = {0, 0};
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t at = 0; at < runs; at++) {
+            const path_edge *one = ends[side][0] + at;
+            const path_edge *other = ends[side][1] + at;
+            mismatches[side] += one->arc != other->arc || one->steps != other->steps;
+        }
+    }
+    return (float)LESSER(mismatches[0], mismatches[1]) < REPEAT_MISMATCH_SHARE * (float)runs;
+}
+
+static bool has_pause_between(const judge *by, const path_frame *early, const path_frame *late)
+{
+    for (size_t rise = early->last + 1; rise <= late->first; rise += 2) {
+        if (run_cells(by->path->edges + rise) >= by->rules->pause) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether what lies between frames that have no pause is a sync, and not a symbol of a longer
+ * frame: a sync parts repeats. */
+static bool has_syncs(const judge *by, const path_frame *frames, size_t count)
+{
+    long votes = 0;
+    const path_frame *early = NULL;
+    for (const path_frame *late = frames; late < frames + count; late++) {
+        if (late->uniform && late->square) {
+            continue;
+        }
+        if (early && !has_pause_between(by, early, late)) {
+            const long symbols = (long)LESSER(early->symbol_count, late->symbol_count);
+            votes += are_repeats(by->path, early, late) ? symbols : -symbols;
+        }
+        early = late;
+    }
+    return votes > 0;
+}
+
+/* How sure we are that the pulse from this edge is the transmitter's: 0 to 1. */
+static float solidity(const judge *by, const path_edge *rise)
+{
+    const span_list *pulses = by->context->pulses;
+    const size_t at = spans_ending_after(pulses, rise[0].cell);
+    if (at == pulses->count || pulses->spans[at].start > rise[1].cell) {
+        return 0;
+    }
+    const float share =
+        lattice_level_nats(by->context->edges, rise[0].cell, rise[1].cell) / MOST_RUN_NATS;
+    return CLAMPED(2 * share - 0.5F, 0.0F, 1.0F);
+}
+
+/* Counts the pulses on one side of a frame, up to a pause. A preamble counts as one. */
+static float count_neighbours(const judge *by, const path_frame *frame, const path_frame *neighbour,
+                              long direction, bool syncs)
+{
+    const path_edge *edges = by->path->edges;
+    const long count = (long)by->path->count;
+    float pulses = 0;
+    for (long rise = direction > 0 ? (long)frame->last + 1 : (long)frame->first - 2;
+         rise >= 0 && rise < count && pulses < 6 * HEADER_PULSES; rise += 2 * direction) {
+        const bool is_data = neighbour && !(neighbour->uniform && neighbour->square) &&
+                             rise >= (long)neighbour->first && rise < (long)neighbour->last;
+        if (run_cells(edges + rise + (direction > 0 ? 0 : 2)) >= by->rules->pause ||
+            (is_data && syncs)) {
+            break;
+        }
+        const bool repeated = rise >= 2 && rise + 2 < count && repeats_run(edges + rise + 1) &&
+                              repeats_run(edges + rise + 2);
+        pulses += is_data || !repeated ? solidity(by, edges + rise) : 0;
+    }
+    return GREATER(pulses - HEADER_PULSES, 0);
+}
+
+/* A PWM gap says nothing, so the encoder may stretch one: software rests between bytes. */
+static void join_at_rests(const judge *by, path_edge *edges)
+{
+    size_t symbols = 0;
+    for (size_t fall = 1; by->code->coding == FOBRX_CODING_PWM && fall + 1 < by->path->count;
+         fall += 2) {
+        symbols = edges[fall - 1].opens ? 1 : symbols + 1;
+        bool rests = edges[fall].closes && edges[fall + 1].opens && symbols >= FEWEST_SYMBOLS &&
+                     run_cells(edges + fall + 1) < by->rules->pause;
+        for (size_t more = 1; rests && more < FEWEST_SYMBOLS; more++) {
+            rests = !edges[fall + 2 * more].closes;
+        }
+        if (rests) {
+            edges[fall].closes = edges[fall + 1].opens = false;
+        }
+    }
+}
+
+static size_t find_frames(const judge *by, path_frame *frames)
+{
+    size_t count = 0;
+    for (size_t at = 0, first = 0; at < by->path->count; at++) {
+        const path_edge *edges = by->path->edges;
+        first = edges[at].opens ? at : first;
+        if (edges[at].closes) {
+            path_frame *frame = &frames[count];
+            *frame = (path_frame){
+                .first = first, .last = at, .start = edges[first].cell, .end = edges[at].cell};
+            frame->after_pause =
+                first == 0 ||
+                run_cells(edges + first) > code_longest_gap(by->code) + code_unit(by->code) / 2;
+            weigh_runs(by, frame);
+            count_symbols(by, frame);
+            count += frame->symbol_count >= FEWEST_SYMBOLS && frame->evidence > 0;
+        }
+    }
+    return count;
+}
+
+bool score_decoding(const score_context *context, const grammar *rules, decoding *decoded,
+                    scratch *pool)
+{
+    const judge by = {context, rules, &decoded->code, &decoded->path};
+    join_at_rests(&by, decoded->path.edges);
+    size_t most = 1;
+    for (size_t at = 0; at < decoded->path.count; at++) {
+        most += decoded->path.edges[at].closes;
+    }
+    path_frame *frames = decoded->frames = TAKE(pool, path_frame, most);
+    if (!frames) {
+        return false;
+    }
+    const size_t count = find_frames(&by, frames);
+    const bool syncs = has_syncs(&by, frames, count);
+    size_t longest_varied = 0;
+    for (size_t at = 0; at < count; at++) {
+        path_frame *frame = &frames[at];
+        frame->lost_pulses =
+            count_neighbours(&by, frame, at > 0 ? frame - 1 : NULL, -1, syncs) +
+            count_neighbours(&by, frame, at + 1 < count ? frame + 1 : NULL, 1, syncs);
+        longest_varied = GREATER(longest_varied, frame->uniform ? 0 : frame->symbol_count);
+    }
+    decoded->frame_count = 0;
+    decoded->score = -score_code_nats(&decoded->code);
+    for (size_t at = 0; at < count; at++) {
+        path_frame frame = frames[at];
+        if (frame.uniform &&
+            (frame.square || longest_varied > frame.symbol_count + FEWEST_SYMBOLS)) {
+            continue; /* a preamble */
+        }
+        const bool scrap = frame.symbol_count * code_symbol_bits(by.code) < context->least_bits;
+        frame.score = GREATER(frame.score - LOST_PULSE_NATS * frame.lost_pulses, 0) *
+                      (scrap ? SCRAP_WEIGHT : 1);
+        decoded->score += frame.score;
+        frames[decoded->frame_count++] = frame;
+    }
+    return true;
+}

@@ -1,0 +1,1 @@
+fobrx_add_tests(fobrx_generator)
