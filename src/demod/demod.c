@@ -24,8 +24,6 @@ static const float CARRIER_DOUBT_BLURS = 5;
 static const size_t FEWEST_PULSES_PER_CARRIER = 3;
 /* Taking the envelope costs each filter length this much. */
 static const float DETECTION_LOSS_NATS = 3;
-/* Of a long pulse; a short one may be a quarter of that. */
-static const float MOST_SMOOTHED_SHARE = 0.12F;
 /* A filter as long as the symbol rounds the pulses, and they read this much too weak. */
 static const float BLUR_POWER_LOSS = 0.25F;
 
@@ -213,20 +211,28 @@ bool demod_run(const demodulator *demod, size_t length, float symbol_samples, de
     return true;
 }
 
-void demod_smooth(demodulation *result, float snr, scratch *pool)
+float demod_long_pulse_cells(const demodulation *result, scratch *pool)
+{
+    const span_list *pulses = &result->levels.pulses;
+    const scratch_mark mark = pool->top;
+    float *widths = TAKE(pool, float, pulses->count);
+    for (size_t at = 0; widths && at < pulses->count; at++) {
+        widths[at] = pulses->spans[at].end - pulses->spans[at].start;
+    }
+    const float cells =
+        widths && pulses->count > 0 ? vector_quantile(widths, pulses->count, 0.8) : 0;
+    pool->top = mark;
+    return cells;
+}
+
+void demod_smooth(demodulation *result, float snr, float most_cells, scratch *pool)
 {
     soft_levels *levels = &result->levels;
     const scratch_mark mark = pool->top;
-    const size_t count = levels->pulses.count;
-    float *widths = TAKE(pool, float, count);
+    const float gained_nats = levels_snr(levels) - DETECTION_LOSS_NATS;
+    const float cells = levels->blur_cells * snr / gained_nats;
     float *raw = TAKE(pool, float, levels->count);
-    for (size_t at = 0; widths && at < count; at++) {
-        widths[at] = levels->pulses.spans[at].end - levels->pulses.spans[at].start;
-    }
-    const float cells =
-        levels->blur_cells * snr / fmaxf(levels_snr(levels) - DETECTION_LOSS_NATS, 0.1F);
-    if (widths && raw && count > 0 && levels_snr(levels) < snr &&
-        cells < MOST_SMOOTHED_SHARE * vector_quantile(widths, count, 0.75)) {
+    if (raw && gained_nats > 0 && cells > levels->blur_cells && cells < most_cells) {
         const size_t reach = (size_t)(cells / 2) + 1;
         memcpy(raw, levels->nats, levels->count * sizeof *raw);
         vector_smooth(raw, levels->count, reach, levels->nats);

@@ -40,9 +40,12 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
 bool demod_run(const demodulator *demod, size_t length, float symbol_samples, demodulation *result,
                scratch *pool);
 
-/* Where the pulses are far longer than the filter, averages the levels until they reach `snr`.
- * Unlike a longer filter, that loses nothing of a carrier that chirps. */
-void demod_smooth(demodulation *result, float snr, scratch *pool);
+/* The width of one of the longer pulses. */
+float demod_long_pulse_cells(const demodulation *result, scratch *pool);
+
+/* Averages the levels until they reach `snr`, if that takes fewer than `most_cells`. Unlike a
+ * longer filter, it loses nothing of a carrier that chirps. */
+void demod_smooth(demodulation *result, float snr, float most_cells, scratch *pool);
 
 /* Whether the signal is of the demodulator's kind. One tone of FSK is keyed on and off too, but the
  * band's power stays; and OOK pulses that chirp change their frequency, but the carrier is keyed.

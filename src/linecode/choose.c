@@ -128,18 +128,21 @@ static const path_frame *frames_ending_after(const decoding *decoded, float cell
     return decoded->frames + first;
 }
 
-/* The score of the frames that lie at least partly between two cells. */
-static float score_within(const decoding *decoded, float start, float end, bool whole_only)
+/* The sums over the frames that lie at least partly between two cells. */
+static path_frame sum_within(const decoding *decoded, float start, float end, bool whole_only)
 {
-    float score = 0;
+    path_frame sum = {0};
     for (const path_frame *frame = frames_ending_after(decoded, start);
          frame < decoded->frames + decoded->frame_count && frame->start < end; frame++) {
-        score += whole_only && frame->lost_pulses > 0 ? 0 : frame->score;
+        if (!whole_only || frame->lost_pulses == 0) {
+            sum.score += frame->score;
+            sum.symbol_count += frame->symbol_count;
+        }
     }
-    return score;
+    return sum;
 }
 
-/* A rare width is a sync wherever a code without it finds whole frames. */
+/* A rare width is a sync wherever a code without it leaves it out, and finds whole frames. */
 static void yield_to_fewer_symbols(const chooser *self, decoding *many)
 {
     size_t kept = 0;
@@ -148,11 +151,13 @@ static void yield_to_fewer_symbols(const chooser *self, decoding *many)
         bool yields = false;
         for (const decoding *few = self->candidates;
              frame.rare_nats > 0 && few < self->candidates + self->count; few++) {
-            const float score = few->code.symbol_count < many->code.symbol_count &&
-                                        few->code.step == 0 && few->code.coding != FOBRX_CODING_PIWM
-                                    ? score_within(few, frame.start, frame.end, true)
-                                    : 0;
-            yields |= score > 0 && score > frame.score - frame.rare_nats;
+            if (few->code.symbol_count < many->code.symbol_count && few->code.step == 0 &&
+                few->code.coding != FOBRX_CODING_PIWM) {
+                const path_frame sum = sum_within(few, frame.start, frame.end, true);
+                const bool merges =
+                    few->code.coding == many->code.coding && sum.symbol_count >= frame.symbol_count;
+                yields |= !merges && sum.score > fmaxf(frame.score - frame.rare_nats, 0);
+            }
         }
         many->score -= yields ? frame.score : 0;
         many->frames[kept] = frame;
@@ -172,7 +177,7 @@ static bool has_room(const mixture *mix, size_t members, float start, float end)
 {
     for (size_t at = 0; at < members; at++) {
         /* A frame that has earned nothing is in no other's way. */
-        if (score_within(mix->members[at], start, end, false) > 0) {
+        if (sum_within(mix->members[at], start, end, false).score > 0) {
             return false;
         }
     }
@@ -325,5 +330,11 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     const size_t unexplained = clusters_count_varied(&rest);
     choice.explained = (float)(pulses->count - rest.count) /
                        (float)GREATER(pulses->count - rest.count + unexplained, 1);
-    return choice;
+    float evidence = 0;
+    for (const decoding *code = choice.codes; code < choice.codes + choice.code_count; code++) {
+        for (size_t at = 0; at < code->frame_count; at++) {
+            evidence += code->frames[at].evidence;
+        }
+    }
+    return evidence * choice.explained > LEAST_EVIDENCE_NATS ? choice : (code_choice){0};
 }

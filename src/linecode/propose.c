@@ -117,7 +117,7 @@ static void offer(shortlist *list, line_code code, size_t covered)
 {
     code.jitter = fmaxf(code.jitter, (list->clear ? 2 : 1) * LEAST_JITTER_UNITS * code_unit(&code));
     bool wanted = list->count < MOST_PROPOSALS && propose_allows(&code, list->constraints) &&
-                  code_unit(&code) > list->blur / 2;
+                  code_unit(&code) > (list->clear ? 0.5F : SHORTEST_BLURS) * list->blur;
     for (size_t old = 0; wanted && old < list->count; old++) {
         wanted = !propose_is_same(&list->codes[old], &code);
     }

@@ -4,7 +4,6 @@
 #include "support/numeric.h"
 
 enum {
-    UNIFORM_RUNS = 2 * UNIFORM_PERIODS - 1,
     UNIFORM_END_RUNS = 4 /* noise may add two symbols to a preamble */
 };
 
@@ -54,32 +53,42 @@ static float run_nats(const judge *by, const path_edge *edge)
                : edge->gain + logf(run_cells(edge) / by->context->edges->typical_cells);
 }
 
+/* The last edge of the stretch of equal periods that starts with the run before `from`. */
+static const path_edge *stretch_end(const path_edge *from, const path_edge *last)
+{
+    const path_edge *to = LESSER(from + 1, last);
+    while (to < last &&
+           (repeats_run(to + 1) || (to[1].arc == to[-1].arc && to[1].steps == to[-1].steps))) {
+        to++;
+    }
+    return to;
+}
+
 static void weigh_runs(const judge *by, path_frame *frame)
 {
     const path_edge *first = by->path->edges + frame->first + 1;
     const path_edge *last = by->path->edges + frame->last;
-    size_t varied_runs = 0;
     frame->score = -FRAME_NATS;
     for (const path_edge *from = first, *to; from <= last; from = to + 1) {
-        for (to = from + 1; to < last && repeats_run(to + 1); to++) {
+        to = stretch_end(from, last);
+        const long runs = to - from + 1;
+        const bool square = runs > TELLING_RUNS && is_square_wave(by, from, to);
+        if (runs >= 2L * TELLING_RUNS - 1 && last - first < runs + UNIFORM_END_RUNS) {
+            frame->uniform = true;
+            frame->square = square;
         }
-        const bool uniform = to <= last && to - from + 1 >= UNIFORM_RUNS;
-        to = uniform ? to : from;
-        float nats = 0;
+        to = runs > TELLING_RUNS ? to : from;
         for (const path_edge *edge = from; edge <= to; edge++) {
-            nats += run_nats(by, edge);
+            const float nats = run_nats(by, edge);
+            /* Many zeros may be the pause that another code pays for as a new frame. */
+            const bool pause = edge->steps >= 2 * FEWEST_PAUSE_ZEROS && (edge - first) % 2 == 1;
+            frame->evidence += nats;
+            frame->score += pause                        ? fminf(nats, -FRAME_NATS)
+                            : edge - from < TELLING_RUNS ? nats
+                            : square                     ? 0
+                                                         : SCRAP_WEIGHT * nats;
         }
-        frame->square = uniform ? is_square_wave(by, from, to) : frame->square;
-        frame->uniform |= uniform;
-        frame->evidence += nats;
-        /* Many zeros may be the pause that another code pays for as a new frame. */
-        const bool pause = from->steps >= 2 * FEWEST_PAUSE_ZEROS && (from - first) % 2 == 1;
-        frame->score += uniform ? (frame->square ? 0 : SCRAP_WEIGHT * nats)
-                        : pause ? fminf(nats, -FRAME_NATS)
-                                : nats;
-        varied_runs += !uniform;
     }
-    frame->uniform &= varied_runs <= UNIFORM_END_RUNS;
 }
 
 /* A sync or a header looks like a rare symbol. Gives what the frame may owe to such. */
@@ -203,7 +212,7 @@ static float count_neighbours(const judge *by, const path_frame *frame, const pa
                               repeats_run(edges + rise + 2);
         pulses += is_data || !repeated ? solidity(by, edges + rise) : 0;
     }
-    return GREATER(pulses - HEADER_PULSES, 0);
+    return GREATER(pulses - fminf(HEADER_PULSES, (float)frame->symbol_count / 4), 0);
 }
 
 /* A PWM gap says nothing, so the encoder may stretch one: software rests between bytes. */
@@ -276,7 +285,7 @@ bool score_decoding(const score_context *context, const grammar *rules, decoding
             (frame.square || longest_varied > frame.symbol_count + FEWEST_SYMBOLS)) {
             continue; /* a preamble */
         }
-        const bool scrap = frame.symbol_count * code_symbol_bits(by.code) < context->least_bits;
+        const bool scrap = frame.symbol_count < context->least_bits;
         frame.score = GREATER(frame.score - LOST_PULSE_NATS * frame.lost_pulses, 0) *
                       (scrap ? SCRAP_WEIGHT : 1);
         decoded->score += frame.score;

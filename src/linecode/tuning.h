@@ -48,9 +48,9 @@ enum {
 
 /* The score. */
 
-/* As many equal periods in a row are a preamble or a hum, which any code could claim. */
+/* Equal periods that go on for more runs are a preamble or a hum, which any code could claim. */
 enum {
-    UNIFORM_PERIODS = 6
+    TELLING_RUNS = 6
 };
 /* Periods are equal if their runs differ by less than this share of them. */
 static const float UNIFORM_SHARE = 0.13F;
@@ -63,6 +63,8 @@ static const float HEADER_PULSES = 3;
 static const float LOST_PULSE_NATS = 6;
 /* A width that is rarer than this is taken for a sync, unless the frame would fall apart. */
 static const float RARE_SHARE = 1.0F / 12;
+/* Noise gives a burst this much for some code or other. */
+static const float LEAST_EVIDENCE_NATS = 20;
 /* Repeats differ in a smaller share of their symbols than this. */
 static const float REPEAT_MISMATCH_SHARE = 0.125F;
 

@@ -116,8 +116,8 @@ bool damage_explains(const message *other, const message *suspect)
     /* One carrier holds one signal at a time, and a frame has one length. */
     const bool same_length =
         message_data_count(other) == message_data_count(suspect) || other->count == suspect->count;
-    if (at_once || (related && !same_length) || spells_out(suspect, other) ||
-        message_confidence(suspect) < SURE) {
+    if (at_once || ((related || has_one_value(suspect)) && !same_length) ||
+        spells_out(suspect, other) || message_confidence(suspect) < SURE) {
         return true;
     }
     /* A sure frame that no repeat bears out must look as clean as its neighbours. */

@@ -12,6 +12,7 @@ enum {
      * several twins among their neighbours. */
     TWIN_REACH = 16,
     FEWEST_TWINS = 4,
+    FEWEST_NOISY_PULSES = 48, /* fewer between two silences are one frame, too short for twins */
     FEWEST_REGULAR = 6,
     KEPT_AFTER_REGULAR = 3,
     CELLS_PER_WIDTH = 10
@@ -60,7 +61,7 @@ static float pick_regular(const span_list *all, span_list *regular, float *width
     regular->count = 0;
     for (size_t at = 0; at < all->count; at++) {
         const span *own = all->spans + at;
-        if (at + 1 < all->count && is_regular(all, at)) {
+        if (at + 1 < all->count && (all->count <= FEWEST_NOISY_PULSES || is_regular(all, at))) {
             widths[width_count++] = LESSER(own[0].end - own[0].start, own[1].start - own[0].end);
             kept_until = at + KEPT_AFTER_REGULAR + 1;
         }

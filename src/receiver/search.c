@@ -16,6 +16,8 @@ static const float SETTLED_SHARE = 0.7F;
 static const float MATCHED_UNITS = 0.9F;
 /* A carrier that chirps or jumps fades in a long filter. It must keep this share of its power. */
 static const float COHERENT_SHARE = 0.7F;
+/* A filter of this share of a long pulse is still shorter than the short ones. */
+static const float HARMLESS_SHARE = 0.12F;
 /* Tones closer than this many symbol rates are better told apart by a discriminator. */
 static const double ORTHOGONAL_TONES = 1.5;
 enum {
@@ -107,14 +109,18 @@ static reading search_lengths(const search_context *context, const demodulator *
         if (!demodulate(context, demod, length, 0, &tried)) {
             break;
         }
-        if (tried.demod->snr >= USABLE_SNR && tried.demod->snr < CLEAR_SNR) {
-            demod_smooth(tried.demod, 1.5F * CLEAR_SNR, context->pool);
+        const float harmless_cells =
+            HARMLESS_SHARE * demod_long_pulse_cells(tried.demod, context->pool);
+        if (tried.demod->snr < CLEAR_SNR) {
+            demod_smooth(tried.demod, 1.5F * CLEAR_SNR, harmless_cells, context->pool);
         }
         const soft_levels *levels = &tried.demod->levels;
         const float snr = tried.demod->snr;
         const size_t next =
             snr < USABLE_SNR / 2 || snr > CLEAR_SNR / 2 ? 2 * length : length + (length + 1) / 2;
-        const bool usable = snr >= USABLE_SNR || next > demod->longest;
+        /* Faint levels are costly to decode: not while a longer filter can only be better. */
+        const bool usable = levels_snr(levels) >= CLEAR_SNR || next > demod->longest ||
+                            (snr >= USABLE_SNR && levels->blur_cells > harmless_cells);
         if (usable && levels->pulses.count >= FEWEST_PULSES &&
             (context->config->modulation != FOBRX_MODULATION_AUTO ||
              demod_is_genuine(demod, tried.demod))) {

@@ -82,7 +82,7 @@ class Bursts(InspectCase):
         [burst] = inspect_json("burst", self.record("press fob=manchester"))
         self.assertAlmostEqual(burst["clock"]["symbol_us"], 500, delta=5)
         self.assertAlmostEqual(burst["clock"]["bits_per_s"], 1000, delta=10)
-        self.assertEqual(burst["code"]["runner_up"]["coding"], "nrz")
+        self.assertEqual(burst["code"]["runner_up"]["coding"], "piwm")
         self.assertLess(burst["code"]["runner_up"]["evidence"], burst["code"]["evidence"])
 
     def test_a_held_button_is_one_burst_and_one_record(self) -> None:

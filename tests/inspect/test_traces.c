@@ -175,7 +175,8 @@ static void a_burst_that_goes_on_holds_up_no_others(void **state)
     const search_result stages = {0};
     inspection *seen = new_inspection((selection){.range = {0, INFINITY}});
     for (uint64_t at = 0; at < 500; at++) {
-        const tap_burst part = {.start_sample = 100 * at,
+        const tap_burst part = {.id = at + 1,
+                                .start_sample = 100 * at,
                                 .end_sample = 100 * at + 50,
                                 .continues = at == 0,
                                 .verdict = VERDICT_TOO_WEAK,

@@ -108,12 +108,12 @@ static void csv_quotes_cells_and_defuses_formulas(void **state)
         (printer){.style = PRINT_CSV}, named(), (record_origin){.file = "=1+1,\"x\".cu8"},
         "time,utc,duration,freq_hz,offset_hz,modulation,deviation_hz,coding,symbol_us,nbits,"
         "bits,hex,repeats,continued,snr_db,level_dbfs,spike_db,clipped,confidence,protocol,"
-        "code,fields,rolling,check,also,file\n"
+        "code,fields,rolling,check,also,file,symbols\n"
         "0.24672,,1.286,433832000,-88000,fsk,20000,pwm,362.0,10,0111010111,75c,27,true,31.3,"
         "0.0,,false,0.99,one,755555,"
         "\"{\"\"serial\"\":\"\"75555\"\",\"\"button\"\":5,\"\"battery_low\"\":true}\",true,ok,"
         "\"[{\"\"protocol\"\":\"\"two\"\",\"\"code\"\":\"\"1d5\"\","
-        "\"\"fields\"\":{\"\"serial\"\":\"\"75555\"\"}}]\",\"./=1+1,\"\"x\"\".cu8\"\n");
+        "\"\"fields\"\":{\"\"serial\"\":\"\"75555\"\"}}]\",\"./=1+1,\"\"x\"\".cu8\",\n");
 }
 
 static void text_shows_the_make_and_escapes_the_file(void **state)
