@@ -52,7 +52,7 @@ static const char *set_coding(const char *text, void *target)
             return NULL;
         }
     }
-    return "pwm, ppm, manchester, diff-manchester, nrz, slot or auto";
+    return "pwm, ppm, manchester, diff-manchester, nrz, slot, piwm, rz or auto";
 }
 
 static const char *set_symbol_us(const char *text, void *target)
@@ -110,7 +110,7 @@ const option input_options[] = {
 const option decoding_options[] = {
     {0, "modulation", "NAME", set_modulation, offsetof(fobrx_config, modulation), "ook or fsk"},
     {0, "coding", "NAME", set_coding, offsetof(fobrx_config, coding),
-     "pwm, ppm, manchester, diff-manchester, nrz or slot"},
+     "pwm, ppm, manchester, diff-manchester, nrz, slot, piwm or rz"},
     {0, "symbol-us", "TIME", set_symbol_us, offsetof(fobrx_config, symbol_us),
      "the code's shortest element, in microseconds"},
     {0, "invert", NULL, set_flag, offsetof(fobrx_config, invert), "flip every bit"},

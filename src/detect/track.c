@@ -6,6 +6,9 @@
 #include "support/vector.h"
 
 /* The typical power rises at once, and falls to this share in each tile that is weaker. */
+/* Noise flutters a carrier that stands well over it by a third of this. */
+static const float KEYED_FLUTTER = 0.3F;
+
 static const float TYPICAL_DECAY = 0.7F;
 /* A peak this far under the typical power is a sideband, and does not widen the track. */
 static const float SIDEBAND_POWER_RATIO = 10;
@@ -106,6 +109,12 @@ void track_extend(track *subject, const detector *detection, const peak *next, i
             subject->loudest_sample = end_sample;
             subject->loudest_bin = next->bin;
         }
+        /* A carrier that only starts flutters too, but in one tile, and before it is known. */
+        const bool begun =
+            subject->tiles > 0 || spurs_level_at(&detection->carriers, next->bin) > 0;
+        subject->keyed |=
+            begun && next->over_noise > 2 * TRACK_SUDDEN_OVER_NOISE &&
+            detection->tile.flutter[fft_bin(next->bin, detection->tile.bins)] > KEYED_FLUTTER;
         subject->tiles++;
         subject->long_faint_tiles += next->long_faint;
         if (subject->tiles == DETECT_LAG_TILES && subject->due_sample == 0 &&

@@ -33,6 +33,7 @@ typedef struct {
     float gain_sum;
     float peak_sum; /* and its own peak's power */
     size_t tiles;
+    bool keyed;              /* in some tile, so it is no steady carrier however long it idles */
     size_t long_faint_tiles; /* of those, the ones that only the detector's long mean showed */
 
     /* For the owner; zero at birth. */

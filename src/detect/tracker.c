@@ -155,8 +155,8 @@ static void merge_neighbours(tracker *tracking, track *kept, size_t bins)
 /* Until a steady carrier is known as one, it makes a track. */
 static void drop_if_carrier(track *subject, const detector *detection, int64_t tile_start)
 {
-    if (!subject->open || subject->last_sample != tile_start || subject->due_sample > 0 ||
-        subject->high_bin - subject->low_bin > 1) {
+    if (!subject->open || subject->keyed || subject->last_sample != tile_start ||
+        subject->due_sample > 0 || subject->high_bin - subject->low_bin > 1) {
         return;
     }
     const float level = spurs_level_at(&detection->carriers, subject->loudest_bin);

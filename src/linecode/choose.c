@@ -332,6 +332,8 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
                        (float)GREATER(pulses->count - rest.count + unexplained, 1);
     float evidence = 0;
     for (const decoding *code = choice.codes; code < choice.codes + choice.code_count; code++) {
+        /* Its widths were fitted to these very pulses. */
+        evidence -= 3 * score_code_nats(&code->code);
         for (size_t at = 0; at < code->frame_count; at++) {
             evidence += code->frames[at].evidence;
         }

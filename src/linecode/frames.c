@@ -96,6 +96,11 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
     }
     const size_t longest = FOBRX_MAX_FRAME_BITS / code_symbol_bits(maker->code);
     for (const symbol_range *range = ranges; range < ranges + count; range++) {
+        /* What lay between pauses may turn out to be only a preamble. */
+        if (count > 1 && memcmp(values + range->first, values + range->first + 2,
+                                GREATER(range->count, 2) - 2) == 0) {
+            continue;
+        }
         for (size_t done = 0; done + FEWEST_SYMBOLS <= range->count; done += longest) {
             const symbol_range piece = {range->first + done, LESSER(range->count - done, longest)};
             frame *made = add_frame(maker, found, symbols, piece);

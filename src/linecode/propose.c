@@ -33,15 +33,20 @@ bool propose_is_same(const line_code *code, const line_code *other)
     return same && fabsf(code->step - other->step) < most / 8;
 }
 
-/* Whether each of a level's widths is longer than the one before by most of a unit, or much. */
+/* Whether each of a level's widths is longer than the one before: by much, or in a code of many by
+ * most of a unit. Many that lie far apart are runs of NRZ. */
 static bool are_distinct(const line_code *code, size_t level, size_t count)
 {
     const float *widths = code->widths[level];
+    const float least_step = 2 * GRID_FIT_UNITS * code_unit(code);
     bool distinct = true;
     for (size_t at = 1; at < count; at++) {
-        distinct &= widths[at] > DISTINCT_RATIO * widths[at - 1] ||
-                    (count > 2 && widths[at] - widths[at - 1] >
-                                      fmaxf(2 * GRID_FIT_UNITS * code_unit(code), widths[at] / 12));
+        const float step = widths[at] - widths[at - 1];
+        const bool by_much = widths[at] > DISTINCT_RATIO * widths[at - 1];
+        distinct &= count == 2
+                        ? by_much
+                        : (by_much || step > fmaxf(least_step, RARE_SHARE * widths[at])) &&
+                              step < MOST_STEP_RATIO * fmaxf(widths[at - 1], code_unit(code));
     }
     return distinct;
 }

@@ -97,7 +97,11 @@ static float rare_symbol_nats(const judge *by, const size_t counts[MOST_SYMBOLS]
 {
     float nats = 0;
     for (size_t symbol = 0; symbol < by->code->symbol_count; symbol++) {
-        if ((float)stretches[symbol] <= RARE_SHARE * (float)total + 0.5F) {
+        /* A gap that parts frames is far longer than their own. */
+        const float *gaps = by->code->widths[LOW];
+        const bool apart = by->code->coding == FOBRX_CODING_PWM ||
+                           (symbol > 1 && gaps[symbol] > DISTINCT_RATIO * gaps[symbol - 1]);
+        if (apart && (float)stretches[symbol] <= RARE_SHARE * (float)total + 0.5F) {
             nats += (float)stretches[symbol] * FRAME_NATS +
                     (float)counts[symbol] * 2 * (by->context->edges->edge_nats + FOREIGN_NATS);
         }

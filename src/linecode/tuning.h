@@ -85,6 +85,8 @@ enum {
 
 /* Two widths tell symbols apart only if one is this much longer. */
 static const float DISTINCT_RATIO = 1.38F;
+/* In a code of many, a width exceeds the one before by less than this many times. */
+static const float MOST_STEP_RATIO = 2.5F;
 /* Widths within this ratio are the same. */
 static const float SAME_RATIO = 1.22F;
 /* Slicing moves a width by up to this many blurs, and RC clocks by up to this share of it. */

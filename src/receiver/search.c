@@ -74,7 +74,8 @@ static void match_filter(const search_context *context, const demodulator *demod
     const float unit = unit_samples(demod, best);
     const float fitting = MATCHED_UNITS * unit / (demod->kind == DEMOD_DISCRIMINATOR ? 1.5F : 1);
     /* No longer than the noise calls for. */
-    const float wanted = fminf(fitting, (float)best->length * 1.5F * CLEAR_SNR / best->demod->snr);
+    const float wanted =
+        fminf(fitting, (float)best->length * 1.5F * CLEAR_SNR / levels_snr(&best->demod->levels));
     const size_t length = CLAMPED((size_t)lroundf(wanted), demod->shortest, demod->longest);
     reading matched;
     if ((best->choice.edges->clear && (float)best->length <= fitting) ||
@@ -111,7 +112,7 @@ static reading search_lengths(const search_context *context, const demodulator *
         }
         const float harmless_cells =
             HARMLESS_SHARE * demod_long_pulse_cells(tried.demod, context->pool);
-        if (tried.demod->snr < CLEAR_SNR) {
+        if (!demod->relevels && tried.demod->snr < CLEAR_SNR) {
             demod_smooth(tried.demod, 1.5F * CLEAR_SNR, harmless_cells, context->pool);
         }
         const soft_levels *levels = &tried.demod->levels;
@@ -199,7 +200,8 @@ static reading best_reading(const search_context *context, const search_result *
     }
     if (may_be_fsk && (best.kind == DEMOD_TWO_TONES
                            ? !is_settled(&best) || !tones_apart
-                           : best.choice.score < 4 * SETTLED_NATS && !is_settled(&best))) {
+                           : best.choice.score < 2 * SETTLED_NATS ||
+                                 (best.choice.score < 4 * SETTLED_NATS && !is_settled(&best)))) {
         consider_both(context, DEMOD_DISCRIMINATOR, result, followed, &best);
     }
     return best;

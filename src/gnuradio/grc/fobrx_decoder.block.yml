@@ -23,8 +23,8 @@ parameters:
     label: Coding
     dtype: string
     default: auto
-    options: [auto, pwm, ppm, manchester, diff-manchester, nrz, slot]
-    option_labels: [Auto, PWM, PPM, Manchester, Differential Manchester, NRZ, Slot]
+    options: [auto, pwm, ppm, manchester, diff-manchester, nrz, slot, piwm, rz]
+    option_labels: [Auto, PWM, PPM, Manchester, Differential Manchester, NRZ, Slot, PIWM, RZ]
     hide: ${ 'part' if coding == 'auto' else 'none' }
 -   id: symbol_us
     label: Symbol (us)
