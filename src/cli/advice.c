@@ -119,3 +119,13 @@ void advise(const char *name, const pipeline *run, const burst_tally *tally)
     }
     advise_on_recording(run, tally);
 }
+
+bool warn_of_overlong_frames(const char *name, const pipeline *run)
+{
+    const bool any = pipeline_stats(run).overlong_frames > 0;
+    if (any) {
+        say_warning("%s: a frame is longer than the limit of %d bits, and is reported in pieces",
+                    name, FOBRX_MAX_FRAME_BITS);
+    }
+    return any;
+}

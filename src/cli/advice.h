@@ -21,4 +21,7 @@ const char *verdict_phrase(burst_verdict verdict);
 /* After the pipeline has finished. Its source must be a file. */
 void advise(const char *name, const pipeline *run, const burst_tally *tally);
 
+/* Returns whether there was such a frame. `name` is that of the recording or the radio. */
+bool warn_of_overlong_frames(const char *name, const pipeline *run);
+
 #endif

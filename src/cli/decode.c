@@ -105,6 +105,7 @@ static void report(const decoder *self)
                     "and were taken as zero; if that is many, check --format",
                     name, stats.invalid_samples, stats.samples);
     }
+    warn_of_overlong_frames(name, &self->run);
     if (self->run.error) {
         say_error("%s: %s", name, self->run.error);
     } else if (stats.records == 0) {

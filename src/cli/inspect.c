@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/inspect_options.h"
 #include "cli/messages.h"
@@ -214,6 +215,7 @@ static void read_recording(inspector *self, source *file)
 static bool explain(inspector *self, source *file, const char *name)
 {
     read_recording(self, file);
+    warn_of_overlong_frames(name, &self->run);
     json_t *recording = describe_recording(self);
     bool done = recording && print_report(self, recording) && choice_exists(self, name) &&
                 (!self->settings.picture_path || save_picture(self, recording));

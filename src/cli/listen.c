@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/hop.h"
 #include "cli/listen_options.h"
@@ -41,6 +42,7 @@ typedef struct {
     double stats_stream_s; /* when the stats were last published, by either clock */
     double stats_clock_s;
     bool told_of_clipping;
+    bool told_of_overlong_frame;
 } listener;
 
 static uint64_t sample_at(const listener *self, double time_s)
@@ -138,6 +140,14 @@ static void publish_stats_if_due(listener *self)
                                  "lost_samples", (json_int_t)radio_lost_samples(radio)));
 }
 
+static void tell_of_overlong_frame(listener *self)
+{
+    if (!self->told_of_overlong_frame) {
+        self->told_of_overlong_frame =
+            warn_of_overlong_frames(radio_get_tuning(self->run.source)->name, &self->run);
+    }
+}
+
 static void show_status(listener *self)
 {
     fobrx_stats stats = pipeline_stats(&self->run);
@@ -207,6 +217,7 @@ static int listen_to(listener *self, source *radio)
            !saver_has_failed(self->saver) && pipeline_step(&self->run)) {
         hop_if_due(self);
         publish_stats_if_due(self);
+        tell_of_overlong_frame(self);
         show_status(self);
     }
     bool complete = pipeline_finish(&self->run);
@@ -214,6 +225,7 @@ static int listen_to(listener *self, source *radio)
     saver_flush(self->saver);
     clear_transient_line();
     chatter_collect(NULL);
+    tell_of_overlong_frame(self);
     say_summary(self);
     complete &= outputs_close(&self->out) == EXIT_SUCCESS;
     if (self->run.error) {

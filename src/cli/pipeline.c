@@ -188,6 +188,7 @@ static void add_counts(fobrx_stats *total, const fobrx_stats *part)
     total->bursts += part->bursts;
     total->records += part->records;
     total->withheld += part->withheld;
+    total->overlong_frames += part->overlong_frames;
 }
 
 bool pipeline_finish(pipeline *run)
