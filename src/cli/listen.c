@@ -5,6 +5,7 @@
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/hop.h"
+#include "cli/lag.h"
 #include "cli/listen_options.h"
 #include "cli/make_filter.h"
 #include "cli/messages.h"
@@ -34,6 +35,7 @@ typedef struct {
     pipeline run;
     press_watch watch;
     hop_timer hops;
+    lag_guard lag;
     outputs out;
     saver *saver;
     stream_recorder recorder;
@@ -127,16 +129,18 @@ static void publish_stats_if_due(listener *self)
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     outputs_take_stats(&self->out,
-                       json_pack("{s:f, s:s, s:b, s:f, s:o?, s:I, s:I, s:I, s:I, s:I}",      //
-                                 "time", round(stream_s * 1e3) / 1e3,                        //
-                                 "utc", format_utc(now).text,                                //
-                                 "radio_connected", radio_is_connected(radio),               //
-                                 "center_hz", radio->center_freq_hz,                         //
-                                 "noise_dbfs", json_real(round(stats.noise_dbfs * 10) / 10), //
-                                 "bursts", (json_int_t)stats.bursts,                         //
-                                 "records", (json_int_t)stats.records,                       //
-                                 "presses", (json_int_t)self->status.presses,                //
-                                 "clipped_samples", (json_int_t)stats.clipped_samples,       //
+                       json_pack("{s:f, s:s, s:b, s:f, s:o?, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", //
+                                 "time", round(stream_s * 1e3) / 1e3,                             //
+                                 "utc", format_utc(now).text,                                     //
+                                 "radio_connected", radio_is_connected(radio),                    //
+                                 "center_hz", radio->center_freq_hz,                              //
+                                 "noise_dbfs", json_real(round(stats.noise_dbfs * 10) / 10),      //
+                                 "bursts", (json_int_t)stats.bursts,                              //
+                                 "records", (json_int_t)stats.records,                            //
+                                 "presses", (json_int_t)self->status.presses,                     //
+                                 "clipped_samples", (json_int_t)stats.clipped_samples,            //
+                                 "shed_bursts", (json_int_t)self->run.load.shed_bursts,           //
+                                 "skipped_samples", (json_int_t)self->run.skipped_samples,        //
                                  "lost_samples", (json_int_t)radio_lost_samples(radio)));
 }
 
@@ -195,9 +199,17 @@ static void say_summary(const listener *self)
         say_warning("lost %llu samples (%.3f s) in all", (unsigned long long)lost,
                     (double)lost / self->run.source->sample_rate_hz);
     }
+    lag_summarise(&self->run);
 }
 
-/* A stop signal needs no check here: the radio ends, and what it had captured is still decoded. */
+static bool step(listener *self)
+{
+    lag_steer(&self->lag, &self->run);
+    lag_notice(&self->lag, &self->run);
+    return pipeline_step(&self->run);
+}
+
+/* A stop signal needs no check here: the radio ends, and a long backlog is skipped. */
 static int listen_to(listener *self, source *radio)
 {
     say_tuning(radio_get_tuning(radio), &self->settings);
@@ -205,6 +217,7 @@ static int listen_to(listener *self, source *radio)
     self->status = status_start(radio_get_tuning(radio)->gain_db);
     self->hops =
         (hop_timer){.dwell_s = self->settings.dwell_s, .sample_rate_hz = radio->sample_rate_hz};
+    self->lag = (lag_guard){.limit_s = self->settings.max_lag_s};
     self->stats_clock_s = monotonic_s();
     watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
                  &self->run, &self->filter);
@@ -214,7 +227,7 @@ static int listen_to(listener *self, source *radio)
     saver_attach(self->saver, &self->run, NULL);
     outputs_print_header(&self->out);
     while (!outputs_have_failed(&self->out) && !self->recorder.error &&
-           !saver_has_failed(self->saver) && pipeline_step(&self->run)) {
+           !saver_has_failed(self->saver) && step(self)) {
         hop_if_due(self);
         publish_stats_if_due(self);
         tell_of_overlong_frame(self);

@@ -16,6 +16,11 @@
 #define LEAST_DWELL_S 0.2
 #define MOST_DWELL_S 86400
 
+/* rtl_tcp's blocks alone make a lag of up to 0.6 s, which must leave nothing out by default. */
+#define USUAL_MAX_LAG_S 2.0
+#define LEAST_MAX_LAG_S 0.5
+#define MOST_MAX_LAG_S 3600
+
 /* Wider than any radio's, so that only slips of the hand are refused. */
 #define LEAST_GAIN_DB (-50.0)
 #define MOST_GAIN_DB 150.0
@@ -94,6 +99,16 @@ static const char *set_dwell_s(const char *text, void *target)
                                                                    : "seconds from 0.2 to 86400";
 }
 
+static const char *set_max_lag_s(const char *text, void *target)
+{
+    double lag_s;
+    if (!parse_number(text, 0, MOST_MAX_LAG_S, &lag_s) || (lag_s > 0 && lag_s < LEAST_MAX_LAG_S)) {
+        return "seconds from 0.5 to 3600, or 0 for no limit";
+    }
+    *(double *)target = lag_s;
+    return NULL;
+}
+
 const option radio_options[] = {
     {'d', "device", "RADIO", set_text, offsetof(radio_settings, device),
      "0 (default) or :SERIAL for an RTL-SDR, rtl_tcp:HOST:PORT,\n"
@@ -114,6 +129,8 @@ const option radio_options[] = {
      "stop after this long"},
     {0, "reconnect", NULL, set_flag, offsetof(radio_settings, reconnect),
      "wait for a missing or lost radio, and carry on"},
+    {0, "max-lag", "SECONDS", set_max_lag_s, offsetof(radio_settings, max_lag_s),
+     "leave signals out so as to be no later than this\n(default 2; 0 decodes all, however late)"},
     {0}};
 
 const option soapy_options[] = {
@@ -130,6 +147,7 @@ radio_settings default_radio_settings(void)
     return (radio_settings){.device = "0",
                             .center_freq_hz = KEYFOB_FREQ_HZ,
                             .dwell_s = USUAL_DWELL_S,
+                            .max_lag_s = USUAL_MAX_LAG_S,
                             .gain_db = NAN,
                             .stop_requested = stop_requested,
                             .warn = pass_on_warning,

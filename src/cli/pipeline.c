@@ -62,6 +62,7 @@ static bool start_receiver(pipeline *run)
         receiver_tap_bursts(run->receiver, run->on_burst, run->user);
     }
     receiver_tap_tiles(run->receiver, run->on_tile, run->user);
+    receiver_tap_load(run->receiver, &run->load);
     return true;
 }
 
@@ -144,6 +145,17 @@ static bool push(pipeline *run, const source_block *block)
     return true;
 }
 
+static bool skip(pipeline *run, size_t samples)
+{
+    run->skipped_samples += samples;
+    if ((run->follower && !succeeded(run, fobrx_receiver_gap(run->follower->receiver, samples))) ||
+        !succeeded(run, fobrx_receiver_gap(run->receiver, samples))) {
+        return false;
+    }
+    tell_settled(run);
+    return true;
+}
+
 static bool follower_failed(pipeline *run)
 {
     run->error = run->follower->error;
@@ -158,13 +170,16 @@ bool pipeline_step(pipeline *run)
     if (run->follower && !run->follower->receiver && !start_receiver(run->follower)) {
         return follower_failed(run);
     }
+    if (run->follower) {
+        run->follower->load.lag_share = run->load.lag_share;
+    }
     source_block block = {0};
     switch (run->source->read(run->source, &block)) {
     case SOURCE_SAMPLES:
         if (run->on_samples) {
             run->on_samples(&block, run->user);
         }
-        return push(run, &block);
+        return run->skipping ? skip(run, block.count) : push(run, &block);
     case SOURCE_GAP:
         if (run->follower && !pass_gap(run->follower, block.count)) {
             return follower_failed(run);

@@ -26,12 +26,17 @@ typedef struct pipeline {
     void *user;
     struct pipeline *follower; /* if set, is given the same input just before this one */
 
+    /* A live caller may change these between steps. The follower goes by them too. */
+    tap_load load;
+    bool skipping; /* samples still reach on_samples, but are a gap to the receiver */
+
     /* For the caller to read. */
     fobrx_receiver *receiver; /* null before the first step and after the finish */
     fobrx_config active;      /* the current receiver's settings */
     double start_s;           /* when the current receiver's sample 0 was */
     uint64_t start_sample;    /* the samples that earlier receivers counted */
-    const char *error;        /* why it failed, or null; may point into the source */
+    uint64_t skipped_samples;
+    const char *error; /* why it failed, or null; may point into the source */
 
     fobrx_stats retired;
     size_t band;

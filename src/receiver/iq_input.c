@@ -11,6 +11,12 @@ static const double METER_HOLD_S = 0.1;
 static const double SAME_FOB_HZ = 80e3;
 static const double SAME_LEVEL_DB = 10;
 static const double GHOST_DB = 12;
+/* Of the lag that the program allows. The first is more than a radio's longest block makes; the
+ * second leaves time to catch up before samples are skipped. */
+static const double SHED_FAINT_LAG_SHARE = 0.4;
+static const double SHED_MODEST_LAG_SHARE = 0.7;
+/* Over the power at which a track is sure. A fob in the same house is louder still. */
+static const float MODEST_POWER_RATIO = 10;
 enum {
     LEAD_IN_TILES = 4, /* the most that a new track reaches back, beyond the detector's lag */
     BLOCK_FRAMES = 16, /* of the detector, in one block of the extractor */
@@ -79,9 +85,37 @@ static track *next_due(iq_input *input, bool all)
     return strongest;
 }
 
+static bool must_shed(const iq_input *input, const track *subject)
+{
+    const tap_load *load = input->state->load;
+    if (!load || load->lag_share < SHED_FAINT_LAG_SHARE) {
+        return false;
+    }
+    if (subject->due_sample > 0) {
+        return subject->barren_windows > 0; /* a button that is being heard is heard out */
+    }
+    const float ratio = load->lag_share < SHED_MODEST_LAG_SHARE ? 1 : MODEST_POWER_RATIO;
+    return subject->loudest <= ratio * track_sure_power(subject, &input->detection);
+}
+
+/* A barren track that lasts stays open, or it would come back as a new and promising one. */
+static void shed(iq_input *input, track *subject, bool all)
+{
+    input->state->load->shed_bursts++;
+    subject->open = subject->barren_windows > 0 && !all && !has_ended(input, subject);
+    subject->from_sample = subject->reported_sample = input->stored.end;
+    subject->due_sample =
+        input->stored.end + samples_in(input, submit_window_s(&input->state->config));
+    track_age(subject, input->detection.tile.bins);
+}
+
 static void examine_due(iq_input *input, bool all)
 {
     for (track *subject = next_due(input, all); subject; subject = next_due(input, all)) {
+        if (must_shed(input, subject)) {
+            shed(input, subject, all);
+            continue;
+        }
         const scratch_mark mark = input->state->pool.top;
         examine_track(input, subject,
                       all ? INT64_MAX : input->stored.end - samples_in(input, BURST_HANG_S));

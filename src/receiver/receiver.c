@@ -162,6 +162,11 @@ void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, voi
     receiver->state.tile_user = user;
 }
 
+void receiver_tap_load(fobrx_receiver *receiver, tap_load *load)
+{
+    receiver->state.load = load;
+}
+
 const record_origins *receiver_record_origins(const fobrx_receiver *receiver)
 {
     return &receiver->state.messages.reporting;

@@ -22,6 +22,7 @@ typedef struct {
     void *burst_user;
     tap_tile_callback on_tile;
     void *tile_user;
+    tap_load *load;      /* null: nothing is left out */
     input_edge edges[2]; /* where the unbroken input begins, and ends if that is known yet */
     uint64_t last_burst_id;
     bool out_of_memory; /* since the caller was last told */

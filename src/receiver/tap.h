@@ -57,4 +57,13 @@ typedef void (*tap_tile_callback)(const tap_tile *tile, void *user);
 
 void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, void *user);
 
+/* How a live program has less work done. Without it, records depend on the samples alone. */
+typedef struct {
+    double lag_share;     /* set by the program: how far it is behind, over the most it may be */
+    uint64_t shed_bursts; /* the receiver adds each burst, or window of one, that it leaves out */
+} tap_load;
+
+/* `load` must outlive the receiver. Receivers that take turns may share one. */
+void receiver_tap_load(fobrx_receiver *receiver, tap_load *load);
+
 #endif

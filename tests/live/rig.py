@@ -100,6 +100,7 @@ class Rig:
         self._build = build.resolve()
         self._temporary = tempfile.TemporaryDirectory(prefix="fobrx-live-")
         self._runs: list[Run] = []
+        self.listen_options: list[str] = []
         self.folder = Path(self._temporary.name)
         (self.folder / "empty").mkdir()
         fakes = self._build / "tests/live/fakes"
@@ -165,7 +166,7 @@ class Rig:
         return self.start([str(self._build / "fobrx"), *arguments], **options)
 
     def listen(self, *arguments: str, **options: Any) -> Run:
-        return self.fobrx("listen", "-F", "json", *arguments, **options)
+        return self.fobrx("listen", "-F", "json", *self.listen_options, *arguments, **options)
 
     def rtl_tcp(self) -> tuple[Run, str]:
         """Starts the real rtl_tcp on a free loopback port. Also returns the value for -d."""
@@ -191,12 +192,14 @@ def full_pipe() -> Iterator[tuple[int, int]]:
 
 
 class LiveTest(unittest.TestCase):
-    """The fakes run fast here. However slow the machine, the ring holds 8 s (2 s of cf32)."""
+    """The fakes run fast here. However slow the machine, the ring holds 8 s (2 s of cf32),
+    and with no limit on the lag all of that is decoded."""
 
     def setUp(self) -> None:
         self.rig = Rig(Path(os.environ["FOBRX_BUILD"]))
         self.addCleanup(self.rig.close)
         self.rig.set_fake(speed=4)
+        self.rig.listen_options = ["--max-lag", "0"]
 
     def two_presses(self, rate: int = RATE) -> list[Record]:
         """A capture of 2 s, with fobs as far off the centre as cheap ones get."""

@@ -73,7 +73,8 @@ class StatusLine(LiveTest):
         """Runs listen on a terminal until it shows `awaited`, or 8 s of the stream have passed."""
         master, terminal = os.openpty()
         self.addCleanup(os.close, master)
-        run = self.rig.fobrx("listen", "-T", "8", stdout=terminal, stderr=terminal)
+        run = self.rig.fobrx("listen", "-T", "8", *self.rig.listen_options,
+                             stdout=terminal, stderr=terminal)
         os.close(terminal)
         shown = b""
         with contextlib.suppress(OSError):

@@ -43,7 +43,9 @@ static void overflow_is_one_gap_in_its_place(void **state)
     write_positions(ring, 900);
     write_positions(ring, 200);
     write_positions(ring, 50); /* it would fit, but the ring has yet to drain */
+    assert_int_equal(ring_waiting(ring), 900);
     expect(ring, SOURCE_SAMPLES, 900);
+    assert_int_equal(ring_waiting(ring), 0);
     write_positions(ring, 10); /* the reader still holds its block */
     expect(ring, SOURCE_GAP, 260);
     write_positions(ring, 30);

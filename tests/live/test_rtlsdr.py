@@ -78,7 +78,7 @@ class Hearing(LiveTest):
     def test_text_and_csv(self) -> None:
         bits = self.one_press()[0]["bits"]
         for style in ("text", "csv"):
-            run = self.rig.fobrx("listen", "-q", "-T", "1", "-F", style)
+            run = self.rig.fobrx("listen", "-q", "-T", "1", "-F", style, *self.rig.listen_options)
             self.assertEqual((run.status, run.stderr), (0, ""))
             self.assertIn(bits, run.stdout.replace(" ", ""))
 

@@ -24,6 +24,7 @@ typedef struct {
     radio_settings settings;
     radio_tuning tuning;
     sample_ring *ring;
+    double ring_s;
     radio_reader reader;
     uint64_t position;   /* samples and gaps handed out */
     uint64_t end_sample; /* where the duration is over */
@@ -253,6 +254,7 @@ static radio_status start_capture(radio *self, radio_driver *driver, char *error
 
     size_t sample_size = fobrx_input_size(self->tuning.input);
     double bytes = CLAMPED(RING_S * rate_hz * sample_size, RING_LEAST_BYTES, RING_MOST_BYTES);
+    self->ring_s = bytes / (double)sample_size / rate_hz;
     self->ring = ring_create(sample_size, (size_t)bytes / sample_size, rate_hz);
     if (!self->ring) {
         driver->close(driver);
@@ -294,6 +296,18 @@ const radio_tuning *radio_get_tuning(const source *opened)
 uint64_t radio_lost_samples(const source *opened)
 {
     return ((const radio *)opened)->lost_samples;
+}
+
+double radio_backlog_s(const source *opened)
+{
+    const radio *self = (const radio *)opened;
+    const uint64_t waiting = ring_waiting(self->ring);
+    return (double)LESSER(waiting, self->end_sample - self->position) / self->tuning.sample_rate_hz;
+}
+
+double radio_ring_s(const source *opened)
+{
+    return ((const radio *)opened)->ring_s;
 }
 
 bool radio_is_connected(const source *opened)

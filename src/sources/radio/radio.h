@@ -28,6 +28,7 @@ typedef struct {
     const char *driver_settings[RADIO_MAX_DRIVER_SETTINGS]; /* KEY=VALUE */
     size_t driver_setting_count;
     double duration_s; /* 0: no end */
+    double max_lag_s;  /* for the caller to heed; 0: no limit */
     bool reconnect;
     bool (*stop_requested)(void);   /* any thread may ask */
     void (*warn)(const char *text); /* these two are called only from radio_open and read */
@@ -59,6 +60,10 @@ const radio_tuning *radio_get_tuning(const source *opened);
 uint64_t radio_lost_samples(const source *opened);
 struct timespec radio_utc_of(const source *opened, uint64_t sample);
 double radio_age_s(const source *opened, uint64_t sample);
+
+/* Seconds of samples that have come and are yet to be read, and the most that can wait. */
+double radio_backlog_s(const source *opened);
+double radio_ring_s(const source *opened);
 
 /* Moves on to the next band. For a while it declines, if the caller has yet to read what the radio
  * heard here: ask again. The time that this takes comes as a gap, at which the source's band

@@ -176,6 +176,14 @@ source_event ring_read(sample_ring *ring, size_t most, double wait_s, source_blo
     return event;
 }
 
+uint64_t ring_waiting(sample_ring *ring)
+{
+    pthread_mutex_lock(&ring->lock);
+    uint64_t waiting = ring->stored - ring->released - ring->lent;
+    pthread_mutex_unlock(&ring->lock);
+    return waiting;
+}
+
 uint64_t ring_position(sample_ring *ring)
 {
     pthread_mutex_lock(&ring->lock);

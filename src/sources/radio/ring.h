@@ -25,6 +25,9 @@ void ring_set_ended(sample_ring *ring, bool ended);
 /* Gives at most `most` samples, which stay valid until the next call, or a gap, or the end. */
 source_event ring_read(sample_ring *ring, size_t most, double wait_s, source_block *block);
 
+/* Samples that are yet to be read. Gaps take no work, and do not count. */
+uint64_t ring_waiting(sample_ring *ring);
+
 /* Samples written, dropped or lost so far. */
 uint64_t ring_position(sample_ring *ring);
 

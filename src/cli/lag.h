@@ -1,0 +1,24 @@
+/* Keeps listen current on a computer that cannot decode all that the radio hears. */
+#ifndef FOBRX_CLI_LAG_H
+#define FOBRX_CLI_LAG_H
+
+#include "cli/pipeline.h"
+
+/* Start from all zero but the limit. */
+typedef struct {
+    double limit_s; /* 0: decode everything, however late */
+    double next_notice_s;
+    uint64_t noticed_bursts;
+    uint64_t noticed_samples;
+} lag_guard;
+
+/* Before each step: decides what the pipeline leaves out. Its source must be a radio. */
+void lag_steer(const lag_guard *guard, pipeline *run);
+
+/* Warns of what has been left out since the last warning, unless that was a moment ago. */
+void lag_notice(lag_guard *guard, const pipeline *run);
+
+/* Warns of all that was left out, if anything was. */
+void lag_summarise(const pipeline *run);
+
+#endif
