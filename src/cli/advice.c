@@ -23,7 +23,10 @@ static const struct {
     [VERDICT_NO_LINE_CODE] = {"with pulses that follow no line code",
                               "name the code with --coding and --symbol-us, or look at the pulses "
                               "with fobrx inspect or --pulses FILE.ook"},
-    [VERDICT_TOO_SHORT] = {"with too few bits", "a lower --min-bits"}};
+    [VERDICT_TOO_SHORT] = {"with too few bits", "a lower --min-bits"},
+    [VERDICT_INTERFERENCE] = {"of interference",
+                              "if the fob was pressed, record again closer to it, or while the "
+                              "other transmitter is silent: noise, chirps and FM are no fob's"}};
 
 void tally_burst(burst_tally *tally, const tap_burst *burst)
 {

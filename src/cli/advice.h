@@ -5,7 +5,7 @@
 #include "cli/pipeline.h"
 
 enum {
-    VERDICT_COUNT = VERDICT_TOO_SHORT + 1
+    VERDICT_COUNT = VERDICT_INTERFERENCE + 1
 };
 
 /* Start from {0}. */

@@ -30,6 +30,9 @@ static outcome outcome_of(const burst_summary *burst)
     case VERDICT_TOO_WEAK:
         return (outcome){"too_weak", "it is too weak to tell pulses from noise",
                          "recording closer to the fob, or with more gain"};
+    case VERDICT_INTERFERENCE:
+        return (outcome){"interference", "it is noise, a sweep or many tones, as no fob sends",
+                         "if it hides a fob, recording closer to that, or while this is silent"};
     case VERDICT_NO_LINE_CODE:
         break;
     }
@@ -120,7 +123,8 @@ json_t *burst_to_json(const burst_summary *burst, const char *file)
     const bool has_code = measures->score > 0;
     const fobrx_config *asked = &burst->config;
     outcome fate = outcome_of(burst);
-    if (fate.advice && (asked->coding || asked->symbol_us > 0 || asked->no_agc)) {
+    const bool searched = measures->verdict != VERDICT_INTERFERENCE;
+    if (fate.advice && searched && (asked->coding || asked->symbol_us > 0 || asked->no_agc)) {
         fate.advice = "without --coding, --symbol-us and --no-agc";
     }
     /* clang-format off */

@@ -252,7 +252,7 @@ static void show_interference(iq_input *input, const emitter *source, const burs
                          .end_sample = (uint64_t)GREATER(end, first),
                          .continued = window->continued,
                          .continues = window->continues,
-                         .verdict = VERDICT_NOT_KEYED,
+                         .verdict = VERDICT_INTERFERENCE,
                          .offset_hz = remainder(center_hz, state->config.sample_rate_hz),
                          .bandwidth_hz = window->bandwidth_hz,
                          .deviation_hz = NAN,

@@ -9,7 +9,8 @@ typedef enum {
     VERDICT_NOT_KEYED, /* a steady carrier, or too few pulses */
     VERDICT_TOO_WEAK,
     VERDICT_NO_LINE_CODE, /* clear pulses that follow no code */
-    VERDICT_TOO_SHORT     /* no frame reaches min_bits */
+    VERDICT_TOO_SHORT,    /* no frame reaches min_bits */
+    VERDICT_INTERFERENCE  /* triage found noise, a sweep or many tones; it was not searched */
 } burst_verdict;
 
 typedef struct {

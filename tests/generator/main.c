@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char usage[] =
-    "Usage: fobrx-generate FILE [SCENE...] [press PRESS...]...\n"
+    "Usage: fobrx-generate FILE [SCENE...] [press PRESS... | other OTHER...]...\n"
     "Writes samples to FILE, and a JSON line for each press to standard output.\n"
     "With - for FILE the samples go there instead. Every setting is KEY=VALUE.\n\n"
     "SCENE  rate=250000 seconds=1 seed=1 noise_dbfs=-40 format=cf32|cu8|cs8|cs16\n"
@@ -18,12 +18,16 @@ static const char usage[] =
     "       preamble_pulses preamble_us sync_high_us sync_low_us trailer_us gap_us\n"
     "       start_s=0.1 repeats=4 level_dbfs=-12 offset_hz=30000 deviation_hz gaussian_bt\n"
     "       edge_us clock_error clock_drift bias_us jitter_us wander_hz chirp_hz\n"
-    "       random_phase=0|1 spike=decay|step|tuner spike_db spike_ms=5\n\n"
+    "       random_phase=0|1 spike=decay|step|tuner spike_db spike_ms=5\n"
+    "OTHER  kind=noise-band|noise-hump|chirps|voice|hum|four-tones (interference)\n"
+    "       start_s=0.1 seconds=0.2 level_dbfs=-20 offset_hz=-50000 width_hz=20000\n\n"
     "generator.h explains each setting.\n";
 
 static const char *const formats[] = {"cf32", "cu8", "cs8", "cs16", NULL};
 static const char *const codings[] = {"pwm", "ppm", "manchester", "diff-manchester", "nrz", NULL};
 static const char *const spikes[] = {"decay", "step", "tuner", NULL};
+static const char *const interferences[] = {"noise-band", "noise-hump", "chirps", "voice",
+                                            "hum",        "four-tones", NULL};
 
 #define MAX_COUNT 1e9
 
@@ -74,10 +78,10 @@ static bool assign(const setting *target, const char *value)
     return (double)*target->count == number;
 }
 
-/* Reads words up to the next "press", and returns where it stopped. */
+/* Reads words up to the next "press" or "other", and returns where it stopped. */
 static char **read_settings(char **word, const setting *settings)
 {
-    for (; *word && strcmp(*word, "press") != 0; word++) {
+    for (; *word && strcmp(*word, "press") != 0 && strcmp(*word, "other") != 0; word++) {
         size_t length = strcspn(*word, "=");
         const setting *match = settings;
         while (match->key && (strncmp(match->key, *word, length) != 0 || match->key[length])) {
@@ -188,6 +192,27 @@ static void add_press(gen_scene *scene, const press_settings *asked, bool tell)
     free(random_bits);
 }
 
+static char **add_other(char **word, gen_scene *scene)
+{
+    gen_interference other = {
+        .start_s = 0.1, .seconds = 0.2, .level_dbfs = -20, .offset_hz = -50e3, .width_hz = 20e3};
+    size_t kind = GEN_NOISE_BAND;
+    /* clang-format off */
+    const setting settings[] = {
+        NUMBER(other, start_s), NUMBER(other, seconds), NUMBER(other, level_dbfs),
+        NUMBER(other, offset_hz), NUMBER(other, width_hz),
+        {"kind", .count = &kind, .choices = interferences}, {0}};
+    /* clang-format on */
+    word = read_settings(word, settings);
+    if (other.start_s < 0 || other.seconds <= 0 || other.seconds * scene->rate_hz > MAX_COUNT ||
+        other.width_hz <= 0 || other.width_hz > scene->rate_hz) {
+        refuse("that interference's start, length or width");
+    }
+    other.kind = (gen_interference_kind)kind;
+    gen_scene_add_interference(scene, other);
+    return word;
+}
+
 static bool write_scene(const gen_scene *scene, gen_format format, const char *path)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdout : fopen(path, "wb");
@@ -216,6 +241,10 @@ int main(int argc, char **argv)
     }
     gen_scene_add_clicks(&scene, asked.clicks, asked.click_dbfs);
     while (*word) {
+        if (strcmp(*word, "other") == 0) {
+            word = add_other(word + 1, &scene);
+            continue;
+        }
         press_settings press = {0};
         word = read_press(word + 1, &press);
         add_press(&scene, &press, strcmp(argv[1], "-") != 0);
