@@ -50,8 +50,9 @@ class Scene:
 
 
 def record_scene(path: Path, fob: Fob, snr_db: float, count: int, period_s: float, seed: int,
-                 rate: float = 250e3) -> Scene:
-    """Writes `count` presses with new bits in each, as cu8. The SNR is over the whole band."""
+                 rate: float = 250e3, interference: str = "") -> Scene:
+    """Writes `count` presses with new bits in each, as cu8. The SNR is over the whole band.
+    `interference` is the generator's words for what else is on the air."""
     chance = random.Random(f"{seed} {fob.preset} {snr_db}")
     settings = (f"format=cu8 rate={rate} seconds={count * period_s + 0.3} "
                 f"noise_dbfs={NOISE_DBFS} seed={chance.randrange(10 ** 9)}")
@@ -61,4 +62,4 @@ def record_scene(path: Path, fob: Fob, snr_db: float, count: int, period_s: floa
             f" start_s={0.3 + i * period_s + chance.uniform(0, 0.02)} edge_us=5"
             f" offset_hz={fob.offset_hz + chance.uniform(-1, 1) * OFFSET_SPREAD_HZ}"
             f" clock_error={chance.uniform(-1, 1) * CLOCK_SPREAD} random_phase=1")
-    return Scene(path, rate, fob, snr_db, generate(path, settings))
+    return Scene(path, rate, fob, snr_db, generate(path, f"{settings} {interference}"))
