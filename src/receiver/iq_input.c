@@ -17,6 +17,8 @@ static const double SHED_FAINT_LAG_SHARE = 0.4;
 static const double SHED_MODEST_LAG_SHARE = 0.7;
 /* Over the power at which a track is sure. A fob in the same house is louder still. */
 static const float MODEST_POWER_RATIO = 10;
+/* A window and any fob's frame. What has finished none in this time costs more with each look. */
+static const double SHED_UNFINISHED_S = 2;
 enum {
     LEAD_IN_TILES = 4, /* the most that a new track reaches back, beyond the detector's lag */
     BLOCK_FRAMES = 16, /* of the detector, in one block of the extractor */
@@ -92,7 +94,9 @@ static bool must_shed(const iq_input *input, const track *subject)
         return false;
     }
     if (subject->due_sample > 0) {
-        return subject->barren_windows > 0; /* a button that is being heard is heard out */
+        /* A button that is being heard is heard out. */
+        return subject->barren_windows > 0 ||
+               input->stored.end - subject->from_sample > samples_in(input, SHED_UNFINISHED_S);
     }
     const float ratio = load->lag_share < SHED_MODEST_LAG_SHARE ? 1 : MODEST_POWER_RATIO;
     return subject->loudest <= ratio * track_sure_power(subject, &input->detection);
@@ -102,7 +106,8 @@ static bool must_shed(const iq_input *input, const track *subject)
 static void shed(iq_input *input, track *subject, bool all)
 {
     input->state->load->shed_bursts++;
-    subject->open = subject->barren_windows > 0 && !all && !has_ended(input, subject);
+    subject->open = subject->due_sample > 0 && !all && !has_ended(input, subject);
+    subject->barren_windows = GREATER(subject->barren_windows, 1U);
     subject->from_sample = subject->reported_sample = input->stored.end;
     subject->due_sample =
         input->stored.end + samples_in(input, submit_window_s(&input->state->config));

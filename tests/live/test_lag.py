@@ -69,6 +69,20 @@ class Lag(LiveTest):
         self.assertEqual([each["event_type"] for each in events], ["press", "release"])
         self.assertAlmostEqual(events[0]["time"], 5.7, delta=0.002)
 
+    def test_hopping_goes_on_after_a_skip(self) -> None:
+        sent = self.press_every_second()
+        self.rig.set_fake(speed=2)
+        with full_pipe() as (reading, writing):
+            run = self.rig.listen("-s", str(RATE), "--hop", "315M,433.92M", "--dwell", "2",
+                                  stderr=writing)
+            run.wait_for(lambda: len(self.rig.logged("second")) > 3, "the backlog")
+            os.read(reading, 1 << 20)
+            run.wait_for(lambda: len({round(each["freq_hz"], -7) for each in run.records
+                                      if each["bits"] == sent["bits"]}) == 2, "both bands")
+            self.assertEqual(run.stop(), 0)
+            self.assertGreater(self.left_out(os.read(reading, 1 << 20).decode())[1], 2)
+        self.assertGreater(run.records[0]["time"], 3)
+
     def test_the_limit_is_on_by_default(self) -> None:
         self.press_every_second()
         self.assertAlmostEqual(self.left_out(self.listen_late(4)[1])[1], 3.8, delta=0.06)

@@ -101,10 +101,33 @@ static void what_has_given_nothing_is_not_examined_again(void **state)
     gen_scene_free(&scene);
 }
 
+static void an_endless_frame_is_given_up(void **state)
+{
+    (void)state;
+    enum {
+        BITS = 2000
+    };
+    gen_scene scene = gen_scene_create(RATE_HZ, 4, NOISE_DBFS, 4);
+    char bits[BITS + 1];
+    gen_bits(&scene.random, BITS, bits);
+    gen_runs runs = {0};
+    gen_runs_add_manchester(&runs, bits, 850);
+    gen_scene_add_press(
+        &scene, &runs,
+        (gen_press){.start_s = 0.2, .level_dbfs = NOISE_DBFS + 15, .offset_hz = 30e3});
+    gen_runs_free(&runs);
+    assert_int_equal(hear_late(&scene, 0, CURRENT)->heard.count, 1);
+    const outcome *seen = hear_late(&scene, 0, BEHIND);
+    assert_int_equal(seen->heard.count, 0);
+    assert_true(seen->load.shed_bursts >= 2);
+    gen_scene_free(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_faintest_go_first), cmocka_unit_test(a_held_button_is_heard_out),
-        cmocka_unit_test(what_has_given_nothing_is_not_examined_again)};
+        cmocka_unit_test(what_has_given_nothing_is_not_examined_again),
+        cmocka_unit_test(an_endless_frame_is_given_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
