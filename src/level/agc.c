@@ -1,9 +1,12 @@
-/* The AGC as a stream: the on-level tracker run on overlapping windows at fixed positions. */
+/* The AGC as a stream: the on-level tracker run on overlapping windows at fixed positions.
+ * A burst far over all of the band's noise is tracked there, and any other in its own band. */
 #include <fobrx/agc.h>
 
 #include <float.h>
 #include <string.h>
 
+#include "level/agc_tap.h"
+#include "level/band_level.h"
 #include "level/onlevel.h"
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -18,6 +21,13 @@ static const float IDLE_RATIO = 30;
 /* After a burst the gain comes back over about this long, so that gaps between frames stay low. */
 static const double RELEASE_S = 0.1;
 static const float HELD_SHARE = 0.5F;
+/* This far over the noise and the steady lines, the whole band's envelope is right to 1 dB. */
+static const float STRONG_OVER_NOISE = 24;
+static const float STRONG_OVER_LINES = 10;
+/* Keying passes for noise in a spectrum. True noise is never this far over the tracker's. */
+static const float MOST_NOISE_RATIO = 12;
+/* The noise estimate sags this close to the silence before and after the input. */
+static const size_t SAGGING_BLOCKS = 3 * (size_t)ONLEVEL_NOISE_REACH_BLOCKS;
 static const float LARGEST_VALID = 1e18F;
 
 struct fobrx_agc {
@@ -28,15 +38,29 @@ struct fobrx_agc {
     float release; /* of `held`, for each block */
     float held;    /* the last carrier's level */
     size_t filled; /* input samples of the hop being gathered */
-    float *input;  /* context + hop, as I and Q */
+    size_t lead;   /* envelope samples at the window's start that came before the input */
+    size_t trail;  /* and at its end, that come after it */
+    float *input;  /* the window, as I and Q */
     float *output; /* one hop */
     float *envelope, *level, *least, *calm_noise;
+    band_finder finder;
+    agc_level_callback on_levels;
+    void *user;
     scratch pool;
 };
 
 static size_t window_of(const fobrx_agc *agc)
 {
     return agc->hop + 2 * agc->context;
+}
+
+static void mend_noise_at_ends(const fobrx_agc *agc, onlevel *tracked)
+{
+    const size_t first = agc->lead > 0 ? agc->lead / ONLEVEL_BLOCK + SAGGING_BLOCKS : 0;
+    const size_t after = agc->trail > 0 ? agc->trail / ONLEVEL_BLOCK + SAGGING_BLOCKS : 0;
+    for (size_t block = 0; first + after < tracked->blocks && block < tracked->blocks; block++) {
+        tracked->noise[block] = tracked->noise[CLAMPED(block, first, tracked->blocks - after - 1)];
+    }
 }
 
 static void choose_least(fobrx_agc *agc, const onlevel *tracked)
@@ -64,33 +88,103 @@ static void choose_least(fobrx_agc *agc, const onlevel *tracked)
     agc->held = held;
 }
 
-static bool process_window(fobrx_agc *agc)
+/* The noise's RMS over the whole band, for each envelope sample of the window. */
+static void measure_noise(const fobrx_agc *agc, float *noise_rms)
 {
     const size_t window = window_of(agc);
-    const size_t step = agc->step;
-    memmove(agc->envelope, agc->envelope + agc->hop, (window - agc->hop) * sizeof(float));
-    for (size_t at = 0; at < agc->hop; at++) {
-        /* The step's last sample. A mean would make noise as smooth as a carrier. */
-        const float *iq = agc->input + 2 * ((agc->context + at + 1) * step - 1);
-        agc->envelope[window - agc->hop + at] = sqrtf(iq[0] * iq[0] + iq[1] * iq[1]);
+    /* The spectra from before the input are of silence. */
+    const size_t unsure = agc->lead > 0 ? agc->lead + agc->finder.bins / agc->step : 0;
+    for (size_t at = 0; at < window; at += ONLEVEL_BLOCK) {
+        const double ago = (double)window - (double)GREATER(at, unsure) - ONLEVEL_BLOCK / 2.0;
+        const float noise = fminf(band_finder_noise(&agc->finder, ago * (double)agc->step),
+                                  MOST_NOISE_RATIO * agc->calm_noise[at / ONLEVEL_BLOCK]);
+        for (size_t part = 0; part < ONLEVEL_BLOCK; part++) {
+            noise_rms[at + part] = noise;
+        }
     }
-    const scratch_mark mark = agc->pool.top;
-    onlevel tracked;
-    if (!onlevel_track(agc->envelope, window, agc->envelope_rate_hz, &tracked, &agc->pool)) {
+}
+
+/* Corrects `level` around the hop, from the burst's own band. */
+static bool track_in_band(fobrx_agc *agc, const onlevel *tracked, const burst_band *band)
+{
+    const size_t window = window_of(agc);
+    const size_t margin = (size_t)(BAND_MARGIN_S * agc->envelope_rate_hz);
+    const size_t first = agc->context - margin;
+    const size_t wanted = agc->hop + 2 * margin;
+    float *noise_rms = TAKE(&agc->pool, float, window);
+    float *burst = TAKE(&agc->pool, float, wanted);
+    float *wide = TAKE(&agc->pool, float, window);
+    float *no_least = TAKE(&agc->pool, float, tracked->blocks);
+    if (!noise_rms || !burst || !wide || !no_least) {
         return false;
     }
+    memset(no_least, 0, tracked->blocks * sizeof *no_least);
+    onlevel_expand(tracked, no_least, wide);
+    measure_noise(agc, noise_rms);
+    const band_view view = {agc->input, window,    agc->step, agc->envelope_rate_hz, band, first,
+                            wanted,     noise_rms, wide};
+    if (!band_level_track(&view, burst, &agc->pool)) {
+        return false;
+    }
+    const float lines = band_leak(band, 1);
+    for (size_t at = 0; at < wanted; at++) {
+        float *level = &agc->level[first + at];
+        const float noise = noise_rms[first + at];
+        const float least =
+            wide[first + at] < CARRIER_RATIO * noise ? STRONG_OVER_NOISE * noise : 0;
+        const bool strong = *level == wide[first + at] && *level > STRONG_OVER_LINES * lines &&
+                            *level > STRONG_OVER_NOISE * noise;
+        burst[at] = strong ? *level : burst[at];
+        *level = burst[at] > FLT_MIN ? burst[at] : GREATER(*level, least);
+    }
+    if (agc->on_levels && agc->lead < agc->context + agc->hop) {
+        const size_t early = agc->lead > agc->context ? agc->lead - agc->context : 0;
+        agc->on_levels(burst + margin + early, agc->hop - early, agc->step, agc->user);
+    }
+    return true;
+}
+
+static bool track_window(fobrx_agc *agc, const float *newest)
+{
+    onlevel tracked;
+    burst_band band;
+    const size_t count = (agc->hop - LESSER(agc->trail, agc->hop)) * agc->step;
+    if (!band_finder_take(&agc->finder, newest, count, &band) ||
+        !onlevel_track(agc->envelope, window_of(agc), agc->envelope_rate_hz, &tracked,
+                       &agc->pool)) {
+        return false;
+    }
+    mend_noise_at_ends(agc, &tracked);
     choose_least(agc, &tracked);
     onlevel_expand(&tracked, agc->least, agc->level);
-    agc->pool.top = mark;
+    return track_in_band(agc, &tracked, &band);
+}
+
+static bool process_window(fobrx_agc *agc)
+{
+    const size_t kept = 2 * agc->context;
+    const size_t step = agc->step;
+    const float *newest = agc->input + 2 * kept * step;
+    memmove(agc->envelope, agc->envelope + agc->hop, kept * sizeof(float));
     for (size_t at = 0; at < agc->hop; at++) {
+        /* The step's last sample. A mean would make noise as smooth as a carrier. */
+        const float *iq = newest + 2 * ((at + 1) * step - 1);
+        agc->envelope[kept + at] = sqrtf(iq[0] * iq[0] + iq[1] * iq[1]);
+    }
+    agc->lead -= LESSER(agc->lead, agc->hop);
+    const scratch_mark mark = agc->pool.top;
+    const bool tracked = track_window(agc, newest);
+    agc->pool.top = mark;
+    const float *given = agc->input + 2 * agc->context * step;
+    for (size_t at = 0; tracked && at < agc->hop; at++) {
         const float *level = agc->level + agc->context + at;
         const float gain = 1 / GREATER(level[0], level[-(step > 1)]);
         for (size_t part = 2 * at * step; part < 2 * (at + 1) * step; part++) {
-            agc->output[part] = agc->input[part] * gain;
+            agc->output[part] = given[part] * gain;
         }
     }
-    memmove(agc->input, agc->input + 2 * agc->hop * step, 2 * agc->context * step * sizeof(float));
-    return true;
+    memmove(agc->input, agc->input + 2 * agc->hop * step, 2 * kept * step * sizeof(float));
+    return tracked;
 }
 
 fobrx_status fobrx_agc_create(double sample_rate_hz, fobrx_agc **agc)
@@ -113,12 +207,13 @@ fobrx_status fobrx_agc_create(double sample_rate_hz, fobrx_agc **agc)
     made->context = (bridge_blocks + 4) * ONLEVEL_BLOCK;
     made->hop = (bridge_blocks / 2 + 1) * ONLEVEL_BLOCK;
     made->release = (float)exp(-ONLEVEL_BLOCK / made->envelope_rate_hz / RELEASE_S);
-    made->input = TAKE(&made->pool, float, 2 * (made->context + made->hop) * made->step);
+    made->input = TAKE(&made->pool, float, 2 * window_of(made) * made->step);
     made->output = TAKE(&made->pool, float, 2 * made->hop * made->step);
     made->envelope = TAKE(&made->pool, float, window_of(made));
     made->level = TAKE(&made->pool, float, window_of(made));
     made->least = TAKE(&made->pool, float, window_of(made) / ONLEVEL_BLOCK);
     made->calm_noise = TAKE(&made->pool, float, window_of(made) / ONLEVEL_BLOCK);
+    band_finder_init(&made->finder, sample_rate_hz, made->hop * made->step, &made->pool);
     if (made->pool.failed) {
         fobrx_agc_destroy(made);
         return FOBRX_ERROR_MEMORY;
@@ -140,7 +235,7 @@ fobrx_status fobrx_agc_execute(fobrx_agc *agc, const float *in, float *out, size
     }
     for (size_t at = 0; at < 2 * count; at += 2) {
         const bool valid = fabsf(in[at]) <= LARGEST_VALID && fabsf(in[at + 1]) <= LARGEST_VALID;
-        float *kept = agc->input + 2 * (agc->context * agc->step + agc->filled);
+        float *kept = agc->input + 2 * (2 * agc->context * agc->step + agc->filled);
         kept[0] = valid ? in[at] : 0;
         kept[1] = valid ? in[at + 1] : 0;
         out[at] = agc->output[2 * agc->filled];
@@ -155,20 +250,47 @@ fobrx_status fobrx_agc_execute(fobrx_agc *agc, const float *in, float *out, size
     return FOBRX_OK;
 }
 
+fobrx_status fobrx_agc_flush(fobrx_agc *agc, float *out)
+{
+    if (!agc || !out) {
+        return FOBRX_ERROR_ARGUMENT;
+    }
+    const size_t delay = fobrx_agc_delay_samples(agc);
+    memset(out, 0, 2 * delay * sizeof *out);
+    fobrx_status status = FOBRX_OK;
+    for (size_t done = 0, piece = 0; done < delay && status == FOBRX_OK; done += piece) {
+        piece = LESSER(agc->hop * agc->step - agc->filled, delay - done);
+        agc->trail = (done + piece + agc->step - 1) / agc->step;
+        status = fobrx_agc_execute(agc, out + 2 * done, out + 2 * done, piece);
+    }
+    fobrx_agc_reset(agc);
+    return status;
+}
+
+void agc_tap_levels(fobrx_agc *agc, agc_level_callback on_levels, void *user)
+{
+    agc->on_levels = on_levels;
+    agc->user = user;
+}
+
 void fobrx_agc_reset(fobrx_agc *agc)
 {
     if (agc) {
-        memset(agc->input, 0, 2 * (agc->context + agc->hop) * agc->step * sizeof(float));
+        memset(agc->input, 0, 2 * window_of(agc) * agc->step * sizeof(float));
         memset(agc->output, 0, 2 * agc->hop * agc->step * sizeof(float));
         memset(agc->envelope, 0, window_of(agc) * sizeof(float));
         agc->filled = 0;
         agc->held = 0;
+        agc->lead = window_of(agc);
+        agc->trail = 0;
+        band_finder_reset(&agc->finder);
     }
 }
 
 void fobrx_agc_destroy(fobrx_agc *agc)
 {
     if (agc) {
+        band_finder_free(&agc->finder);
         scratch_free(&agc->pool);
         free(agc);
     }

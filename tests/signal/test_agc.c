@@ -109,6 +109,32 @@ static void chunks_resets_and_invalid_samples_change_nothing(void **state)
     gen_scene_free(&scene);
 }
 
+static void a_flush_gives_the_tail_and_starts_afresh(void **state)
+{
+    (void)state;
+    gen_scene scene = spiked_scene(250e3, GEN_SPIKE_DECAY);
+    fobrx_agc *agc = new_agc(250e3);
+    const size_t delay = fobrx_agc_delay_samples(agc);
+    const size_t count = 5000; /* less than the delay */
+    const float *crop = scene.iq + 2 * (size_t)(START_S * 250e3);
+    float *outs[2];
+    for (size_t round = 0; round < 2; round++) {
+        outs[round] = gen_reallocate(NULL, 2 * (count + delay), sizeof(float));
+        assert_int_equal(fobrx_agc_execute(agc, crop, outs[round], count), FOBRX_OK);
+        assert_int_equal(fobrx_agc_flush(agc, outs[round] + 2 * count), FOBRX_OK);
+    }
+    for (size_t pulse = 0; pulse < 25; pulse++) {
+        const double from_s = 2 * (double)pulse * HALF_PERIOD_S;
+        assert_near(mean_db(outs[0] + 2 * delay, 250e3, from_s + 1e-4, from_s + 3e-4), 0, 2);
+    }
+    assert_memory_equal(outs[0], outs[1], 2 * (count + delay) * sizeof(float));
+    assert_int_equal(fobrx_agc_flush(agc, NULL), FOBRX_ERROR_ARGUMENT);
+    free(outs[0]);
+    free(outs[1]);
+    fobrx_agc_destroy(agc);
+    gen_scene_free(&scene);
+}
+
 static void bad_arguments_are_refused(void **state)
 {
     (void)state;
@@ -128,6 +154,7 @@ int main(void)
         cmocka_unit_test(pulses_come_out_level_and_gaps_stay_low),
         cmocka_unit_test(each_output_is_its_delayed_input_times_a_gain),
         cmocka_unit_test(chunks_resets_and_invalid_samples_change_nothing),
+        cmocka_unit_test(a_flush_gives_the_tail_and_starts_afresh),
         cmocka_unit_test(bad_arguments_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
