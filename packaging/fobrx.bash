@@ -40,7 +40,7 @@ _fobrx() {
 
     case ${entry%% *} in
     '')
-        if [[ $word == -* || ${help%%$'\n'*} != *FILE* ]]; then
+        if [[ $word == -* || ! ${help%%$'\n'*} =~ FILE|OUT ]]; then
             _fobrx_offer "$(sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p' <<<"$help")" "$word"
         else
             compopt -o default 2>/dev/null

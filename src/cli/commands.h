@@ -11,6 +11,7 @@ enum {
 int decode_command(int argc, char **argv);
 int listen_command(int argc, char **argv);
 int inspect_command(int argc, char **argv);
+int flatten_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int protocols_command(int argc, char **argv);
 

@@ -23,16 +23,15 @@ progress_bar progress_start(void)
     return (progress_bar){can_show_transient_line(), started_s, started_s + FIRST_DRAW_S};
 }
 
-static void draw(const pipeline *run, double spent_s)
+static void draw(const source *file, const progress_count *so_far, double spent_s)
 {
     static const char filled[] = "########################";
     const int width = sizeof filled - 1;
     char counts[64];
     char line[160];
-    uint64_t records = pipeline_stats(run).records;
-    snprintf(counts, sizeof counts, "%.0f s of signal, %" PRIu64 " record%s",
-             pipeline_elapsed_s(run), records, records == 1 ? "" : "s");
-    file_facts facts = file_source_facts(run->source);
+    snprintf(counts, sizeof counts, "%.0f s of signal, %" PRIu64 " %s%s", so_far->signal_s,
+             so_far->count, so_far->noun, so_far->count == 1 ? "" : "s");
+    file_facts facts = file_source_facts(file);
     if (facts.size_bytes == 0 || facts.read_bytes == 0) {
         show_transient_line(counts);
         return;
@@ -43,11 +42,20 @@ static void draw(const pipeline *run, double spent_s)
     show_transient_line(line);
 }
 
-void progress_update(progress_bar *bar, const pipeline *run)
+void progress_show(progress_bar *bar, const source *file, progress_count so_far)
 {
     double time_s = bar->enabled ? now_s() : 0;
     if (bar->enabled && time_s >= bar->next_draw_s) {
         bar->next_draw_s = time_s + REDRAW_S;
-        draw(run, time_s - bar->started_s);
+        draw(file, &so_far, time_s - bar->started_s);
+    }
+}
+
+void progress_update(progress_bar *bar, const pipeline *run)
+{
+    if (bar->enabled) {
+        progress_show(
+            bar, run->source,
+            (progress_count){pipeline_elapsed_s(run), pipeline_stats(run).records, "record"});
     }
 }

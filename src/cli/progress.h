@@ -15,4 +15,13 @@ progress_bar progress_start(void);
 /* Cheap enough for every step. The pipeline's source must be a file. */
 void progress_update(progress_bar *bar, const pipeline *run);
 
+typedef struct {
+    double signal_s;
+    uint64_t count;
+    const char *noun; /* for what is counted, in the singular */
+} progress_count;
+
+/* The same for a command that has no pipeline. */
+void progress_show(progress_bar *bar, const source *file, progress_count so_far);
+
 #endif
