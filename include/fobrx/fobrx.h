@@ -5,6 +5,7 @@
 
 #include <fobrx/agc.h>
 #include <fobrx/common.h>
+#include <fobrx/json.h>
 #include <fobrx/receiver.h>
 #include <fobrx/record.h>
 

@@ -1,4 +1,4 @@
-/* A record as a JSON object: the one definition of the keys, for JSON, CSV and GNU Radio. */
+/* The library's JSON record as an object, with its origin, for JSON, CSV and GNU Radio. */
 #ifndef FOBRX_OUTPUT_JSON_H
 #define FOBRX_OUTPUT_JSON_H
 
