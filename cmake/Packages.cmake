@@ -12,11 +12,11 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 set(CPACK_DEBIAN_FOBRX_PACKAGE_NAME fobrx)
-set(CPACK_DEBIAN_FOBRX_DESCRIPTION "The program, its service, the shared library and its headers.")
+set(CPACK_DEBIAN_FOBRX_DESCRIPTION "The program, its service, the shared library, its headers and the Python module.")
 set(CPACK_DEBIAN_FOBRX_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/debian/postinst
     ${PROJECT_SOURCE_DIR}/packaging/debian/prerm ${PROJECT_SOURCE_DIR}/packaging/debian/postrm)
 set(CPACK_DEBIAN_FOBRX_PACKAGE_RECOMMENDS "ca-certificates, fonts-dejavu-core")
-set(CPACK_DEBIAN_FOBRX_PACKAGE_SUGGESTS "gr-fobrx, soapysdr-module-all")
+set(CPACK_DEBIAN_FOBRX_PACKAGE_SUGGESTS "gr-fobrx, python3-numpy, soapysdr-module-all")
 
 get_property(python GLOBAL PROPERTY FOBRX_GNURADIO_PYTHON)
 if(python)

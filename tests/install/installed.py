@@ -8,6 +8,7 @@ from pathlib import Path
 from programs import SOURCE, SPIKED_EXAMPLE, FolderCase, bits_of, decode, expected, run
 
 GNURADIO_PYTHON = os.environ.get("FOBRX_GNURADIO_PYTHON", "")
+SYSTEM_PYTHON = os.environ.get("FOBRX_SYSTEM_PYTHON", "/usr/bin/python3")
 VERSION = os.environ.get("FOBRX_VERSION", "")
 SPIKED_BITS = expected(SPIKED_EXAMPLE)[0]["bits"]
 
@@ -27,6 +28,14 @@ class InstalledCase(FolderCase):
     def check_program(self, prefix: Path) -> None:
         example = prefix / "share" / "doc" / "fobrx" / "captures" / SPIKED_EXAMPLE.name
         self.assertEqual(bits_of(decode(example, program=prefix / "bin" / "fobrx")), [SPIKED_BITS])
+
+    def check_python(self, modules: Path) -> None:
+        script = snippet("python.md", "python") + "print(open('/proc/self/maps').read())"
+        project = self.new_project("python")
+        printed = run(SYSTEM_PYTHON, "-c", script, cwd=project, PYTHONPATH=modules)
+        self.assertIn(f"ev1527 {SPIKED_BITS}\nTrue\n", printed)
+        self.assertRegex(printed, re.escape(str(self.folder)) + "/.*/libfobrx.so")
+        self.assertTrue((modules / "fobrx" / "py.typed").exists())
 
     def check_blocks(self, prefix: Path) -> None:
         modules = only(prefix, "lib*/python*/*-packages")

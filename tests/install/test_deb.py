@@ -39,6 +39,9 @@ class Packages(InstalledCase):
     def test_the_program_decodes(self) -> None:
         self.check_program(self.prefix)
 
+    def test_python_imports_the_module(self) -> None:
+        self.check_python(self.prefix / "lib/python3/dist-packages")
+
     def test_the_example_links_by_find_package(self) -> None:
         self.check_cmake_project("find_package", f"-DCMAKE_PREFIX_PATH={self.prefix}")
 

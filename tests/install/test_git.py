@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from installed import InstalledCase
+from installed import SYSTEM_PYTHON, InstalledCase
 from programs import SOURCE, run
 
 
@@ -37,6 +37,13 @@ class FromGit(InstalledCase):
         run("cmake", "--build", clone / "build", "--target", "install")
         shutil.rmtree(clone)
         self.check_program(prefix)
+
+    def test_pip_installs_the_python_module(self) -> None:
+        modules = self.folder / "modules"
+        run(SYSTEM_PYTHON, "-m", "pip", "install", "--no-build-isolation", "--no-index",
+            "--no-deps", "--no-cache-dir", "--target", modules, f"git+{self.url}",
+            CMAKE_BUILD_TYPE="Debug")
+        self.check_python(modules)
 
     def test_the_example_links_by_fetch_content(self) -> None:
         build = self.check_cmake_project("FetchContent", f"-DFOBRX_URL={self.url}")

@@ -26,6 +26,9 @@ class Prefix(InstalledCase):
     def test_the_program_decodes(self) -> None:
         self.check_program(self.prefix)
 
+    def test_python_imports_the_module(self) -> None:
+        self.check_python(only(self.prefix, "lib*/python*/*-packages"))
+
     @unittest.skipUnless(GNURADIO_PYTHON, "built without GNU Radio")
     def test_gnu_radio_finds_the_blocks(self) -> None:
         self.check_blocks(self.prefix)
@@ -102,6 +105,7 @@ class Prefix(InstalledCase):
             ("decode", "--rate", ""): [],
             ("decode", "--invert", ""): ["default"],
             ("decode", "--save", ""): ["dirnames"],
+            ("flatten", ""): ["default"],
             ("listen", "--recor"): ["--record"],
             ("listen", "--record", ""): ["default"],
             ("nonsense", "-"): [],
