@@ -3,6 +3,7 @@
 #include "linecode/fit.h"
 #include "linecode/tuning.h"
 #include "support/numeric.h"
+#include "support/vector.h"
 
 enum {
     MOST_CANDIDATES = 3 * MOST_PROPOSALS,
@@ -91,11 +92,8 @@ static bool is_known(const chooser *self, const line_code *code)
     return false;
 }
 
-static void try_proposals(chooser *self, const span_list *pulses)
+static void try_codes(chooser *self, const line_code *codes, size_t count)
 {
-    line_code codes[MOST_PROPOSALS];
-    const size_t count = propose_codes(pulses, self->scoring.edges->levels->blur_cells,
-                                       self->scoring.edges->clear, self->constraints, codes);
     const size_t first = self->count;
     float best = 0;
     for (size_t at = 0; at < count; at++) {
@@ -112,6 +110,73 @@ static void try_proposals(chooser *self, const span_list *pulses)
             refine(self, tried);
         }
     }
+}
+
+static float pulse_nats(const soft_levels *levels, const span *pulse)
+{
+    const size_t first = (size_t)pulse->start;
+    return (float)vector_sum(levels->nats + first,
+                             LESSER((size_t)pulse->end, levels->count) - first);
+}
+
+/* The stretch of `length` cells in which the pulses stand highest. */
+static span strongest_stretch(const soft_levels *levels, const span_list *pulses, float length)
+{
+    span best = {0, length};
+    float most = -INFINITY;
+    float sum = 0;
+    for (const span *first = pulses->spans, *next = first; next < pulses->spans + pulses->count;
+         next++) {
+        sum += pulse_nats(levels, next);
+        for (; first < next && first->start < next->end - length; first++) {
+            sum -= pulse_nats(levels, first);
+        }
+        if (sum > most) {
+            most = sum;
+            best.start = (first->start + next->end - length) / 2;
+            best.end = best.start + length;
+        }
+    }
+    return best;
+}
+
+static bool build(chooser *self, lattice *edges, span cells)
+{
+    return lattice_build(edges, cells, self->pool) &&
+           (self->traced =
+                TAKE(self->pool, path_edge, edges->edges[LOW].count + edges->edges[HIGH].count));
+}
+
+/* Tries the codes on a short stretch, and keeps those that may win. That bounds what junk costs. */
+static size_t screen_codes(const chooser *self, line_code *codes, size_t count)
+{
+    const lattice *edges = self->scoring.edges;
+    const scratch_mark mark = self->pool->top;
+    chooser trial = *self;
+    lattice part = *edges;
+    trial.scoring.edges = &part;
+    const span stretch = strongest_stretch(edges->levels, self->scoring.pulses,
+                                           SCREENED_EDGES * edges->spacing_cells);
+    if (build(&trial, &part, stretch)) {
+        try_codes(&trial, codes, count);
+    }
+    float least = FRAME_NATS;
+    for (size_t at = 0; at < trial.count; at++) {
+        least = fmaxf(least, SCREENED_SHARE * trial.candidates[at].score);
+    }
+    count = 0;
+    for (size_t at = 0; at < trial.count; at++) {
+        codes[count] = trial.candidates[at].code;
+        count += trial.candidates[at].score > least;
+    }
+    self->pool->top = mark;
+    return count;
+}
+
+static size_t propose(const chooser *self, const span_list *pulses, line_code *codes)
+{
+    const lattice *edges = self->scoring.edges;
+    return propose_codes(pulses, edges->levels->blur_cells, edges->clear, self->constraints, codes);
 }
 
 static const path_frame *frames_ending_after(const decoding *decoded, float cell)
@@ -255,7 +320,8 @@ static void try_leftovers(chooser *self, span *left)
             return;
         }
         count = rest.count;
-        try_proposals(self, &rest);
+        line_code codes[MOST_PROPOSALS];
+        try_codes(self, codes, propose(self, &rest, codes));
         mix = mix_around(self, mix.members[0]);
     }
 }
@@ -298,20 +364,25 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
                          code_constraints constraints, scratch *pool)
 {
     lattice *edges = TAKE(pool, lattice, 1);
-    if (!edges || !lattice_build(levels, pulses, edges, pool)) {
-        return (code_choice){0};
-    }
+    span *left = TAKE(pool, span, pulses->count);
     chooser self = {.scoring = {edges, pulses, constraints.least_bits},
                     .constraints = constraints,
                     .pool = pool,
-                    .traced =
-                        TAKE(pool, path_edge, edges->edges[LOW].count + edges->edges[HIGH].count),
                     .candidates = TAKE(pool, decoding, MOST_CANDIDATES)};
-    span *left = TAKE(pool, span, pulses->count);
     if (pool->failed) {
         return (code_choice){0};
     }
-    try_proposals(&self, pulses);
+    lattice_measure(levels, pulses, edges, pool);
+    line_code codes[MOST_PROPOSALS];
+    size_t count = propose(&self, pulses, codes);
+    if (count > 0 && !edges->clear &&
+        (float)levels->count > 2 * SCREENED_EDGES * edges->spacing_cells) {
+        count = screen_codes(&self, codes, count);
+    }
+    if (count == 0 || !build(&self, edges, (span){0, INFINITY})) {
+        return (code_choice){0};
+    }
+    try_codes(&self, codes, count);
     if (edges->clear) {
         try_leftovers(&self, left);
     }

@@ -1,7 +1,5 @@
 #include "linecode/clock.h"
 
-#include <complex.h>
-
 #include "linecode/tuning.h"
 #include "support/numeric.h"
 
@@ -11,6 +9,7 @@ static const float MOST_UNITS = 8;
 static const float COST_PER_UNIT = 0.12F;
 static const float MOST_BIAS_UNITS = 0.6F;
 static const float STRETCH_UNITS = 48;
+static const float LEAST_COHERENCE = 1.7F; /* the faintest codes that decode reach twice this */
 enum {
     SHARPEN_STEPS = 12, /* either side, each of half a turn over a stretch */
     REFITS = 3,
@@ -99,23 +98,34 @@ chip_clock clock_recover(const pair_set *pairs, float known_unit)
     return best;
 }
 
-/* How well the edges line up, in stretches short enough for a drifting clock. Rising and falling
- * edges count apart, so the bias does not matter. */
+/* Two parabolas for the sine of a number of turns, which is close enough and far cheaper. */
+static inline float sine_of_turns(float turns)
+{
+    const float half_turns = 2 * (turns - (float)(int)turns) - 1;
+    return -4 * half_turns * (1 - fabsf(half_turns));
+}
+
+/* How well the edges line up, in stretches short enough for a drifting clock: about 1 for edges
+ * that keep to no grid. Rising and falling edges count apart, so the bias does not matter. */
 static float grid_coherence(const span_list *pulses, float unit, float stretch_cells)
 {
     const size_t count = LESSER(pulses->count, (size_t)MOST_PAIRS);
+    const float per_unit = 1 / unit;
     float coherence = 0;
     for (size_t first = 0, at = 0; first < count; first = at) {
         const float origin = pulses->spans[first].start;
-        float complex rising = 0;
-        float complex falling = 0;
+        float sums[4] = {0};
         for (; at < count && pulses->spans[at].start < origin + stretch_cells; at++) {
-            rising += cexpf(2 * (float)M_PI * I * ((pulses->spans[at].start - origin) / unit));
-            falling += cexpf(2 * (float)M_PI * I * ((pulses->spans[at].end - origin) / unit));
+            const float rise = (pulses->spans[at].start - origin) * per_unit;
+            const float fall = (pulses->spans[at].end - origin) * per_unit;
+            const float turns[4] = {rise, rise + 0.25F, fall, fall + 0.25F};
+            for (size_t part = 0; part < 4; part++) {
+                sums[part] += sine_of_turns(turns[part]);
+            }
         }
-        coherence += crealf(rising * conjf(rising) + falling * conjf(falling));
+        coherence += sums[0] * sums[0] + sums[1] * sums[1] + sums[2] * sums[2] + sums[3] * sums[3];
     }
-    return coherence;
+    return coherence / (float)(2 * count);
 }
 
 float clock_sharpen(const span_list *pulses, float unit)
@@ -135,5 +145,5 @@ float clock_sharpen(const span_list *pulses, float unit)
             }
         }
     }
-    return best;
+    return best_coherence > LEAST_COHERENCE ? best : 0;
 }

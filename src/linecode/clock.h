@@ -15,7 +15,7 @@ typedef struct {
 chip_clock clock_recover(const pair_set *pairs, float known_unit);
 
 /* The unit near `unit` whose grid the edges keep to best. Noise moves each width a lot, and leaves
- * the grid where it is. */
+ * the grid where it is. 0 if they keep to none. */
 float clock_sharpen(const span_list *pulses, float unit);
 
 #endif

@@ -87,7 +87,7 @@ static grammar_arc *add_loose_run(builder *build, size_t from, size_t to, float 
     arc->shortest = fmaxf(width - reach, 0);
     arc->longest = width + reach;
     arc->slack = build->spacing / 2;
-    arc->variance = spread * spread;
+    arc->curvature = 1 / (2 * spread * spread);
     arc->outlier_slope = (build->sharp ? OUTLIER_NATS_PER_UNIT : 1e6F) / unit;
     return arc;
 }
@@ -273,6 +273,7 @@ void grammar_compile(const line_code *code, const lattice *edges, grammar *rules
     }
     rules->state_count = rules->arc_count = 0;
     rules->step = code->step;
+    rules->per_step = code->step > 0 ? 1 / code->step : 0;
     rules->pause = code_longest_gap(code) + PAUSE_UNITS * build.unit;
     rules->noise_cells = edges->noise_cells;
     compile_outside(&build, edges);

@@ -42,8 +42,8 @@ typedef struct {
     float width;
     float shortest, longest; /* a counted run may be longer if it is not silence */
     float slack;             /* an error that the spacing of the edges explains */
-    float variance;
-    float outlier_slope; /* in nats for each cell */
+    float curvature;         /* half the reciprocal of the width's variance */
+    float outlier_slope;     /* in nats for each cell */
     float nats;
 } grammar_arc;
 
@@ -52,7 +52,7 @@ typedef struct {
     size_t state_count;
     grammar_arc arcs[MOST_ARCS];
     size_t arc_count;
-    float step;
+    float step, per_step;
     float pause;       /* the shortest gap that ends a frame */
     float noise_cells; /* as in the lattice */
 } grammar;

@@ -28,7 +28,8 @@ static void measure_runs(const span_list *pulses, float *short_cells, float *sho
  * the ends all is low. */
 static double sum_at(const lattice *edges, float cell, float lean)
 {
-    const long last = (long)edges->levels->count - 1;
+    const long last = (long)edges->cell_count - 1;
+    cell -= (float)edges->first_cell;
     const long at = CLAMPED((long)cell, 0, last);
     const double level = edges->sums[at + 1] - edges->sums[at];
     return edges->sums[at] + level * (cell - (float)at + lean);
@@ -69,8 +70,8 @@ static float level_at(const soft_levels *levels, long cell)
 static void place_at_crossings(lattice *built)
 {
     const soft_levels *levels = built->levels;
-    float before = level_at(levels, -1);
-    for (size_t at = 0; at <= levels->count; at++) {
+    float before = level_at(levels, (long)built->first_cell - 1);
+    for (size_t at = built->first_cell; at <= built->first_cell + built->cell_count; at++) {
         const float after = level_at(levels, (long)at);
         if ((before < 0) != (after < 0)) {
             add_edge(built, after >= 0, (float)at - 0.5F + before / (before - after));
@@ -85,8 +86,8 @@ static void place_evenly(lattice *built, float spacing)
     const soft_levels *levels = built->levels;
     const float doubtful = DOUBTFUL_NATS / levels->blur_cells;
     const float reach = GREATER(levels->blur_cells / 2, spacing);
-    for (size_t at = 0; (float)at * spacing <= (float)levels->count; at++) {
-        const float cell = (float)at * spacing;
+    for (size_t at = 0; (float)at * spacing <= (float)built->cell_count; at++) {
+        const float cell = (float)built->first_cell + (float)at * spacing;
         const float early = level_at(levels, (long)(cell - reach + 1) - 1);
         const float late = level_at(levels, (long)(cell + reach));
         if (GREATER(early, 0) + GREATER(-late, 0) < doubtful) {
@@ -101,7 +102,7 @@ static void place_evenly(lattice *built, float spacing)
 static void place_edges(lattice *built)
 {
     built->edges[LOW].count = built->edges[HIGH].count = 0;
-    if (built->clear) {
+    if (built->spacing_cells == 0) {
         place_at_crossings(built);
     } else {
         place_evenly(built, built->spacing_cells);
@@ -169,38 +170,50 @@ static void describe_edges(lattice *built, size_t level)
     }
 }
 
-bool lattice_build(const soft_levels *levels, const span_list *pulses, lattice *built,
-                   scratch *pool)
+void lattice_measure(const soft_levels *levels, const span_list *pulses, lattice *built,
+                     scratch *pool)
 {
     const float blur = levels->blur_cells;
+    const float snr = levels_snr(levels);
     float short_cells;
     float shortest_cells;
     measure_runs(pulses, &short_cells, &shortest_cells, pool);
     short_cells = fmaxf(short_cells, blur);
-    const float noise = NOISE_BLURS * blur / sqrtf(levels_snr(levels));
+    shortest_cells = fmaxf(shortest_cells, blur);
+    const float noise = NOISE_BLURS * blur / sqrtf(snr);
     *built =
-        (lattice){.levels = levels,
-                  .sums = TAKE(pool, double, levels->count + 1),
-                  .typical_cells = 1.7F * short_cells,
-                  .noise_cells = CLAMPED(noise, LEAST_JITTER_UNITS * short_cells, short_cells / 2)};
-    if (!built->sums || levels->count == 0) {
-        return false;
+        (lattice){.levels = levels, .clear = snr >= CLEAR_SNR, .typical_cells = 1.7F * short_cells};
+    built->sharp = built->clear || noise < LEAST_JITTER_UNITS * short_cells / 2;
+    /* A filter about as long as a run leaves little margin at its middle. */
+    if (!built->clear || (snr < 2 * CLEAR_SNR && blur > SLICING_BLURS * short_cells)) {
+        built->shortest_cells = SHORTEST_BLURS * blur;
+        built->spacing_cells = fmaxf(EDGE_SPACING_RUNS * shortest_cells, 0.5F);
     }
+    /* Edges that are free to move hide some of their jitter, which must not raise the score. */
+    const float least_noise = (built->spacing_cells > 0 ? 2 : 1) * LEAST_JITTER_UNITS * short_cells;
+    built->noise_cells = CLAMPED(noise, least_noise, short_cells / 2);
     built->edge_nats =
         logf(built->typical_cells / (FREE_DENSITY * sqrtf(2 * (float)M_PI) * built->noise_cells));
-    built->clear = levels_snr(levels) >= CLEAR_SNR;
-    built->sharp = built->clear || noise < LEAST_JITTER_UNITS * short_cells / 2;
     /* Unless the levels are clear, the shortest runs are the noise's. */
-    const float most = MOST_RUN_NATS / (built->clear ? fmaxf(shortest_cells, blur) : short_cells);
-    const float scale = LESSER(most / levels->clean_nats, 1.0F);
-    built->tempering = scale;
-    if (!built->clear) {
-        built->shortest_cells = SHORTEST_BLURS * blur;
-        built->spacing_cells = fmaxf(EDGE_SPACING_RUNS * fmaxf(shortest_cells, blur), 0.5F);
+    built->most_nats = MOST_RUN_NATS / (built->clear ? shortest_cells : short_cells);
+    built->tempering = fminf(built->most_nats / levels->clean_nats, 1);
+}
+
+bool lattice_build(lattice *built, span cells, scratch *pool)
+{
+    const soft_levels *levels = built->levels;
+    const float most = built->most_nats;
+    built->first_cell = (size_t)fmaxf(cells.start, 0);
+    built->cell_count = (size_t)fminf(cells.end, (float)levels->count) - built->first_cell;
+    built->edges[LOW] = built->edges[HIGH] = (edge_list){0};
+    built->sums = TAKE(pool, double, built->cell_count + 1);
+    if (!built->sums || built->cell_count == 0) {
+        return false;
     }
     built->sums[0] = 0;
-    for (size_t at = 0; at < levels->count; at++) {
-        built->sums[at + 1] = built->sums[at] + CLAMPED(scale * levels->nats[at], -most, most);
+    for (size_t at = 0; at < built->cell_count; at++) {
+        const float nats = built->tempering * levels->nats[built->first_cell + at];
+        built->sums[at + 1] = built->sums[at] + CLAMPED(nats, -most, most);
     }
     place_edges(built);
     for (size_t level = 0; level < 2; level++) {

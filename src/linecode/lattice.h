@@ -20,20 +20,25 @@ typedef struct {
 typedef struct {
     edge_list edges[2]; /* by the level that follows: falling, then rising */
     const soft_levels *levels;
+    size_t first_cell, cell_count;
+    float most_nats;      /* that one cell may count for */
     double *sums;         /* of the tempered levels before each cell */
     float tempering;      /* the share of the levels' nats that counts, up to 1 */
     bool sharp;           /* noise moves edges less than a transmitter does */
     bool clear;           /* noise makes no false pulses */
-    float spacing_cells;  /* of the edges, unless it is clear */
+    float spacing_cells;  /* of the edges, or 0 where they are the levels' crossings */
     float shortest_cells; /* the filter shows no shorter run */
     float typical_cells;  /* a run's width */
     float noise_cells;    /* how well the levels alone fix a width */
     float edge_nats;      /* what the null pays to say where an edge is */
 } lattice;
 
-/* `pulses` tell how long runs are. False if there are too many edges, or if memory runs out. */
-bool lattice_build(const soft_levels *levels, const span_list *pulses, lattice *built,
-                   scratch *pool);
+/* Sets the lattice's scales, and no edges yet. `pulses` tell how long runs are. */
+void lattice_measure(const soft_levels *levels, const span_list *pulses, lattice *built,
+                     scratch *pool);
+
+/* Finds the edges within `cells`. False if there are too many, or if memory runs out. */
+bool lattice_build(lattice *built, span cells, scratch *pool);
 
 /* The same edges with time running backwards, and without the null. */
 bool lattice_reverse(const lattice *forward, lattice *reversed, scratch *pool);

@@ -64,6 +64,21 @@ static bool has_two_runs(const line_code *code, float least_units, float most_un
            long_units > least_units && long_units < most_units;
 }
 
+/* The gaps of many pulse widths follow one rule: a fixed gap, a fixed period, or square waves. */
+static bool has_regular_gaps(const line_code *code)
+{
+    const float *pulses = code->widths[HIGH];
+    const float *gaps = code->widths[LOW];
+    const float slope = roundf((gaps[1] - gaps[0]) / (pulses[1] - pulses[0]));
+    size_t odd = 0;
+    for (size_t at = 1; at < code->symbol_count; at++) {
+        odd += fabsf(gaps[at] - gaps[0] - slope * (pulses[at] - pulses[0])) >
+               2 * GRID_FIT_UNITS * code_unit(code);
+    }
+    /* Or one is a sync within the frame. */
+    return code->symbol_count == 2 || odd <= 1;
+}
+
 /* RZ has its pulses whole periods apart. */
 static bool has_whole_periods(const line_code *code)
 {
@@ -85,7 +100,8 @@ static bool is_of_its_kind(const line_code *code, bool asked_for)
     case FOBRX_CODING_PWM:
         /* Square waves of one and of two units are valid Manchester, and are read as that. With one
          * gap for all symbols, the pulse comes first. */
-        return are_distinct(code, HIGH, count) && (asked_for || !has_two_runs(code, 1.7F, 2.3F)) &&
+        return are_distinct(code, HIGH, count) && has_regular_gaps(code) &&
+               (asked_for || !has_two_runs(code, 1.7F, 2.3F)) &&
                !(code->gap_first && within_ratio(gaps[0], gaps[count - 1], SAME_RATIO));
     case FOBRX_CODING_PPM:
         return are_distinct(code, LOW, count) &&
@@ -287,6 +303,9 @@ static void offer_gridded(shortlist *list, const span_list *pulses, const pair_s
     }
     const bool noisy = constraints.unit_cells == 0 && list->blur > SLICING_BLURS * clock.unit;
     const float unit = noisy ? clock_sharpen(pulses, clock.unit) : clock.unit;
+    if (unit == 0) {
+        return;
+    }
     line_code code = {.coding = FOBRX_CODING_NRZ,
                       .symbol_count = 2,
                       .widths = {{unit - clock.bias}, {unit + clock.bias}},

@@ -133,7 +133,8 @@ static void count_symbols(const judge *by, path_frame *frame)
             used += counts[symbol] > 0;
         }
         frame->rare_nats = rare_symbol_nats(by, counts, stretches, frame->symbol_count);
-        frame->evidence = used > 2 ? frame->evidence : 0;
+        /* Widths that come once each would fit any pulses. */
+        frame->evidence = used > 2 && frame->symbol_count > 2 * used ? frame->evidence : 0;
     }
 }
 
@@ -212,8 +213,9 @@ static float count_neighbours(const judge *by, const path_frame *frame, const pa
             (is_data && syncs)) {
             break;
         }
-        const bool repeated = rise >= 2 && rise + 2 < count && repeats_run(edges + rise + 1) &&
-                              repeats_run(edges + rise + 2);
+        /* A preamble comes before a frame. */
+        const bool repeated = (direction < 0 || syncs) && rise >= 2 && rise + 2 < count &&
+                              repeats_run(edges + rise + 1) && repeats_run(edges + rise + 2);
         pulses += is_data || !repeated ? solidity(by, edges + rise) : 0;
     }
     return GREATER(pulses - fminf(HEADER_PULSES, (float)frame->symbol_count / 4), 0);
@@ -289,7 +291,8 @@ bool score_decoding(const score_context *context, const grammar *rules, decoding
             (frame.square || longest_varied > frame.symbol_count + FEWEST_SYMBOLS)) {
             continue; /* a preamble */
         }
-        const bool scrap = frame.symbol_count < context->least_bits;
+        const bool scrap =
+            frame.symbol_count < LESSER(context->least_bits, 2 * (size_t)FEWEST_SYMBOLS);
         frame.score = GREATER(frame.score - LOST_PULSE_NATS * frame.lost_pulses, 0) *
                       (scrap ? SCRAP_WEIGHT : 1);
         decoded->score += frame.score;

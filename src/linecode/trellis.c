@@ -19,32 +19,33 @@ typedef struct {
     double best_nats;
 } cursor;
 
-static inline float misfit_nats(const grammar_arc *arc, float error, float variance)
+static inline float misfit_nats(const grammar_arc *arc, float error, float curvature)
 {
     const float excess = GREATER(fabsf(error) - arc->slack, 0.0F);
-    const float usual = excess * excess / (2 * variance);
+    const float usual = excess * excess * curvature;
     const float outlier = OUTLIER_NATS + arc->outlier_slope * excess;
     return LESSER(usual, outlier);
 }
 
 static inline float timed_nats(const grammar_arc *arc, float width)
 {
-    return arc->nats - misfit_nats(arc, width - arc->width, arc->variance);
+    return arc->nats - misfit_nats(arc, width - arc->width, arc->curvature);
 }
 
 static inline int count_steps(const grammar *rules, const grammar_arc *arc, float width)
 {
-    return (int)CLAMPED((width - arc->width) / rules->step + 0.5F, 0.0F, (float)MOST_STEPS);
+    return (int)CLAMPED((width - arc->width) * rules->per_step + 0.5F, 0.0F, (float)MOST_STEPS);
 }
 
 static inline float counted_nats(const grammar *rules, const grammar_arc *arc, float width)
 {
     const float steps = (float)count_steps(rules, arc, width);
     const float drift = JITTER_SHARE * width;
-    const float more_nats = LESSER(steps * BIT_NATS, MOST_COUNT_NATS / 3 + steps * BIT_NATS / 3);
+    const float curvature =
+        steps < SCANNED_STEPS ? arc->curvature : 1 / (1 / arc->curvature + 2 * drift * drift);
+    const float more_nats = LESSER(steps * BIT_NATS, MOST_COUNT_NATS / 3 + steps * (BIT_NATS / 3));
     return arc->nats - LESSER(more_nats, MOST_COUNT_NATS) -
-           misfit_nats(arc, width - arc->width - steps * rules->step,
-                       arc->variance + drift * drift);
+           misfit_nats(arc, width - arc->width - steps * rules->step, curvature);
 }
 
 /* What an arc earns for the run between two edges; -infinity if it cannot be that run. */

@@ -68,6 +68,13 @@ static const float LEAST_EVIDENCE_NATS = 20;
 /* Repeats differ in a smaller share of their symbols than this. */
 static const float REPEAT_MISMATCH_SHARE = 0.125F;
 
+/* A long faint burst is first decoded over this many edges, and in full only by the codes that
+ * reach this share of the best score there. */
+enum {
+    SCREENED_EDGES = 1800
+};
+static const float SCREENED_SHARE = 0.6F;
+
 /* The frames. */
 
 /* No one frame makes a symbol surer than this. */

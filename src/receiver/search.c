@@ -47,6 +47,12 @@ static bool is_settled(const reading *tried)
     return tried->choice.score > SETTLED_NATS && tried->choice.explained > SETTLED_SHARE;
 }
 
+/* Where a burst sinks into the noise, the clear part may be only its spike. */
+static bool is_clear(const demodulator *demod, const soft_levels *levels)
+{
+    return levels_snr(levels) >= (demod->relevels ? 3 : 1) * CLEAR_SNR;
+}
+
 static double unit_input_samples(const reading *tried)
 {
     return tried->choice.code_count > 0
@@ -78,7 +84,7 @@ static void match_filter(const search_context *context, const demodulator *demod
         fminf(fitting, (float)best->length * 1.5F * CLEAR_SNR / levels_snr(&best->demod->levels));
     const size_t length = CLAMPED((size_t)lroundf(wanted), demod->shortest, demod->longest);
     reading matched;
-    if ((best->choice.edges->clear && (float)best->length <= fitting) ||
+    if ((is_clear(demod, &best->demod->levels) && (float)best->length <= fitting) ||
         !demodulate(context, demod, length, unit, &matched) ||
         matched.demod->on_power < COHERENT_SHARE * best->demod->on_power) {
         return;
@@ -135,8 +141,8 @@ static reading search_lengths(const search_context *context, const demodulator *
         } else {
             context->pool->top = mark;
         }
-        if (is_settled(&best) && (levels_snr(levels) > CLEAR_SNR ||
-                                  (float)next > SAME_RATIO * unit_samples(demod, &best))) {
+        if (is_settled(&best) &&
+            (is_clear(demod, levels) || (float)next > SAME_RATIO * unit_samples(demod, &best))) {
             break;
         }
         ample_tries += snr > AMPLE_SNR && demod->kind != DEMOD_DISCRIMINATOR;
