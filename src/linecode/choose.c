@@ -68,7 +68,8 @@ static void refine(const chooser *self, decoding *tried)
             tried->score = 0;
             return;
         }
-        if ((pass > 0 || !self->scoring.edges->clear) && change(&tried->code, &fitted) < 0.3F) {
+        if ((pass > 0 || self->scoring.edges->spacing_cells > 0) &&
+            change(&tried->code, &fitted) < 0.3F) {
             return;
         }
         lattice clock = *self->scoring.edges;
@@ -106,7 +107,8 @@ static void try_codes(chooser *self, const line_code *codes, size_t count)
     /* Faint levels are costly to decode, so there the hopeless are left as they are. */
     for (decoding *tried = self->candidates + first; tried < self->candidates + self->count;
          tried++) {
-        if (self->scoring.edges->clear || (tried->score > 0 && tried->score + FRAME_NATS >= best)) {
+        if (self->scoring.edges->spacing_cells == 0 ||
+            (tried->score > 0 && tried->score + FRAME_NATS >= best)) {
             refine(self, tried);
         }
     }
@@ -375,7 +377,7 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     lattice_measure(levels, pulses, edges, pool);
     line_code codes[MOST_PROPOSALS];
     size_t count = propose(&self, pulses, codes);
-    if (count > 0 && !edges->clear &&
+    if (count > 0 && edges->spacing_cells > 0 &&
         (float)levels->count > 2 * SCREENED_EDGES * edges->spacing_cells) {
         count = screen_codes(&self, codes, count);
     }
@@ -383,7 +385,7 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
         return (code_choice){0};
     }
     try_codes(&self, codes, count);
-    if (edges->clear) {
+    if (edges->spacing_cells == 0) {
         try_leftovers(&self, left);
     }
     for (size_t at = 0; at < self.count; at++) {

@@ -11,6 +11,11 @@ static const float AMPLE_SNR = 400;
 /* A reading that scores this much, and explains this share of the pulses, ends the search. */
 static const float SETTLED_NATS = 25;
 static const float SETTLED_SHARE = 0.7F;
+/* One that scores this much is a code, whatever else the burst holds. */
+static const float SURE_NATS = 100;
+/* Scores of one code differ by this share from filter to filter. Within it, the first reading
+ * stays. */
+static const float SCORE_DOUBT_SHARE = 0.05F;
 /* A matched filter is slightly under a unit long, since the clock is never known exactly. The
  * discriminator's lag blurs by half as much again. */
 static const float MATCHED_UNITS = 0.9F;
@@ -98,7 +103,7 @@ static void match_filter(const search_context *context, const demodulator *demod
     matched.choice = choose_codes(levels, &levels->pulses, constraints, context->pool);
     /* A longer filter gives the null more to fit, and still the surer symbols of the same code. */
     const bool same_code = matched.choice.score > best->choice.score / 2 &&
-                           !best->choice.edges->clear &&
+                           levels_snr(&best->demod->levels) < CLEAR_SNR / 2 &&
                            code_resembles(&matched.choice.codes[0].code, &code);
     if (same_code || matched.choice.score > best->choice.score) {
         *best = matched;
@@ -141,8 +146,9 @@ static reading search_lengths(const search_context *context, const demodulator *
         } else {
             context->pool->top = mark;
         }
-        if (is_settled(&best) &&
-            (is_clear(demod, levels) || (float)next > SAME_RATIO * unit_samples(demod, &best))) {
+        const bool too_long = (float)next > SAME_RATIO * unit_samples(demod, &best);
+        if (is_settled(&best) ? too_long || is_clear(demod, levels)
+                              : too_long && best.choice.score > SURE_NATS) {
             break;
         }
         ample_tries += snr > AMPLE_SNR && demod->kind != DEMOD_DISCRIMINATOR;
@@ -169,7 +175,7 @@ static bool consider(const search_context *context, demod_kind kind, const searc
     reading tried = search_lengths(context, &demod);
     tried.flattened = flattened;
     const bool levelled = flattened || (tried.demod && tried.demod->relevelled);
-    if (!best->demod || tried.choice.score > best->choice.score + FRAME_NATS / 2) {
+    if (!best->demod || tried.choice.score > (1 + SCORE_DOUBT_SHARE) * best->choice.score) {
         *best = tried;
     } else {
         context->pool->top = mark;
@@ -178,11 +184,13 @@ static bool consider(const search_context *context, demod_kind kind, const searc
 }
 
 /* The AGC cannot tell a carrier that leaks between frames from one that has just dropped, nor two
- * clicks from a spike. The burst as it came settles that. */
+ * clicks from a spike. The burst as it came settles that, unless nothing is left to explain. */
 static void consider_both(const search_context *context, demod_kind kind,
                           const search_result *result, const carrier *followed, reading *best)
 {
-    if (context->config->no_agc || consider(context, kind, result, true, followed, best)) {
+    if (context->config->no_agc ||
+        (consider(context, kind, result, true, followed, best) &&
+         !(best->choice.score > SURE_NATS && best->choice.explained == 1))) {
         consider(context, kind, result, false, followed, best);
     }
 }
@@ -207,7 +215,7 @@ static reading best_reading(const search_context *context, const search_result *
     if (may_be_fsk && (best.kind == DEMOD_TWO_TONES
                            ? !is_settled(&best) || !tones_apart
                            : best.choice.score < 2 * SETTLED_NATS ||
-                                 (best.choice.score < 4 * SETTLED_NATS && !is_settled(&best)))) {
+                                 (best.choice.score < SURE_NATS && !is_settled(&best)))) {
         consider_both(context, DEMOD_DISCRIMINATOR, result, followed, &best);
     }
     return best;
