@@ -251,12 +251,18 @@ static bool has_room(const mixture *mix, size_t members, float start, float end)
     return true;
 }
 
+/* Each frame of a further code must stand out by itself, or a header would pass for one. */
+static bool adds_to(const mixture *mix, size_t members, const path_frame *frame)
+{
+    return frame->score > LEAST_EVIDENCE_NATS && has_room(mix, members, frame->start, frame->end);
+}
+
 static float added_nats(const mixture *mix, const decoding *next)
 {
     float nats = -score_code_nats(&next->code) - 2 * FRAME_NATS;
     for (const path_frame *frame = next->frames; frame < next->frames + next->frame_count;
          frame++) {
-        nats += has_room(mix, mix->count, frame->start, frame->end) ? frame->score : 0;
+        nats += adds_to(mix, mix->count, frame) ? frame->score - FRAME_NATS : 0;
     }
     return nats;
 }
@@ -354,8 +360,8 @@ static bool take_frames(const mixture *mix, size_t member, code_choice *choice, 
     own->frame_count = 0;
     for (const path_frame *frame = all->frames;
          own->frames && frame < all->frames + all->frame_count; frame++) {
-        if (has_room(mix, frame->score > 0 ? member : mix->count, frame->start, frame->end) &&
-            (frame->score > 0 || member == 0)) {
+        if (member > 0 ? adds_to(mix, member, frame)
+                       : frame->score > 0 || has_room(mix, mix->count, frame->start, frame->end)) {
             own->frames[own->frame_count++] = *frame;
         }
     }
@@ -404,12 +410,17 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     choice.explained = (float)(pulses->count - rest.count) /
                        (float)GREATER(pulses->count - rest.count + unexplained, 1);
     float evidence = 0;
+    float cover_nats = 0;
     for (const decoding *code = choice.codes; code < choice.codes + choice.code_count; code++) {
         /* Its widths were fitted to these very pulses. */
         evidence -= 3 * score_code_nats(&code->code);
         for (size_t at = 0; at < code->frame_count; at++) {
             evidence += code->frames[at].evidence;
+            cover_nats += code->frames[at].cover_nats;
         }
     }
+    choice.margin = chosen.score - choice.runner_up_score;
+    choice.score = fmaxf(chosen.score - cover_nats, BIT_NATS);
+    choice.runner_up_score *= choice.score / fmaxf(chosen.score, BIT_NATS);
     return evidence * choice.explained > LEAST_EVIDENCE_NATS ? choice : (code_choice){0};
 }

@@ -15,6 +15,7 @@ typedef struct {
     float explained; /* the share of the pulses that lie in its frames, or in a preamble */
     fobrx_coding runner_up;
     float runner_up_score;
+    float margin; /* over the runner-up, in nats */
     const lattice *edges;
     decoding codes[MOST_CODES]; /* the main one first; their frames do not overlap */
     size_t code_count;

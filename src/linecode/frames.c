@@ -152,8 +152,7 @@ bool frames_read(const code_choice *choice, double sample_rate_hz, frame_list *l
         const frame_maker maker = {.levels = levels,
                                    .code = &choice->codes[at].code,
                                    .cell_us = (float)(levels->cell_samples / sample_rate_hz * 1e6),
-                                   .sureness =
-                                       1 / (1 + expf(choice->runner_up_score - choice->score)),
+                                   .sureness = 1 / (1 + expf(-choice->margin)),
                                    .explained = choice->explained,
                                    .list = list,
                                    .pool = pool};

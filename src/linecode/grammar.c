@@ -162,9 +162,11 @@ static void compile_ppm(builder *build)
     /* The first pulse may be up to two and a half times as long, as the carrier starts. Any pulse
      * ends the last gap, even a sync. */
     const float pulse = build->code->widths[HIGH][0];
-    const size_t start = add_state(build, HIGH);
-    open_at(build, start, 0);
-    add_loose_run(build, start, fall, 1.75F * pulse, pulse / 4, NO_PAUSE_NATS);
+    if (build->sharp) {
+        const size_t start = add_state(build, HIGH);
+        open_at(build, start, 0);
+        add_loose_run(build, start, fall, 1.75F * pulse, pulse / 4, NO_PAUSE_NATS);
+    }
     add_arc(build, ARC_FREE, rise, STATE_FRAME_END, pulse, build->foreign_nats);
 }
 
@@ -258,11 +260,13 @@ void grammar_compile(const line_code *code, const lattice *edges, grammar *rules
         [FOBRX_CODING_PPM] = compile_ppm,   [FOBRX_CODING_NRZ] = compile_counted,
         [FOBRX_CODING_SLOT] = compile_slot, [FOBRX_CODING_RZ] = compile_counted,
         [FOBRX_CODING_PIWM] = compile_piwm};
+    /* A counted run pays for several bits, and must still be cheaper than a foreign one. */
     builder build = {.code = code,
                      .rules = rules,
                      .unit = code_unit(code),
                      .symbol_nats = logf((float)code->symbol_count),
-                     .foreign_nats = edges->edge_nats + FOREIGN_NATS,
+                     .foreign_nats =
+                         edges->edge_nats + FOREIGN_NATS + (code->step > 0 ? 3 * BIT_NATS : 0),
                      .spacing = edges->spacing_cells,
                      .sharp = edges->sharp};
     build.finest = build.unit;

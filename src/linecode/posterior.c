@@ -87,6 +87,13 @@ static symbol_odds odds_at(const posterior *weighed, float cell, float slack, do
         }
         best = GREATER(best, nats[state->symbol]);
     }
+    /* Single best paths overstate how well a faint frame's limits are known. */
+    const double top = nats[LABEL_NONE];
+    for (size_t label = 0; !weighed->edges->sharp && label < LABELS; label++) {
+        nats[label] = top == best || label == LABEL_NONE
+                          ? best + LIMIT_WEIGHT * (nats[label] - best)
+                          : nats[label];
+    }
     symbol_odds odds = odds_outside(weighed->code->symbol_count);
     for (size_t label = 0; label < weighed->code->symbol_count; label++) {
         odds.nats[label] = (float)fmax(nats[label] - best, -MOST_ODDS_NATS);

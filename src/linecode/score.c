@@ -83,6 +83,7 @@ static void weigh_runs(const judge *by, path_frame *frame)
             /* Many zeros may be the pause that another code pays for as a new frame. */
             const bool pause = edge->steps >= 2 * FEWEST_PAUSE_ZEROS && (edge - first) % 2 == 1;
             frame->evidence += nats;
+            frame->varied_runs += to == from;
             frame->score += pause                        ? fminf(nats, -FRAME_NATS)
                             : edge - from < TELLING_RUNS ? nats
                             : square                     ? 0
@@ -97,13 +98,14 @@ static float rare_symbol_nats(const judge *by, const size_t counts[MOST_SYMBOLS]
 {
     float nats = 0;
     for (size_t symbol = 0; symbol < by->code->symbol_count; symbol++) {
-        /* A gap that parts frames is far longer than their own. */
+        /* A sync is long, and so is a gap that parts frames. Short pulses there are a preamble. */
         const float *gaps = by->code->widths[LOW];
-        const bool apart = by->code->coding == FOBRX_CODING_PWM ||
-                           (symbol > 1 && gaps[symbol] > DISTINCT_RATIO * gaps[symbol - 1]);
+        const bool apart = by->code->coding == FOBRX_CODING_PWM
+                               ? symbol > 0 || counts[0] >= TELLING_RUNS
+                               : symbol > 1 && gaps[symbol] > DISTINCT_RATIO * gaps[symbol - 1];
         if (apart && (float)stretches[symbol] <= RARE_SHARE * (float)total + 0.5F) {
             nats += (float)stretches[symbol] * FRAME_NATS +
-                    (float)counts[symbol] * 2 * (by->context->edges->edge_nats + FOREIGN_NATS);
+                    (float)counts[symbol] * 3 * (by->context->edges->edge_nats + FOREIGN_NATS);
         }
     }
     return nats;
@@ -293,8 +295,12 @@ bool score_decoding(const score_context *context, const grammar *rules, decoding
         }
         const bool scrap =
             frame.symbol_count < LESSER(context->least_bits, 2 * (size_t)FEWEST_SYMBOLS);
-        frame.score = GREATER(frame.score - LOST_PULSE_NATS * frame.lost_pulses, 0) *
-                      (scrap ? SCRAP_WEIGHT : 1);
+        /* A rival that leaves clear runs unexplained would pay for each. */
+        frame.cover_nats = context->edges->clear ? FOREIGN_NATS * (float)frame.varied_runs : 0;
+        frame.score =
+            GREATER(frame.score + frame.cover_nats - LOST_PULSE_NATS * frame.lost_pulses, 0) *
+            (scrap ? SCRAP_WEIGHT : 1);
+        frame.cover_nats = fminf(frame.cover_nats, frame.score);
         decoded->score += frame.score;
         frames[decoded->frame_count++] = frame;
     }

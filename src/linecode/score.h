@@ -12,8 +12,10 @@ typedef struct {
     size_t first, last; /* its outermost edges */
     float start, end;   /* in cells */
     size_t symbol_count;
-    float evidence;    /* that it is a code and not noise, in nats */
-    float score;       /* that it is this code and not another */
+    float evidence;   /* that it is a code and not noise, in nats */
+    float score;      /* that it is this code and not another */
+    float cover_nats; /* the part of the score that counts only against codes on the same levels */
+    size_t varied_runs;
     float rare_nats;   /* the part of the score that may come of taking syncs for symbols */
     float lost_pulses; /* beside it, beyond what a header may have */
     bool after_pause;  /* or after any gap that is too long for a symbol */

@@ -79,6 +79,8 @@ static const float SCREENED_SHARE = 0.6F;
 
 /* No one frame makes a symbol surer than this. */
 static const float MOST_ODDS_NATS = 30;
+/* The share of the odds on a faint symbol's presence that has proved right. */
+static const float LIMIT_WEIGHT = 0.7F;
 /* How sure the end of the carrier makes us of the number of zeros beside an NRZ frame. */
 static const float ZERO_OR_END_NATS = 1.5F;
 enum {

@@ -91,13 +91,16 @@ static float frame_samples(const message *sent)
     return (float)(sent->repeats[0].end_sample - sent->repeats[0].start_sample);
 }
 
-/* Whether it is the same frame in more symbols: those of a code that can spell out any. */
+/* Whether it is the same frame, or a piece of it, in more symbols: those of a code that can spell
+ * out any. */
 static bool spells_out(const message *suspect, const message *other)
 {
     const line_code *code = &suspect->code;
     return !code_resembles(code, &other->code) &&
            (code->step > 0 || code->coding == FOBRX_CODING_PIWM
-                ? within_ratio(frame_samples(suspect), frame_samples(other), 1.1F)
+                ? frame_samples(suspect) < 1.1F * frame_samples(other) &&
+                      (frame_samples(other) < 1.1F * frame_samples(suspect) ||
+                       other->frames > 3 * suspect->frames)
                 : code->symbol_count > other->code.symbol_count && suspect->count == other->count);
 }
 

@@ -53,9 +53,9 @@ static bool is_settled(const reading *tried)
 }
 
 /* Where a burst sinks into the noise, the clear part may be only its spike. */
-static bool is_clear(const demodulator *demod, const soft_levels *levels)
+static bool is_clear(const demodulator *demod, const demodulation *read)
 {
-    return levels_snr(levels) >= (demod->relevels ? 3 : 1) * CLEAR_SNR;
+    return demod->relevels ? read->snr >= 2 * CLEAR_SNR : levels_snr(&read->levels) >= CLEAR_SNR;
 }
 
 static double unit_input_samples(const reading *tried)
@@ -89,7 +89,7 @@ static void match_filter(const search_context *context, const demodulator *demod
         fminf(fitting, (float)best->length * 1.5F * CLEAR_SNR / levels_snr(&best->demod->levels));
     const size_t length = CLAMPED((size_t)lroundf(wanted), demod->shortest, demod->longest);
     reading matched;
-    if ((is_clear(demod, &best->demod->levels) && (float)best->length <= fitting) ||
+    if ((is_clear(demod, best->demod) && (float)best->length <= fitting) ||
         !demodulate(context, demod, length, unit, &matched) ||
         matched.demod->on_power < COHERENT_SHARE * best->demod->on_power) {
         return;
@@ -123,11 +123,12 @@ static reading search_lengths(const search_context *context, const demodulator *
         }
         const float harmless_cells =
             HARMLESS_SHARE * demod_long_pulse_cells(tried.demod, context->pool);
-        if (!demod->relevels && tried.demod->snr < CLEAR_SNR) {
+        if (tried.demod->snr < CLEAR_SNR) {
             demod_smooth(tried.demod, 1.5F * CLEAR_SNR, harmless_cells, context->pool);
         }
         const soft_levels *levels = &tried.demod->levels;
         const float snr = tried.demod->snr;
+        const bool clear = is_clear(demod, tried.demod);
         const size_t next =
             snr < USABLE_SNR / 2 || snr > CLEAR_SNR / 2 ? 2 * length : length + (length + 1) / 2;
         /* Faint levels are costly to decode: not while a longer filter can only be better. */
@@ -147,8 +148,7 @@ static reading search_lengths(const search_context *context, const demodulator *
             context->pool->top = mark;
         }
         const bool too_long = (float)next > SAME_RATIO * unit_samples(demod, &best);
-        if (is_settled(&best) ? too_long || is_clear(demod, levels)
-                              : too_long && best.choice.score > SURE_NATS) {
+        if (is_settled(&best) ? too_long || clear : too_long && best.choice.score > SURE_NATS) {
             break;
         }
         ample_tries += snr > AMPLE_SNR && demod->kind != DEMOD_DISCRIMINATOR;
@@ -190,7 +190,7 @@ static void consider_both(const search_context *context, demod_kind kind,
 {
     if (context->config->no_agc ||
         (consider(context, kind, result, true, followed, best) &&
-         !(best->choice.score > SURE_NATS && best->choice.explained == 1))) {
+         !(best->choice.score > SURE_NATS && best->choice.explained > 1 - SCORE_DOUBT_SHARE))) {
         consider(context, kind, result, false, followed, best);
     }
 }

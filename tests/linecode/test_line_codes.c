@@ -10,7 +10,8 @@
 
 static const double CELL_US = 20;
 static const double QUIET_US = 20e3;
-static const float CLEAN_NATS = 4;
+static const float CLEAN_NATS = 40;
+static const float FAINT_NATS = 4;
 enum {
     BITS = 40
 };
@@ -191,6 +192,10 @@ static void soft_levels_overrule_a_pulse_that_the_slicer_missed(void **state)
     gen_runs runs = {0};
     gen_runs_add_pwm(&runs, bits, 400, 1200);
     soft_levels levels = levels_of(&runs, 0, 0);
+    levels.clean_nats = FAINT_NATS;
+    for (size_t cell = 0; cell < levels.count; cell++) {
+        levels.nats[cell] *= FAINT_NATS / CLEAN_NATS;
+    }
     const span faded = levels.pulses.spans[9];
     for (long cell = lroundf(faded.start); cell < lroundf(faded.end); cell++) {
         levels.nats[cell] = -0.02F;
