@@ -54,6 +54,7 @@ static void find_shifts(const decoding *decoded, const lattice *edges, float shi
 
 static float mean_jitter(const decoding *decoded, const grammar *rules, const line_code *code)
 {
+    const float most = GRID_FIT_UNITS * code_unit(code); /* an outlier counts for no more */
     double errors = 0;
     double count = 1;
     for (const path_frame *frame = decoded->frames; frame < decoded->frames + decoded->frame_count;
@@ -62,15 +63,15 @@ static float mean_jitter(const decoding *decoded, const grammar *rules, const li
             const path_edge *edge = &decoded->path.edges[at];
             const grammar_arc *arc = measuring_arc(rules, edge);
             if (arc) {
-                errors +=
-                    fabsf(run_cells(edge) - expected_cells(code, level_before(at),
-                                                           (size_t)arc->width_index, edge->steps));
+                const float error =
+                    run_cells(edge) -
+                    expected_cells(code, level_before(at), (size_t)arc->width_index, edge->steps);
+                errors += LESSER(error * error, most * most);
                 count++;
             }
         }
     }
-    /* The mean error heeds an outlier less than the mean square does. */
-    return (float)(errors / count * sqrt(M_PI / 2));
+    return (float)sqrt(errors / count);
 }
 
 line_code fit_code(const decoding *decoded, const lattice *edges, bool keep_step)

@@ -260,13 +260,11 @@ void grammar_compile(const line_code *code, const lattice *edges, grammar *rules
         [FOBRX_CODING_PPM] = compile_ppm,   [FOBRX_CODING_NRZ] = compile_counted,
         [FOBRX_CODING_SLOT] = compile_slot, [FOBRX_CODING_RZ] = compile_counted,
         [FOBRX_CODING_PIWM] = compile_piwm};
-    /* A counted run pays for several bits, and must still be cheaper than a foreign one. */
     builder build = {.code = code,
                      .rules = rules,
                      .unit = code_unit(code),
                      .symbol_nats = logf((float)code->symbol_count),
-                     .foreign_nats =
-                         edges->edge_nats + FOREIGN_NATS + (code->step > 0 ? 3 * BIT_NATS : 0),
+                     .foreign_nats = edges->edge_nats + FOREIGN_NATS,
                      .spacing = edges->spacing_cells,
                      .sharp = edges->sharp};
     build.finest = build.unit;

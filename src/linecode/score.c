@@ -293,8 +293,8 @@ bool score_decoding(const score_context *context, const grammar *rules, decoding
             (frame.square || longest_varied > frame.symbol_count + FEWEST_SYMBOLS)) {
             continue; /* a preamble */
         }
-        const bool scrap =
-            frame.symbol_count < LESSER(context->least_bits, 2 * (size_t)FEWEST_SYMBOLS);
+        const bool scrap = (frame.last - frame.first) / 2 + 2 <
+                           LESSER(context->least_bits, 2 * (size_t)FEWEST_SYMBOLS);
         /* A rival that leaves clear runs unexplained would pay for each. */
         frame.cover_nats = context->edges->clear ? FOREIGN_NATS * (float)frame.varied_runs : 0;
         frame.score =

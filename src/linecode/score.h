@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     const lattice *edges;
     const span_list *pulses; /* those that may belong to a signal */
-    size_t least_bits;       /* a frame of fewer symbols counts for little */
+    size_t least_bits;       /* a frame of fewer pulses counts for little */
 } score_context;
 
 /* Fills in the frames and the score, from the code and the path. */

@@ -8,6 +8,8 @@ static const double WINDOW_S = 0.8;
 static const double SHORTEST_WINDOW_S = 0.2;
 /* Where a window shows no frame, this share of it is looked at again. */
 static const double KEPT_SHARE = 0.3;
+/* A faint frame of 3 ms symbols gives this much evidence. */
+static const double LEAST_NATS_PER_S = 80;
 /* People trim recordings close to the frames, but a loss falls anywhere. */
 static const float WHOLE_AT_END = 0.8F;
 static const float WHOLE_AT_LOSS = 0.1F;
@@ -29,7 +31,11 @@ static bool may_go_on(const receiver_state *state, const frame *last, const burs
 {
     const float gap_us = code_longest_gap(&last->code);
     const float silent_us = gap_us + (last->code.step > 0 ? 4 * last->code.step : 3 * gap_us);
-    return last->end_sample + samples_in(state, silent_us) > (double)window->end_sample;
+    /* Junk can look like one slow frame for ever. */
+    const double lasted_s = (last->end_sample - last->start_sample) / state->config.sample_rate_hz;
+    const bool promising = last->evidence > LEAST_NATS_PER_S * lasted_s;
+    return promising &&
+           last->end_sample + samples_in(state, silent_us) > (double)window->end_sample;
 }
 
 /* Where the next window must take over: at the end of the last whole frame. */
