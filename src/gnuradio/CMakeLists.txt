@@ -38,6 +38,9 @@ set_target_properties(fobrx_python PROPERTIES OUTPUT_NAME fobrx PREFIX "" SUFFIX
 target_compile_definitions(fobrx_python PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fobrx_python PRIVATE gnuradio-fobrx pybind11::headers Python::Module)
 target_link_options(fobrx_python PRIVATE LINKER:--as-needed)
+# The examples' default input lies beside the module, so that they find it from any folder.
+set(example ${PROJECT_BINARY_DIR}/python/gnuradio/fobrx_example.cfile)
+configure_file(${PROJECT_SOURCE_DIR}/captures/spike_433.92M_250k.cfile ${example} COPYONLY)
 
 if(NOT FOBRX_INSTALL)
   return()
@@ -58,4 +61,5 @@ endif()
 install(CODE "execute_process(
   COMMAND \"${PYTHON_EXECUTABLE}\" \"${PROJECT_SOURCE_DIR}/cmake/python_folder.py\" \"\${CMAKE_INSTALL_PREFIX}/\"
   OUTPUT_VARIABLE python_folder OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)")
+install(FILES ${example} DESTINATION \${python_folder}/gnuradio)
 install(TARGETS fobrx_python LIBRARY DESTINATION \${python_folder}/gnuradio COMPONENT gnuradio)

@@ -13,11 +13,20 @@ PYBIND11_MODULE(fobrx, module)
     py::module::import("gnuradio.gr"); // registers the base classes
     module.doc() = "Keyfob burst decoding, and an AGC for bursts.";
     module.attr("__version__") = FOBRX_VERSION;
+    module.def(
+        "example_recording",
+        [] {
+            py::object place = py::module::import("gnuradio.fobrx").attr("__file__");
+            return py::str(py::module::import("pathlib").attr("Path")(place).attr("with_name")(
+                "fobrx_example.cfile"));
+        },
+        "The path of a spiked press, as cf32 at 250 kS/s around 433.92 MHz.");
 
     py::class_<burst_agc, gr::sync_block, gr::block, gr::basic_block, burst_agc::sptr>(
         module, "burst_agc",
         "Brings a burst's pulses to amplitude 1, and leaves gaps and idle noise low.")
-        .def(py::init(&burst_agc::make), "samp_rate"_a)
+        .def(py::init(py::overload_cast<double, bool>(&burst_agc::make)), "samp_rate"_a,
+             py::kw_only(), "aligned"_a = false)
         .def("delay", &burst_agc::delay, "How late samples and tags come out, in samples.");
 
     // A setter waits for the block's thread, which must not hold up Python's other threads.

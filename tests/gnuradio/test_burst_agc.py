@@ -7,6 +7,7 @@ import numpy as np
 from gnuradio import analog, blocks, fobrx, gr
 
 from flowgraphs import RATE, Samples, load, tag
+from levelling import WIDE_RATE, worst_pulse_db, write_faint_press
 from programs import SPIKED_EXAMPLE, FolderCase, expected, generate
 from stock_chain import add_slicer, chips_for, chips_in, smoother
 
@@ -72,6 +73,25 @@ class BurstAgc(FolderCase):
                     # A gain leaves the phase alone, which identifies the sample.
                     turn = np.angle(output[mark.offset] / samples[mark.value])
                     self.assertAlmostEqual(turn, 0, delta=1e-3)
+
+    def test_a_faint_press_in_a_wide_band_comes_out_level(self) -> None:
+        bits = write_faint_press(self.folder / "faint.cf32")
+        agc = fobrx.burst_agc(WIDE_RATE)
+        output = np.array(through(agc, load(self.folder / "faint.cf32")).data(), np.complex64)
+        self.assertLess(worst_pulse_db(output[agc.delay():], bits), 2)
+
+    def test_aligned_it_gives_every_sample_and_tag_at_its_own_offset(self) -> None:
+        samples = load(SPIKED_EXAMPLE)[12000:]
+        for count, chunk in ((1, 1 << 20), (5000, 101), (len(samples), 1 << 20)):
+            with self.subTest(count=count, chunk=chunk):
+                offsets = sorted({0, count // 2, count - 1})
+                sink = through(fobrx.burst_agc(RATE, aligned=True), samples[:count],
+                               [tag(n, "mark", n) for n in offsets], chunk)
+                self.assertEqual(len(sink.data()), count)
+                gains = np.array(sink.data()) / samples[:count]
+                self.assertLess(np.abs(np.angle(gains)).max(), 1e-3)
+                self.assertGreater(np.abs(gains).min(), 0)
+                self.assertEqual([each.offset for each in sink.tags()], offsets)
 
     def test_no_fixed_threshold_slices_the_spiked_example(self) -> None:
         for threshold_db in range(-70, 7):

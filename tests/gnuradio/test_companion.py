@@ -21,7 +21,7 @@ class Companion(FolderCase):
         run("grcc", "--output", cls.folder, *FLOWGRAPHS)
 
     def test_the_examples_compile(self) -> None:
-        self.assertEqual(len(FLOWGRAPHS), 3)
+        self.assertEqual(len(FLOWGRAPHS), 5)
         for flowgraph in FLOWGRAPHS:
             script = (self.folder / f"{flowgraph.stem}.py").read_text()
             compile(script, flowgraph.name, "exec")
@@ -30,6 +30,36 @@ class Companion(FolderCase):
     def test_the_file_example_prints_the_frame(self) -> None:
         printed = run(sys.executable, self.folder / "file_to_frames.py", "--path", SPIKED_EXAMPLE)
         self.assertIn(f"(bits . {SPIKED_BITS[0]})", printed)
+
+    def test_the_file_example_needs_no_arguments_in_any_folder(self) -> None:
+        printed = run(sys.executable, "file_to_frames.py", cwd=self.folder)
+        self.assertIn(f"(bits . {SPIKED_BITS[0]})", printed)
+
+    def test_the_flatten_example_writes_what_the_program_does(self) -> None:
+        run(sys.executable, "flatten_file.py", cwd=self.folder)
+        run(BUILD / "fobrx", "flatten", SPIKED_EXAMPLE, self.folder / "program.cfile")
+        self.assertEqual((self.folder / "flat.cfile").read_bytes(),
+                         (self.folder / "program.cfile").read_bytes())
+
+    def test_the_demodulated_signal_reaches_its_time_sink_at_level_1(self) -> None:
+        peak = run(sys.executable, "-c", """if True:
+            import time
+            from PyQt5 import Qt
+            from gnuradio import blocks
+            from demodulate import demodulate
+            application = Qt.QApplication([])
+            flowgraph = demodulate()
+            levels = blocks.vector_sink_f()
+            flowgraph.connect(flowgraph.level, levels)
+            flowgraph.start()
+            deadline = time.monotonic() + 120
+            while (min(flowgraph.time_sink.nitems_read(1), levels.nitems_read(0)) < 8000
+                   and time.monotonic() < deadline):
+                application.processEvents()
+            flowgraph.stop()
+            flowgraph.wait()
+            print(max(levels.data()))""", cwd=self.folder, QT_QPA_PLATFORM="offscreen")
+        self.assertAlmostEqual(float(peak.split()[-1]), 1, delta=0.25)
 
     def test_the_agc_example_runs_and_passes_samples(self) -> None:
         run(sys.executable, "-c", """if True:

@@ -18,6 +18,10 @@ class FOBRX_API burst_agc : public gr::sync_block
     // Throws std::invalid_argument for a rate out of range.
     static sptr make(double samp_rate);
 
+    // If `aligned`, there are no leading zeros and a finite input comes out to its last sample, so
+    // samples and tags keep their offsets and delay() is 0.
+    static sptr make(double samp_rate, bool aligned);
+
     virtual unsigned delay() const = 0;
 
   protected:
