@@ -11,6 +11,7 @@
 #include "cli/spike_meter.h"
 #include "cli/stop.h"
 #include "level/agc_tap.h"
+#include "support/iq_value.h"
 #include "support/numeric.h"
 
 /* Noise alone moves the tracked level by less than this. */
@@ -42,20 +43,6 @@ static void on_burst(const measured_burst *burst, void *user)
         say_note("%.3f s: removed a spike of %.0f dB", time_s, burst->spike_db);
     } else {
         say_detail("%.3f s: a burst with no spike", time_s);
-    }
-}
-
-static float value_at(fobrx_input input, const void *values, size_t at)
-{
-    switch (input) {
-    case FOBRX_INPUT_CU8:
-        return ((float)((const uint8_t *)values)[at] - 127.5F) / 127.5F;
-    case FOBRX_INPUT_CS8:
-        return (float)((const int8_t *)values)[at] / 128;
-    case FOBRX_INPUT_CS16:
-        return (float)((const int16_t *)values)[at] / 32768;
-    default:
-        return ((const float *)values)[at];
     }
 }
 
@@ -127,8 +114,8 @@ static bool take_samples(flattener *self, const source_block *block)
     for (size_t done = 0, piece = 0; done < block->count; done += piece) {
         piece = LESSER(block->count - done, fobrx_agc_delay_samples(self->agc));
         for (size_t at = 0; at < 2 * piece; at += 2) {
-            self->iq[at] = value_at(input, block->elements, 2 * done + at);
-            self->iq[at + 1] = value_at(input, block->elements, 2 * done + at + 1);
+            self->iq[at] = iq_value(input, block->elements, 2 * done + at);
+            self->iq[at + 1] = iq_value(input, block->elements, 2 * done + at + 1);
             self->invalid += !isfinite(self->iq[at]) || !isfinite(self->iq[at + 1]);
         }
         if (!succeeded(self, fobrx_agc_execute(self->agc, self->iq, self->iq, piece))) {

@@ -12,6 +12,7 @@
 #include "cli/progress.h"
 #include "cli/recording.h"
 #include "cli/stop.h"
+#include "inspect/close_up.h"
 #include "inspect/presses.h"
 #include "inspect/text.h"
 #include "inspect/values.h"
@@ -27,6 +28,7 @@ typedef struct {
     /* The recording at hand. */
     size_t file_index;
     pipeline run;
+    close_up samples;
     inspection *seen;
     FILE *spool; /* its bursts wait here, since its summary comes first and is known last */
 } inspector;
@@ -46,6 +48,14 @@ static void on_tile(const tap_tile *tile, void *user)
 {
     inspector *self = user;
     inspection_add_tile(self->seen, tile, &(segment){&self->run.active, self->run.start_s});
+}
+
+static void on_samples(const source_block *block, void *user)
+{
+    inspector *self = user;
+    close_up_add(&self->samples, block->elements, block->count,
+                 &(segment){&self->run.active, pipeline_elapsed_s(&self->run)},
+                 inspection_overview_range(self->seen));
 }
 
 static void on_part(const tap_burst *part, void *user)
@@ -198,6 +208,7 @@ static void read_recording(inspector *self, source *file)
                       .on_record = on_record,
                       .on_burst = on_part,
                       .on_tile = on_tile,
+                      .on_samples = self->seen->wanted.picture ? on_samples : NULL,
                       .on_gap = on_gap,
                       .user = self};
     progress_bar bar = progress_start();
@@ -207,6 +218,7 @@ static void read_recording(inspector *self, source *file)
         progress_update(&bar, run);
     }
     pipeline_finish(run);
+    close_up_finish(&self->samples, &self->seen->overview);
     inspection_settle(self->seen, INFINITY);
     clear_transient_line();
 }
