@@ -6,6 +6,7 @@
 #include <fobrx/agc.h>
 #include <fobrx/common.h>
 #include <fobrx/json.h>
+#include <fobrx/makes.h>
 #include <fobrx/receiver.h>
 #include <fobrx/record.h>
 

@@ -6,6 +6,7 @@
 #ifndef FOBRX_RECEIVER_H
 #define FOBRX_RECEIVER_H
 
+#include <fobrx/makes.h>
 #include <fobrx/record.h>
 
 #ifdef __cplusplus
@@ -41,6 +42,7 @@ typedef struct fobrx_config {
     size_t min_bits;          /* 0: 8 */
     double min_confidence;    /* 0: 0.5; negative: report every guess */
     double report_interval_s; /* a held button is reported in parts of about this length; 0: 10 */
+    const fobrx_makes *makes; /* must outlive the receiver; null: the built-in ones */
 } fobrx_config;
 
 #ifdef __cplusplus

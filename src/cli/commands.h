@@ -12,6 +12,7 @@ int decode_command(int argc, char **argv);
 int listen_command(int argc, char **argv);
 int inspect_command(int argc, char **argv);
 int flatten_command(int argc, char **argv);
+int learn_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int protocols_command(int argc, char **argv);
 

@@ -207,9 +207,13 @@ bool configuration_apply(configuration *self, const char *text, size_t size,
                              "expected lines of 'key: value', with a space after the colon");
     }
     const loader state = {self, parser, words, error};
-    for (document_item *item = self->root->first; item; item = item->next) {
-        if (!apply_entry(&state, item)) {
-            return false;
+    /* Makes go first, since other keys may name them. */
+    const document_item *makes = document_find(self->root, "makes");
+    for (int pass = 0; pass < 2; pass++) {
+        for (document_item *item = self->root->first; item; item = item->next) {
+            if ((item == makes) == (pass == 0) && !apply_entry(&state, item)) {
+                return false;
+            }
         }
     }
     return true;

@@ -186,7 +186,11 @@ static bool fill_in(const option_parser *parser, void *user)
     decoder *self = user;
     file_options *input = &self->input;
     const file_options flagged = *input;
-    const bool loaded = configuration_load(&self->settings_file, parser, listen_has_option);
+    self->config.makes = loaded_makes();
+    self->filter.checks_at_once = true;
+    const bool loaded = self->config.makes &&
+                        configuration_load(&self->settings_file, parser, listen_has_option) &&
+                        filter_check_names(&self->filter, "decode");
     input->configured_rate_hz = input->sample_rate_hz;
     input->configured_freq_hz = input->center_freq_hz;
     input->sample_rate_hz = flagged.sample_rate_hz;
@@ -199,6 +203,7 @@ static command_syntax syntax_for(decoder *self, option_group groups[MOST_OPTION_
     const option_group own[] = {
         {"Input (a flag beats metadata, which beats the file's name)", input_options, &self->input},
         {"Decoding (inferred unless given)", decoding_options, &self->config},
+        {NULL, make_options, self},
         {"Output", printing_options, &self->out.style},
         {NULL, filter_options, &self->filter},
         {NULL, reporting_options, &self->config},

@@ -270,7 +270,7 @@ static bool print_comparisons(inspector *self)
 {
     press_list *list = &self->presses;
     bool any = false;
-    presses_sort(list);
+    (self->settings.one_remote ? presses_sort_as_one : presses_sort)(list);
     for (size_t leader = 0; leader < list->count; leader++) {
         json_t *comparison = presses_compare(list, leader);
         if (!comparison) {

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/commands.h"
+#include "cli/make_files.h"
 #include "cli/messages.h"
 #include "cli/shared_options.h"
 #include "support/numeric.h"
@@ -64,6 +66,8 @@ static const option showing_options[] = {
     {'o', "picture", "FILE", set_picture, 0, "also draw the signal, as .png or .svg"},
     {0, "compare", NULL, set_flag, offsetof(inspect_settings, compare_only),
      "print only the comparison of presses"},
+    {0, "one-remote", NULL, set_flag, offsetof(inspect_settings, one_remote),
+     "compare all presses of one format, whatever their serials"},
     {0}};
 
 static int drop_sidecars(char **paths, int count)
@@ -136,6 +140,7 @@ bool read_inspect_options(int argc, char **argv, inspect_settings *settings, int
         {"Input (a flag beats metadata, which beats the file's name)", input_options,
          &settings->input},
         {"Decoding (inferred unless given)", decoding_options, &settings->config},
+        {NULL, make_options, settings},
         {"Choosing", choosing_options, &settings->wanted},
         {"Output", showing_options, settings}};
     const command_syntax syntax = {
@@ -149,6 +154,11 @@ bool read_inspect_options(int argc, char **argv, inspect_settings *settings, int
         .groups = groups,
         .group_count = COUNT_OF(groups)};
     if (!parse_options(&syntax, argc, argv, &settings->path_count, exit_status)) {
+        return false;
+    }
+    settings->config.makes = loaded_makes();
+    if (!settings->config.makes) {
+        *exit_status = EXIT_USAGE;
         return false;
     }
     settings->path_count = drop_sidecars(settings->paths, settings->path_count);

@@ -11,6 +11,7 @@ typedef struct {
     selection wanted;
     bool json;
     bool compare_only;
+    bool one_remote;
     const char *picture_path;
     picture_format format;
     char **paths; /* each recording once, without the sidecars that a wildcard also named */

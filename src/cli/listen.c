@@ -280,7 +280,12 @@ static bool fill_in(const option_parser *parser, void *user)
         usage_error("listen", "give --freq or --hop, not both");
         return false;
     }
-    return configuration_load(&((listener *)user)->settings_file, parser, decode_has_option);
+    listener *self = user;
+    self->run.config.makes = loaded_makes();
+    self->filter.checks_at_once = true;
+    return self->run.config.makes &&
+           configuration_load(&self->settings_file, parser, decode_has_option) &&
+           filter_check_names(&self->filter, "listen");
 }
 
 static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION_GROUPS])
@@ -289,6 +294,7 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
         {"Radio", radio_options, &self->settings},
         {"SoapySDR radios", soapy_options, &self->settings},
         {"Decoding (inferred unless given)", decoding_options, &self->run.config},
+        {NULL, make_options, self},
         {"Output", printing_options, &self->out.style},
         {NULL, filter_options, &self->filter},
         {NULL, reporting_options, &self->run.config},

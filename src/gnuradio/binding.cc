@@ -8,6 +8,20 @@ using namespace py::literals;
 using gr::fobrx::burst_agc;
 using gr::fobrx::decoder;
 
+static decoder::sptr make_decoder(double samp_rate, double center_freq,
+                                  const std::string &modulation, const std::string &coding,
+                                  double symbol_us, bool invert, bool each_frame, int min_bits,
+                                  double min_confidence, bool no_agc, double report_interval,
+                                  const std::string &makes)
+{
+    auto block = decoder::make(samp_rate, center_freq, modulation, coding, symbol_us, invert,
+                               each_frame, min_bits, min_confidence, no_agc, report_interval);
+    if (!makes.empty()) {
+        block->set_makes(makes);
+    }
+    return block;
+}
+
 PYBIND11_MODULE(fobrx, module)
 {
     py::module::import("gnuradio.gr"); // registers the base classes
@@ -35,10 +49,11 @@ PYBIND11_MODULE(fobrx, module)
         module, "decoder",
         "Decodes keyfob bursts to PDUs on the message port 'frames'. The settings are those of "
         "'fobrx decode'.")
-        .def(py::init(&decoder::make), "samp_rate"_a, "center_freq"_a = 0.0, py::kw_only(),
+        .def(py::init(&make_decoder), "samp_rate"_a, "center_freq"_a = 0.0, py::kw_only(),
              "modulation"_a = "auto", "coding"_a = "auto", "symbol_us"_a = 0.0, "invert"_a = false,
              "each_frame"_a = false, "min_bits"_a = 8, "min_confidence"_a = 0.5, "no_agc"_a = false,
-             "report_interval"_a = 10.0)
+             "report_interval"_a = 10.0, "makes"_a = "")
+        .def("set_makes", &decoder::set_makes, "makes"_a, unlocked())
         .def("samp_rate", &decoder::samp_rate, unlocked())
         .def("center_freq", &decoder::center_freq, unlocked())
         .def("set_samp_rate", &decoder::set_samp_rate, "samp_rate"_a, unlocked())

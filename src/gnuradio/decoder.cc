@@ -104,6 +104,7 @@ class decoder_impl final : public decoder
     void set_min_confidence(double value) override { set(&settings::min_confidence, value); }
     void set_no_agc(bool value) override { set(&settings::no_agc, value); }
     void set_report_interval(double value) override { set(&settings::report_interval, value); }
+    void set_makes(const std::string &path) override { set(&settings::makes, load_makes(path)); }
     // clang-format on
 
   private:

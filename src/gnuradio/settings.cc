@@ -3,6 +3,9 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <set>
 
 #include "checks.h"
 
@@ -30,7 +33,45 @@ Choice named(const char *setting, const std::string &name, const char *(*name_of
                                 ", not '" + name + "'");
 }
 
+std::set<std::filesystem::path> make_files_at(const std::string &path)
+{
+    std::error_code not_a_folder;
+    std::set<std::filesystem::path> files;
+    for (const auto &entry : std::filesystem::directory_iterator(path, not_a_folder)) {
+        const std::string extension = entry.path().extension();
+        if (entry.path().filename().string().front() != '.' &&
+            (strcasecmp(extension.c_str(), ".yaml") == 0 ||
+             strcasecmp(extension.c_str(), ".yml") == 0)) {
+            files.insert(entry.path());
+        }
+    }
+    if (not_a_folder && !path.empty()) {
+        files.insert(path);
+    }
+    return files;
+}
+
 } // namespace
+
+std::shared_ptr<const fobrx_makes> load_makes(const std::string &path)
+{
+    fobrx_makes *created = nullptr;
+    check(fobrx_makes_create(&created));
+    std::shared_ptr<fobrx_makes> makes(created, fobrx_makes_destroy);
+    for (const auto &name : make_files_at(path)) {
+        // One byte past the limit, for the library to refuse.
+        std::string text(FOBRX_MAX_MAKE_BYTES + 1, '\0');
+        std::ifstream file(name, std::ios::binary);
+        file.read(text.data(), FOBRX_MAX_MAKE_BYTES + 1);
+        if (!file.is_open() || file.bad()) {
+            throw std::invalid_argument("fobrx: cannot read the make " + name.string());
+        }
+        if (fobrx_makes_add(created, name.c_str(), text.data(), file.gcount()) != FOBRX_OK) {
+            throw std::invalid_argument(std::string("fobrx: ") + fobrx_makes_error(created));
+        }
+    }
+    return makes;
+}
 
 fobrx_config to_config(const settings &asked)
 {
@@ -43,6 +84,7 @@ fobrx_config to_config(const settings &asked)
         config.symbol_us =
             in_range("symbol_us", asked.symbol_us, FOBRX_MIN_SYMBOL_US, FOBRX_MAX_SYMBOL_US);
     }
+    config.makes = asked.makes.get();
     config.invert = asked.invert;
     config.each_frame = asked.each_frame;
     config.no_agc = asked.no_agc;

@@ -4,6 +4,7 @@
 
 #include <fobrx/receiver.h>
 
+#include <memory>
 #include <string>
 
 namespace gr::fobrx
@@ -21,7 +22,12 @@ struct settings {
     double min_confidence;
     bool no_agc;
     double report_interval;
+    std::shared_ptr<const fobrx_makes> makes{}; // null: the built-in ones
 };
+
+// The built-in makes, and those in a file or a folder unless `path` is empty. Throws
+// std::invalid_argument with the file and line of a mistake.
+std::shared_ptr<const fobrx_makes> load_makes(const std::string &path);
 
 // Throws std::invalid_argument, naming the setting that is out of range.
 fobrx_config to_config(const settings &asked);

@@ -2,10 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspect/fields.h"
+#include "inspect/checksum.h"
 #include "inspect/presses.h"
 #include "inspect/values.h"
 #include "support/numeric.h"
+
+enum {
+    ROLLING_RANDOM_BITS = 12 /* fewer may be a command and a checksum that was not found */
+};
 
 typedef struct {
     const press *members[MOST_PRESSES];
@@ -15,6 +19,7 @@ typedef struct {
     char *cells; /* the rows, then the marks, then the ways */
     char *marks;
     unsigned char *ways;
+    checksum check; /* of no bits, if none was found */
 } lineup;
 
 static void gather(lineup *lined, const press_list *list, size_t leader)
@@ -96,6 +101,8 @@ static const char *kind_name(char mark)
         return "counter";
     case FIELD_RANDOM:
         return "random";
+    case FIELD_CHECK:
+        return "check";
     case FIELD_PARTIAL:
         return "partial";
     default:
@@ -144,12 +151,39 @@ static json_t *messages_to_json(const lineup *lined)
     return messages;
 }
 
+static size_t count_marks(const lineup *lined, field_kind kind)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < lined->table.width; column++) {
+        count += lined->marks[column] == (char)kind;
+    }
+    return count;
+}
+
+/* A code rolls only if one button gives different bits. Buttons pressed in turn can pass for a
+ * counter, and each recording may be of another button. */
+static bool shows_rolling(const lineup *lined)
+{
+    bool differs_in_a_file = false;
+    for (size_t row = 1; row < lined->table.count; row++) {
+        differs_in_a_file |=
+            lined->members[row]->file_index == lined->members[row - 1]->file_index &&
+            memcmp(lined->rows[row], lined->rows[row - 1], lined->table.width) != 0;
+    }
+    const size_t random_bits = count_marks(lined, FIELD_RANDOM);
+    const bool counts = count_marks(lined, FIELD_COUNTER) > 0;
+    if (flag_at(lined->members[0]->record, "rolling")) {
+        return counts || random_bits > 0;
+    }
+    return (random_bits >= ROLLING_RANDOM_BITS && (counts || differs_in_a_file)) ||
+           (counts && differs_in_a_file && count_marks(lined, FIELD_BUTTON) > 0);
+}
+
 /* Fixed needs proof as well: the same bits from two presses, as a rule and not once by chance. */
 static const char *verdict_of(const lineup *lined)
 {
     const bit_table *table = &lined->table;
-    if (memchr(lined->marks, FIELD_COUNTER, table->width) ||
-        memchr(lined->marks, FIELD_RANDOM, table->width)) {
+    if (shows_rolling(lined)) {
         return "rolling";
     }
     size_t again = 0;
@@ -172,8 +206,10 @@ static const char *verdict_of(const lineup *lined)
 static json_t *lineup_to_json(const lineup *lined)
 {
     const json_t *record = lined->members[0]->record;
+    char check[CHECKSUM_TEXT_SIZE];
+    checksum_describe(&lined->check, check);
     /* clang-format off */
-    return json_pack("{ss sO sO sO sO sO sO sI ss ss% so so}",
+    return json_pack("{ss sO sO sO sO sO sO sI ss ss? ss% so so}",
                      "type", "comparison",
                      "freq_hz", json_object_get(record, "freq_hz"),
                      "offset_hz", json_object_get(record, "offset_hz"),
@@ -183,6 +219,7 @@ static json_t *lineup_to_json(const lineup *lined)
                      "protocol", json_object_get(record, "protocol"),
                      "nbits", (json_int_t)lined->table.width,
                      "verdict", verdict_of(lined),
+                     "checksum", lined->check.at_count ? check : NULL,
                      "marks", lined->marks, lined->table.width,
                      "fields", fields_to_json(lined),
                      "messages", messages_to_json(lined));
@@ -199,7 +236,9 @@ json_t *presses_compare(const press_list *list, size_t leader)
     if (!fill(&lined)) {
         return NULL;
     }
-    fields_mark(&lined.table, lined.marks, lined.ways);
+    checksum_find(&lined.table, &lined.check);
+    fields_mark_around(&lined.table, lined.check.at_first, lined.check.at_count, lined.marks,
+                       lined.ways);
     json_t *comparison = lineup_to_json(&lined);
     free(lined.cells);
     return comparison;

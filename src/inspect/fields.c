@@ -256,6 +256,12 @@ static void unmark_scattered_buttons(const bit_table *table, char *marks)
 
 void fields_mark(const bit_table *table, char *marks, unsigned char *ways)
 {
+    fields_mark_around(table, 0, 0, marks, ways);
+}
+
+void fields_mark_around(const bit_table *table, size_t check_first, size_t check_count, char *marks,
+                        unsigned char *ways)
+{
     for (size_t column = 0; column < table->width; column++) {
         marks[column] = flips_in(table, column) > 0 ? FIELD_CHANGING : FIELD_FIXED;
         ways[column] = 0;
@@ -263,6 +269,7 @@ void fields_mark(const bit_table *table, char *marks, unsigned char *ways)
             marks[column] = table->rows[row][column] == ' ' ? FIELD_PARTIAL : marks[column];
         }
     }
+    memset(marks + check_first, FIELD_CHECK, check_count);
     if (table->count < FEWEST_TO_JUDGE) {
         return;
     }

@@ -10,6 +10,7 @@ typedef enum {
     FIELD_BUTTON = 'b',
     FIELD_COUNTER = 'c',
     FIELD_RANDOM = 'r',
+    FIELD_CHECK = 'k',
     FIELD_CHANGING = '?', /* none of those, or too few messages to tell */
     FIELD_PARTIAL = '.'   /* some messages end before it, or start after it */
 } field_kind;
@@ -29,5 +30,9 @@ enum {
 
 /* Gives each column its kind in `marks`, and for a counter its flags in `ways`. */
 void fields_mark(const bit_table *table, char *marks, unsigned char *ways);
+
+/* The same, where some columns are known to be a checksum. */
+void fields_mark_around(const bit_table *table, size_t check_first, size_t check_count, char *marks,
+                        unsigned char *ways);
 
 #endif

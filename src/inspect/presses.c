@@ -147,7 +147,7 @@ static bool are_kin(const press *leader, const press *sent, likeness found)
            2 * (double)found.same - compared >= KIN_DEVIATIONS * sqrt(compared);
 }
 
-static void join_kin(press_list *list)
+static void join_kin(press_list *list, bool all_kin)
 {
     size_t leaders[MOST_LEADERS];
     size_t leader_count = 0;
@@ -162,7 +162,7 @@ static void join_kin(press_list *list)
                 continue;
             }
             const likeness found = line_up(leader, sent);
-            if (are_kin(leader, sent, found) && likeness_score(found) > best_score) {
+            if ((all_kin || are_kin(leader, sent, found)) && likeness_score(found) > best_score) {
                 best_score = likeness_score(found);
                 sent->leader = leaders[index];
                 sent->shift = found.shift;
@@ -220,8 +220,14 @@ static int by_file_and_time(const void *one, const void *other)
 void presses_sort(press_list *list)
 {
     qsort(list->presses, list->count, sizeof list->presses[0], by_file_and_time);
-    join_kin(list);
+    join_kin(list, false);
     join_strangers(list);
+}
+
+void presses_sort_as_one(press_list *list)
+{
+    qsort(list->presses, list->count, sizeof list->presses[0], by_file_and_time);
+    join_kin(list, true);
 }
 
 void presses_clear(press_list *list)

@@ -35,6 +35,9 @@ void presses_add(press_list *list, json_t *record, size_t file_index);
 /* Puts them in order of file and time, and finds each one's transmitter. */
 void presses_sort(press_list *list);
 
+/* The same, where the user says that one remote sent them all: only their formats part them. */
+void presses_sort_as_one(press_list *list);
+
 /* The messages of one transmitter, lined up and marked. A new reference: JSON null if `leader`
  * leads no other message, and a null pointer if memory ran out. */
 json_t *presses_compare(const press_list *list, size_t leader);

@@ -9,7 +9,9 @@
 
 enum {
     BITS_IN_GROUP = 8,
-    BITS_IN_LINE = 72, /* so that a 66-bit rolling code is not split */
+    BITS_IN_LINE = 72,                   /* so that a 66-bit rolling code is not split */
+    MOST_BINARY_BITS = 2 * BITS_IN_LINE, /* longer frames are shown as hex */
+    DIGIT_BITS = 4,
     MOST_ROWS = 24,
     MOST_VALUES = 8,
     MOST_FIELDS = 10,
@@ -25,6 +27,7 @@ static const struct {
              {FIELD_BUTTON, "1;33", "take a few values, as buttons do"},
              {FIELD_COUNTER, "1;36", "count"},
              {FIELD_RANDOM, "35", "look random"},
+             {FIELD_CHECK, "32", "are a checksum"},
              {FIELD_PARTIAL, "2", "are not in every message"},
              {FIELD_CHANGING, "1", "change"}};
 
@@ -71,6 +74,46 @@ static size_t files_up_to(const json_t *messages, size_t end)
     return count;
 }
 
+/* Whole hex digits at the start that some messages lack, or that never change and only alternate or
+ * repeat one bit. */
+static size_t preamble_bits(const json_t *message, const char *marks)
+{
+    const size_t first = (size_t)number_at(message, "first");
+    const char *bits = text_at(message, "bits");
+    const size_t start = strspn(marks, ".");
+    size_t end = start;
+    while (marks[end] == FIELD_FIXED &&
+           (end < start + 2 || bits[end - first] == bits[end - first - 2])) {
+        end++;
+    }
+    return marks[end] && end >= 2 * (size_t)BITS_IN_GROUP ? end - end % DIGIT_BITS : 0;
+}
+
+/* One line of a long frame. Without a message, each digit's most telling mark. */
+static void write_digits(const text_page *page, const char *marks, size_t line_start,
+                         const json_t *message)
+{
+    const size_t end = LESSER(strlen(marks), line_start + (size_t)DIGIT_BITS * BITS_IN_LINE);
+    const char *bits = message ? text_at(message, "bits") : marks;
+    const size_t first = message ? (size_t)number_at(message, "first") : 0;
+    const size_t last = first + strlen(bits);
+    for (size_t column = line_start; column < LESSER(end, last); column += DIGIT_BITS) {
+        size_t value = 0;
+        char mark = FIELD_FIXED;
+        for (size_t at = column; at < column + DIGIT_BITS; at++) {
+            value = 2 * value + (at >= first && at < last && bits[at - first] == '1');
+            mark = at < end && mark == FIELD_FIXED ? marks[at] : mark;
+        }
+        if ((column - line_start) % ((size_t)DIGIT_BITS * BITS_IN_GROUP) == 0) {
+            fputc(' ', page->stream);
+        }
+        page_style(page, kinds[kind_index(mark)].style);
+        fputc(!message ? mark : column < first ? ' ' : "0123456789abcdef"[value], page -> stream);
+        page_style(page, "0");
+    }
+    fputc('\n', page->stream);
+}
+
 static void write_table(const text_page *page, const json_t *messages, const char *marks)
 {
     FILE *stream = page->stream;
@@ -85,11 +128,19 @@ static void write_table(const text_page *page, const json_t *messages, const cha
             fputc('\n', stream);
         }
     }
-    for (size_t start = 0; start < width; start += BITS_IN_LINE) {
+    const bool hex = width > MOST_BINARY_BITS;
+    const size_t scale = hex ? DIGIT_BITS : 1;
+    const size_t skipped = hex ? preamble_bits(json_array_get(messages, 0), marks) : 0;
+    if (hex) {
+        fprintf(stream, skipped ? "  In hex, without %zu bits of preamble.\n" : "  In hex.\n",
+                skipped);
+    }
+    for (size_t start = skipped; start < width; start += scale * BITS_IN_LINE) {
         fprintf(stream, "\n%*s %zu", MARGIN_WIDTH, "bit ", start);
-        for (size_t column = start + BITS_IN_GROUP; column < LESSER(width, start + BITS_IN_LINE);
-             column += BITS_IN_GROUP) {
-            const int used = snprintf(NULL, 0, "%zu", column - BITS_IN_GROUP);
+        for (size_t column = start + scale * BITS_IN_GROUP;
+             column < LESSER(width, start + scale * BITS_IN_LINE);
+             column += scale * BITS_IN_GROUP) {
+            const int used = snprintf(NULL, 0, "%zu", column - scale * BITS_IN_GROUP);
             fprintf(stream, "%*s%zu", BITS_IN_GROUP + 1 - used, "", column);
         }
         fputc('\n', stream);
@@ -100,11 +151,19 @@ static void write_table(const text_page *page, const json_t *messages, const cha
                 snprintf(file, sizeof file, "[%zu]", files_up_to(messages, row + 1));
             }
             fprintf(stream, "  %-4s%8.3f s ", file, number_at(message, "time"));
-            write_cells(page, marks, start, text_at(message, "bits"),
-                        (size_t)number_at(message, "first"));
+            if (hex) {
+                write_digits(page, marks, start, message);
+            } else {
+                write_cells(page, marks, start, text_at(message, "bits"),
+                            (size_t)number_at(message, "first"));
+            }
         }
         fprintf(stream, "%*s", MARGIN_WIDTH, "");
-        write_cells(page, marks, start, marks, 0);
+        if (hex) {
+            write_digits(page, marks, start, NULL);
+        } else {
+            write_cells(page, marks, start, marks, 0);
+        }
     }
     if (count > shown) {
         fprintf(stream, "  The marks also cover %zu more, which -F json lists.\n", count - shown);
@@ -138,7 +197,7 @@ static void write_verdict(FILE *stream, const char *verdict, const char *marks)
     } else if (strcmp(verdict, "fixed") == 0) {
         fputs("  A fixed code: separate presses sent the same bits.\n", stream);
     } else {
-        fputs("  Fixed or rolling? To tell, record six or more presses of one button.\n", stream);
+        fputs("  Fixed or rolling? To tell, record six presses of each of two buttons.\n", stream);
     }
     if (strchr(marks, FIELD_FIXED)) {
         fputs("  A serial that is sent in clear lies in the bits that never change.\n", stream);
@@ -174,5 +233,9 @@ void write_comparison_text(const text_page *page, const json_t *comparison)
         }
     }
     fputc('\n', stream);
+    if (*text_at(comparison, "checksum")) {
+        fprintf(stream, "  The checksum, as a make's file states it: %s\n",
+                text_at(comparison, "checksum"));
+    }
     write_verdict(stream, text_at(comparison, "verdict"), marks);
 }

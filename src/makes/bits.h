@@ -1,4 +1,4 @@
-/* A make's bits in the order sent, and the numbers and checksums in them. */
+/* A make's bits in the order sent, and choices among them. */
 #ifndef FOBRX_MAKES_BITS_H
 #define FOBRX_MAKES_BITS_H
 
@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-    MOST_MAKE_BITS = 256 /* so that a uint8_t can index them */
+    MOST_MAKE_BITS = 1024,
+    MOST_VALUE_BITS = 64
 };
 
 typedef struct {
@@ -15,21 +16,43 @@ typedef struct {
     size_t count;
 } bit_string;
 
+/* Places in a bit string, the most significant first. */
 typedef struct {
-    uint8_t first, width;
-} bit_span;
+    const uint16_t *places;
+    size_t count;
+    size_t reach; /* one past the highest place */
+} bit_choice;
+
+/* Values that all have one width. */
+typedef struct {
+    const uint64_t *values;
+    size_t count;
+    size_t width;
+} word_list;
+
+/* Each group of the chosen bits is one of the words; or none is, if they are `forbidden`. */
+typedef struct bit_test {
+    bit_choice bits;
+    word_list words;
+    bool forbidden;
+    const struct bit_test *next;
+} bit_test;
+
+static inline uint64_t low_bits(size_t width)
+{
+    return width >= MOST_VALUE_BITS ? UINT64_MAX : ((uint64_t)1 << width) - 1;
+}
 
 /* Up to 64 bits, the first being the most significant. */
 uint64_t bits_value(const bit_string *bits, size_t first, size_t width);
 
-/* Up to 64 bits, the first being the least significant. */
-uint64_t bits_value_lsb_first(const bit_string *bits, size_t first, size_t width);
+/* The same, counting within a choice. */
+uint64_t choice_value(const bit_string *bits, bit_choice chosen, size_t first, size_t width);
 
-/* Starts from zero and reflects nothing, so it is zero over data followed by their CRC. */
-uint8_t bits_crc8(const bit_string *bits, size_t first, size_t width, uint8_t polynomial);
+/* `words.count` if it is none of them. */
+size_t word_index(word_list words, uint64_t value);
 
-/* Reads `length` bits that are periods of a square wave, #_ for 0 and ##__ for 1, from the
- * Manchester symbols that they make. A run of zeros comes first, and is left out. */
-bool bits_of_square_periods(const uint8_t *symbols, size_t count, size_t length, bit_string *bits);
+/* Whether every test of the list passes. One that lies beyond a short frame does not apply. */
+bool bits_pass(const bit_string *bits, const bit_test *tests);
 
 #endif

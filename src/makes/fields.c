@@ -2,46 +2,22 @@
 
 #include <string.h>
 
-static void append(field_list *list, fobrx_field field)
-{
-    if (list->count < MOST_FIELDS) {
-        list->fields[list->count] = field;
-        list->pointers[list->count] = &list->fields[list->count];
-        list->count++;
-    }
-}
-
-void add_number_field(field_list *list, const char *name, uint64_t number)
-{
-    append(list,
-           (fobrx_field){.name = name, .type = FOBRX_FIELD_NUMBER, .number = (int64_t)number});
-}
-
-void add_text_field(field_list *list, const char *name, const char *text)
-{
-    if (list->count < MOST_FIELDS) {
-        char *kept = list->texts[list->count];
-        const size_t length = strnlen(text, FIELD_TEXT_SIZE - 1);
-        memcpy(kept, text, length);
-        kept[length] = '\0';
-        append(list, (fobrx_field){.name = name, .type = FOBRX_FIELD_TEXT, .text = kept});
-    }
-}
-
-static void write_digits(char text[FIELD_TEXT_SIZE], uint64_t value, size_t width,
+/* The first digit takes the odd bits, as in a number. */
+static void write_digits(char text[FIELD_TEXT_SIZE], const bit_string *bits, size_t width,
                          size_t digit_bits, const char *letters)
 {
-    size_t length = (width + digit_bits - 1) / digit_bits;
-    length = length < FIELD_TEXT_SIZE ? length : FIELD_TEXT_SIZE - 1;
-    text[length] = '\0';
-    for (; length-- > 0; value >>= digit_bits) {
-        text[length] = letters[value & ((1U << digit_bits) - 1)];
+    size_t length = 0;
+    for (size_t at = 0; at < width && length < MOST_FIELD_CHARACTERS; length++) {
+        const size_t taken = (width - at - 1) % digit_bits + 1;
+        text[length] = letters[bits_value(bits, at, taken)];
+        at += taken;
     }
+    text[length] = '\0';
 }
 
-void write_hex(char text[FIELD_TEXT_SIZE], uint64_t value, size_t width)
+void write_hex(char text[FIELD_TEXT_SIZE], const bit_string *bits, size_t width)
 {
-    write_digits(text, value, width, 4, "0123456789abcdef");
+    write_digits(text, bits, width, 4, "0123456789abcdef");
 }
 
 static uint64_t pressed_pairs(uint64_t value)
@@ -53,56 +29,66 @@ static uint64_t pressed_pairs(uint64_t value)
     return pressed;
 }
 
-static void add_name(field_list *list, const field_rule *rule, uint64_t value)
+static const char *name_of(const value_name *names, uint64_t value)
 {
-    for (const value_name *each = rule->names; each->name; each++) {
-        if (each->value == value) {
-            add_text_field(list, rule->name, each->name);
-        }
+    while (names && names->value != value) {
+        names = names->next;
+    }
+    return names ? names->name : NULL;
+}
+
+/* False if the field is to be left out. */
+static bool give_value(const field_rule *rule, const bit_string *own, char text[FIELD_TEXT_SIZE],
+                       fobrx_field *field)
+{
+    *field = (fobrx_field){.name = rule->name, .type = FOBRX_FIELD_TEXT, .text = text};
+    const uint64_t value = bits_value(own, 0, own->count);
+    switch (rule->form) {
+    case AS_HEX:
+        write_hex(text, own, own->count);
+        return true;
+    case AS_SWITCHES:
+        write_digits(text, own, own->count, 1, "01");
+        return true;
+    case AS_LETTERS:
+        write_digits(text, own, own->count, rule->letter_bits, rule->letters);
+        return !strchr(text, ' ');
+    case AS_NAME:
+        field->text = name_of(rule->names, value);
+        return field->text != NULL;
+    case AS_FLAG:
+        *field = (fobrx_field){rule->name, FOBRX_FIELD_FLAG, NULL, value != 0};
+        return true;
+    default:
+        *field = (fobrx_field){
+            rule->name, FOBRX_FIELD_NUMBER, NULL,
+            (int64_t)((rule->form == AS_NUMBER ? value : pressed_pairs(value)) + rule->add)};
+        return true;
     }
 }
 
-void add_field(field_list *list, const field_rule *rule, const bit_string *bits)
+static bool applies(const field_rule *rule, const bit_string *bits)
 {
-    if (rule->only_with_bits && rule->only_with_bits != bits->count) {
-        return;
-    }
-    uint64_t value = 0;
-    size_t width = 0;
-    for (size_t i = 0; i < MOST_FIELD_SPANS && rule->spans[i].width; i++) {
-        const bit_span span = rule->spans[i];
-        value = (i ? value << span.width : 0) |
-                (rule->lsb_first ? bits_value_lsb_first : bits_value)(bits, span.first, span.width);
-        width += span.width;
-    }
-    char text[FIELD_TEXT_SIZE];
-    switch (rule->form) {
-    case AS_HEX:
-        write_hex(text, value, width);
-        add_text_field(list, rule->name, text);
-        break;
-    case AS_NUMBER:
-        add_number_field(list, rule->name, value);
-        break;
-    case AS_FLAG:
-        append(list,
-               (fobrx_field){.name = rule->name, .type = FOBRX_FIELD_FLAG, .number = value != 0});
-        break;
-    case AS_SWITCHES:
-        write_digits(text, value, width, 1, "01");
-        add_text_field(list, rule->name, text);
-        break;
-    case AS_PAIRS:
-        write_digits(text, value, width, 2, rule->letters);
-        if (!strchr(text, ' ')) {
-            add_text_field(list, rule->name, text);
+    return (!rule->only_with_bits || rule->only_with_bits == bits->count) &&
+           rule->bits.reach <= bits->count && rule->xor_bits.reach <= bits->count &&
+           bits_pass(bits, rule->when);
+}
+
+void read_fields(field_list *list, const field_rule *rules, const bit_string *bits)
+{
+    list->count = 0;
+    for (const field_rule *rule = rules; rule && list->count < MOST_FIELDS; rule = rule->next) {
+        const size_t index = list->count;
+        if (!applies(rule, bits) || (index > 0 && list->fields[index - 1].name == rule->name)) {
+            continue;
         }
-        break;
-    case AS_PRESSED_PAIRS:
-        add_number_field(list, rule->name, pressed_pairs(value));
-        break;
-    case AS_NAME:
-        add_name(list, rule, value);
-        break;
+        bit_string own;
+        for (own.count = 0; own.count < rule->bits.count; own.count++) {
+            const uint8_t mask =
+                rule->xor_bits.count ? bits->at[rule->xor_bits.places[own.count]] : 0;
+            own.at[own.count] = bits->at[rule->bits.places[own.count]] ^ mask ^ rule->invert;
+        }
+        list->pointers[index] = &list->fields[index];
+        list->count += give_value(rule, &own, list->texts[index], &list->fields[index]);
     }
 }

@@ -7,9 +7,10 @@
 #include "makes/bits.h"
 
 enum {
-    MOST_FIELDS = 8,
-    MOST_FIELD_SPANS = 3,
-    FIELD_TEXT_SIZE = 33 /* 32 switches or pairs */
+    MOST_FIELDS = 16,
+    MOST_FIELD_CHARACTERS = MOST_MAKE_BITS / 4,
+    FIELD_TEXT_SIZE = MOST_FIELD_CHARACTERS + 1,
+    MOST_NUMBER_BITS = 53 /* what a JSON reader's doubles hold */
 };
 
 typedef enum {
@@ -17,25 +18,31 @@ typedef enum {
     AS_NUMBER,
     AS_FLAG,
     AS_SWITCHES,      /* a 0 or a 1 for each bit */
-    AS_PAIRS,         /* one of `letters` for each two bits */
     AS_PRESSED_PAIRS, /* a number with one bit for each two, which is set where they are 11 */
-    AS_NAME           /* from `names`; left out if the value has none */
+    AS_LETTERS,       /* one for each group of bits */
+    AS_NAME           /* left out if the value has none */
 } field_form;
 
-/* A list ends with a null name. */
-typedef struct {
-    uint8_t value;
+typedef struct value_name {
+    uint64_t value;
     const char *name;
+    const struct value_name *next;
 } value_name;
 
-typedef struct {
+/* Of several rules with one name, the first that gives a value counts. */
+typedef struct field_rule {
     const char *name;
     field_form form;
-    bit_span spans[MOST_FIELD_SPANS]; /* most significant first, and 64 bits at most */
-    bool lsb_first;                   /* within each span */
-    uint8_t only_with_bits;           /* left out of frames of any other length; 0: never */
-    const char *letters; /* for 00, 01, 10 and 11. A pair with a space leaves the field out */
+    bit_choice bits;
+    bit_choice xor_bits; /* as many, or none */
+    bool invert;
+    uint64_t add;
+    size_t only_with_bits; /* left out of frames of any other length; 0: never */
+    const bit_test *when;
+    const char *letters; /* by a group's value. A group with a space leaves the field out */
+    size_t letter_bits;
     const value_name *names;
+    const struct field_rule *next;
 } field_rule;
 
 /* Points into itself, so it must not be moved. */
@@ -46,11 +53,9 @@ typedef struct {
     size_t count;
 } field_list;
 
-void add_field(field_list *list, const field_rule *rule, const bit_string *bits);
-void add_number_field(field_list *list, const char *name, uint64_t number);
-void add_text_field(field_list *list, const char *name, const char *text);
+void read_fields(field_list *list, const field_rule *rules, const bit_string *bits);
 
-/* Lower case, with as many digits as `width` bits need. */
-void write_hex(char text[FIELD_TEXT_SIZE], uint64_t value, size_t width);
+/* Lower case, with as many digits as the first `width` bits need. */
+void write_hex(char text[FIELD_TEXT_SIZE], const bit_string *bits, size_t width);
 
 #endif

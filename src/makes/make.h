@@ -1,4 +1,4 @@
-/* What a make's file states about its frames. docs/protocols.md shows how to write one.
+/* What a make's file states about its frames. docs/writing-a-make.md explains the file.
  *
  * Widths are in units, the make's shortest element. A frame on the air is
  *
@@ -11,12 +11,16 @@
 #include <math.h>
 
 #include "linecode/code.h"
+#include "makes/checks.h"
 #include "makes/fields.h"
+#include "makes/transforms.h"
+#include "support/yaml_document.h"
 
 enum {
+    MAKE_SCHEMA_VERSION = 1,
     MOST_FRAMING_RUNS = 4,
-    MOST_LENGTHS = 2,
-    MOST_FIXED_PARTS = 2
+    MOST_LENGTHS = 8,
+    MOST_NAME_LENGTH = 40
 };
 
 typedef struct {
@@ -28,22 +32,6 @@ static inline bool within(range allowed, float value)
     return value >= allowed.least && value <= allowed.most;
 }
 
-/* A sync or header: real units differ by a quarter, and the on/off bias comes on top. */
-#define ABOUT(units)                                                                               \
-    {                                                                                              \
-        0.75F * (units)-0.4F, 1.25F * (units) + 0.4F                                               \
-    }
-/* The outermost symbol's own gap leads straight to the next pulse. */
-#define NO_GAP                                                                                     \
-    {                                                                                              \
-        -0.7F, 0.7F                                                                                \
-    }
-/* The unit of a make that has one nominal clock. Cheap RC oscillators are off by up to a fifth. */
-#define NEAR_US(us)                                                                                \
-    {                                                                                              \
-        0.77F * (us), 1.25F * (us)                                                                 \
-    }
-
 /* A pulse next to the data that the blind decoder takes for a symbol. */
 typedef enum {
     EDGE_NONE,
@@ -54,24 +42,28 @@ typedef enum {
 } edge_symbol;
 
 typedef struct {
-    bit_span span;
-    uint32_t value;
-} fixed_part;
-
-typedef struct {
     const char *name;
     const char *summary;
+    const document_item *aliases; /* the first of a list */
+    size_t priority;
     bool rolling;
+    bool built_in;
+    bool keep_failed; /* a check that fails does not withdraw the claim */
 
     /* Timing. The coding and the shapes are as in linecode/code.h. */
     fobrx_coding coding;
     range unit_us;
-    symbol_shape shapes[2];
+    symbol_shape shapes[MOST_SYMBOLS];
+    size_t symbol_count;
 
     /* Framing. The runs go outwards from the outermost symbol: gap, pulse, gap, pulse. */
-    uint8_t lengths[MOST_LENGTHS]; /* in data symbols */
+    size_t lengths[MOST_LENGTHS]; /* in data symbols */
     edge_symbol start, stop;
     bool stop_may_lack; /* it opens the next frame, so the last frame has none */
+    bool first_pulse_may_stretch;
+    bool cyclic;    /* nothing but the fixed bits shows where a frame begins */
+    bool trim_bits; /* the record's bits leave out the start and the stop */
+    word_list sync_word;
     range before[MOST_FRAMING_RUNS];
     range after[MOST_FRAMING_RUNS];
     /* From one repeat's last symbol to the next one's first. Where there are runs, it is only the
@@ -79,16 +71,31 @@ typedef struct {
     range pause;
 
     /* From symbols to bits, in this order. */
-    bool square_periods;              /* see bits_of_square_periods; `lengths` then counts bits */
-    bool inverted;                    /* its 1 is the blind decoder's 0 */
-    bool (*unpack)(bit_string *bits); /* in place; false if the frame is not this make's */
-    fixed_part fixed[MOST_FIXED_PARTS];
+    bool square_periods; /* see bits_of_square_periods; `lengths` then counts bits */
+    transform_list transforms;
+    word_list words;
+    size_t code_bits; /* how many of the first bits are `code`; 0: all */
+    transform_list unscramble;
 
     /* What the bits mean. */
-    uint8_t code_bits; /* how many of the first bits are `code`; 0: all */
-    bool (*verify)(const bit_string *bits);
-    field_rule fields[MOST_FIELDS];
-    void (*add_fields)(const bit_string *bits, field_list *list); /* those that no rule can state */
+    const bit_test *fixed;
+    const check_rule *checks;
+    const field_rule *fields;
+
+    /* What the pointers above point into. */
+    document_item *document;
+    struct make_block *blocks;
+    const char *text; /* the file as it was given */
+    size_t text_size;
 } make;
+
+/* Null on failure. */
+make *make_compile(const char *text, size_t size, document_error *error);
+
+/* Accepts null. */
+void make_free(make *kind);
+
+/* Whether it has the form of a make's name. */
+bool is_make_name(const char *text);
 
 #endif

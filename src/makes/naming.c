@@ -1,13 +1,16 @@
 #include "makes/naming.h"
 
 #include "makes/match.h"
-#include "makes/registry.h"
 #include "support/numeric.h"
 
 /* Under this SNR a threshold misreads a chip in some frames. */
 static const double WEAK_SNR_DB = 20;
+/* Bits as sure as this that fail a check were sent so, by some other make. */
+static const double CERTAIN_CONFIDENCE = 0.99;
+/* A check of this many bits is better proof than any header. */
+static const size_t PROVING_CHECK_BITS = 16;
 
-static sighting sight(const message *sent, const uint8_t *symbols, double sample_rate_hz)
+sighting sight_message(const message *sent, const uint8_t *symbols, double sample_rate_hz)
 {
     const sample_span *repeats = sent->repeats;
     double spacing_samples = NAN;
@@ -27,75 +30,103 @@ static sighting sight(const message *sent, const uint8_t *symbols, double sample
                       .weak = sent->measures.snr_db < WEAK_SNR_DB};
 }
 
-/* Turns symbols into the make's bits. False if they cannot be that make's. */
-static bool translate(const make *kind, bit_string *bits)
+typedef enum {
+    RANK_NONE,
+    RANK_FAILED_CHECK,
+    RANK_LIKELY,
+    RANK_EXACT,
+    RANK_PASSED_CHECK
+} claim_rank;
+
+typedef struct {
+    const make *kind;
+    claim_rank rank;
+    bool users;        /* a user's make, whose check does not fail */
+    float clock_error; /* the logarithm of its ratio to the middle of the make's range */
+} claim;
+
+static claim judge(const make *kind, const sighting *seen, const message *sent)
 {
-    for (size_t at = 0; kind->inverted && at < bits->count; at++) {
-        bits->at[at] ^= 1U;
+    match found;
+    if (!match_make(kind, seen, &found)) {
+        return (claim){.kind = kind};
     }
-    bool possible = !kind->unpack || kind->unpack(bits);
-    for (size_t i = 0; possible && i < MOST_FIXED_PARTS; i++) {
-        const fixed_part part = kind->fixed[i];
-        possible = bits_value(bits, part.span.first, part.span.width) == part.value;
+    size_t checked_bits;
+    const fobrx_check check = checks_run(kind->checks, &found.plain, &checked_bits);
+    claim_rank rank = found.framing == FIT_EXACT ? RANK_EXACT : RANK_LIKELY;
+    if (found.framing == FIT_NONE && checked_bits < PROVING_CHECK_BITS) {
+        rank = RANK_NONE;
+    } else if (check == FOBRX_CHECK_OK) {
+        rank = RANK_PASSED_CHECK;
+    } else if (check == FOBRX_CHECK_FAILED) {
+        const bool excused = kind->keep_failed || message_confidence(sent) < CERTAIN_CONFIDENCE;
+        rank = excused ? RANK_FAILED_CHECK : RANK_NONE;
     }
-    return possible;
+    const float middle_us = sqrtf(kind->unit_us.least * kind->unit_us.most);
+    return (claim){kind, rank, !kind->built_in && rank > RANK_FAILED_CHECK,
+                   fabsf(logf(found.unit_us / middle_us))};
 }
 
-static fobrx_check run_check(const make *kind, const bit_string *bits)
+static bool beats(claim one, claim other)
 {
-    if (!kind->verify) {
-        return FOBRX_CHECK_NONE;
+    if (one.users != other.users) {
+        return one.users;
     }
-    return kind->verify(bits) ? FOBRX_CHECK_OK : FOBRX_CHECK_FAILED;
+    if (one.rank != other.rank) {
+        return one.rank > other.rank;
+    }
+    return one.kind->priority != other.kind->priority ? one.kind->priority > other.kind->priority
+                                                      : one.clock_error < other.clock_error;
 }
 
-static void add_reading(naming *named, const make *kind, const bit_string *bits, fobrx_check check)
+static void add_reading(naming *named, const make *kind, const sighting *seen)
 {
+    match found;
+    if (!match_make(kind, seen, &found)) {
+        return;
+    }
+    if (named->count == 0 && kind->trim_bits && found.count > 0) {
+        named->first_bit = found.first;
+        named->bit_count = found.count;
+    }
     held_reading *held = &named->held[named->count];
-    held->fields.count = 0;
-    for (size_t i = 0; i < MOST_FIELDS && kind->fields[i].name; i++) {
-        add_field(&held->fields, &kind->fields[i], bits);
-    }
-    if (kind->add_fields) {
-        kind->add_fields(bits, &held->fields);
-    }
-    const size_t code_bits = kind->code_bits ? kind->code_bits : bits->count;
-    write_hex(held->code, bits_value(bits, 0, code_bits), code_bits);
+    size_t checked_bits;
+    read_fields(&held->fields, kind->fields, &found.plain);
+    write_hex(held->code, &found.code, kind->code_bits ? kind->code_bits : found.code.count);
     held->reading = (fobrx_reading){.protocol = kind->name,
                                     .code = held->code,
                                     .rolling = kind->rolling,
-                                    .check = check,
+                                    .check = checks_run(kind->checks, &found.plain, &checked_bits),
                                     .field_count = held->fields.count,
                                     .fields = held->fields.pointers};
     named->readings[named->count++] = &held->reading;
 }
 
-void name_message(const message *sent, const uint8_t *symbols, double sample_rate_hz, naming *named)
+void name_message(const fobrx_makes *makes, const message *sent, const uint8_t *symbols,
+                  double sample_rate_hz, naming *named)
 {
-    const sighting seen = sight(sent, symbols, sample_rate_hz);
-    named->first_bit = named->count = 0;
-    named->bit_count = message_data_count(sent);
-    fit best = FIT_LIKELY;
-    for (size_t i = 0; i < MAKE_COUNT; i++) {
-        const make *kind = registered_makes[i];
-        match found;
-        fit quality = match_make(kind, &seen, &found);
-        if (quality == FIT_NONE || !translate(kind, &found.bits)) {
+    const sighting seen = sight_message(sent, symbols, sample_rate_hz);
+    claim best[MOST_READINGS + 1];
+    size_t count = 0;
+    for (size_t i = 0; i < makes->count; i++) {
+        const claim next = judge(makes->sorted[i], &seen, sent);
+        if (next.rank == RANK_NONE) {
             continue;
         }
-        const fobrx_check check = run_check(kind, &found.bits);
-        /* A checksum that holds makes up for framing that did not show. */
-        quality = check == FOBRX_CHECK_OK ? FIT_EXACT : quality;
-        if (quality > best) {
-            best = quality;
-            named->count = 0;
+        size_t place = count;
+        for (; place > 0 && beats(next, best[place - 1]); place--) {
+            best[place] = best[place - 1];
         }
-        if (named->count == 0) {
-            named->first_bit = found.first;
-            named->bit_count = found.count ? found.count : message_data_count(sent);
-        }
-        if (quality == best && named->count < MOST_READINGS) {
-            add_reading(named, kind, &found.bits, check);
+        best[place] = next;
+        count = LESSER(count + 1, (size_t)MOST_READINGS);
+    }
+    named->first_bit = named->count = 0;
+    named->bit_count = message_data_count(sent);
+    /* Behind a user's make come the best built-in ones, on which a script may already match. */
+    for (size_t place = 0, leader = 0; place < count; place++) {
+        leader = best[place].users == best[leader].users ? leader : place;
+        if (best[place].rank == best[leader].rank) {
+            add_reading(named, best[place].kind, &seen);
         }
     }
 }

@@ -2,7 +2,7 @@
 #ifndef FOBRX_MAKES_NAMING_H
 #define FOBRX_MAKES_NAMING_H
 
-#include "makes/fields.h"
+#include "makes/registry.h"
 #include "message/message.h"
 
 enum {
@@ -24,7 +24,9 @@ typedef struct {
 } naming;
 
 /* `symbols` holds message_symbol for each of the message's symbols. */
-void name_message(const message *sent, const uint8_t *symbols, double sample_rate_hz,
-                  naming *named);
+void name_message(const fobrx_makes *makes, const message *sent, const uint8_t *symbols,
+                  double sample_rate_hz, naming *named);
+
+sighting sight_message(const message *sent, const uint8_t *symbols, double sample_rate_hz);
 
 #endif

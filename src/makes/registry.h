@@ -1,44 +1,31 @@
-/* The makes that can be named. */
+/* The set of makes that can be named. */
 #ifndef FOBRX_MAKES_REGISTRY_H
 #define FOBRX_MAKES_REGISTRY_H
 
-#include "makes/make.h"
+#include <fobrx/makes.h>
 
-/* Of makes that fit equally well the earlier one wins, so the more particular goes first. */
-#define EVERY_MAKE(X)                                                                              \
-    X(ev1527)                                                                                      \
-    X(nice_flo)                                                                                    \
-    X(holtek_ht12)                                                                                 \
-    X(came)                                                                                        \
-    X(cardin_s466)                                                                                 \
-    X(dooya)                                                                                       \
-    X(faac_slh)                                                                                    \
-    X(gate_tx)                                                                                     \
-    X(hcs362)                                                                                      \
-    X(holtek_ht6)                                                                                  \
-    X(honeywell_doorbell)                                                                          \
-    X(hormann_hsm)                                                                                 \
-    X(intertechno)                                                                                 \
-    X(keeloq)                                                                                      \
-    X(kia)                                                                                         \
-    X(honda)                                                                                       \
-    X(linear)                                                                                      \
-    X(linear_delta3)                                                                               \
-    X(marantec)                                                                                    \
-    X(megacode)                                                                                    \
-    X(nice_flor_s)                                                                                 \
-    X(smc5326)                                                                                     \
-    X(somfy_rts)                                                                                   \
-    X(x10)
+#include "makes/sighting.h"
 
-#define DECLARE_MAKE(id) extern const make make_##id;
-EVERY_MAKE(DECLARE_MAKE)
+struct fobrx_makes {
+    make *sorted[FOBRX_MAX_MAKES]; /* by name */
+    size_t count;
+    document_error error;
 
-#define NUMBER_MAKE(id) MAKE_INDEX_##id,
-enum {
-    EVERY_MAKE(NUMBER_MAKE) MAKE_COUNT
+    /* If set, is shown each record's message as the makes see it. Learning a make needs that. */
+    void (*on_sighting)(const sighting *seen, const fobrx_record *record, void *user);
+    void *user;
 };
 
-extern const make *const registered_makes[MAKE_COUNT];
+typedef struct {
+    const char *name;
+    const unsigned char *text;
+    size_t size;
+} embedded_file;
+
+/* The folder makes/, put here by the build. The last has a null name. */
+extern const embedded_file built_in_make_files[];
+
+/* By its name, or else by an alias or another spelling: "Nice FLO" is nice-flo. Null if none. */
+const make *makes_find(const fobrx_makes *makes, const char *name, size_t length);
 
 #endif

@@ -113,7 +113,7 @@ fit fit_framing(const make *kind, const sighting *seen, bool has_start, bool has
     const side after = {seen->context->after_us, kind->coding == FOBRX_CODING_PPM ? 0 : last.trail,
                         unit_us};
     if (kind->before[0].most == 0 && kind->after[0].most == 0) {
-        return fit_pause(kind->pause, before, after, seen);
+        return kind->pause.most > 0 ? fit_pause(kind->pause, before, after, seen) : FIT_EXACT;
     }
     const fit of_before =
         fit_side(kind->before, before, kind->start == EDGE_SYNC && has_start, seen->weak);

@@ -15,7 +15,8 @@ static const float MOST_MISFIT_SHARE = 0.025F;
 static const float MOST_BIAS_UNITS = 0.5F;
 
 enum {
-    MOST_WIDTHS = 6 /* a pulse for each symbol, and a gap for each pair of them */
+    /* A pulse for each symbol, and a gap for each pair of them. */
+    MOST_WIDTHS = MOST_SYMBOLS * (1 + MOST_SYMBOLS)
 };
 
 typedef struct {
@@ -26,23 +27,23 @@ typedef struct {
 
 static size_t list_widths(const make *kind, const sighting *seen, width widths[MOST_WIDTHS])
 {
-    unsigned pairs = 0;
+    uint64_t pairs = 0;
     unsigned singles = 1U << seen->symbols[0];
     for (size_t at = 1; at < seen->count; at++) {
-        pairs |= 1U << (2 * seen->symbols[at - 1] + seen->symbols[at]);
+        pairs |= (uint64_t)1 << (MOST_SYMBOLS * seen->symbols[at - 1] + seen->symbols[at]);
         singles |= 1U << seen->symbols[at];
     }
     const symbol_shape *wanted = kind->shapes;
-    const symbol_shape shown[2] = {code_shape(seen->code, 0), code_shape(seen->code, 1)};
     size_t count = 0;
-    for (size_t bit = 0; bit < 2; bit++) {
-        if (singles >> bit & 1) {
-            widths[count++] = (width){wanted[bit].pulse, shown[bit].pulse, 1};
+    for (size_t symbol = 0; symbol < kind->symbol_count; symbol++) {
+        const symbol_shape shown = code_shape(seen->code, symbol);
+        if (singles >> symbol & 1) {
+            widths[count++] = (width){wanted[symbol].pulse, shown.pulse, 1};
         }
-        for (size_t next = 0; next < 2; next++) {
-            if (pairs >> (2 * bit + next) & 1) {
-                widths[count++] = (width){wanted[bit].trail + wanted[next].lead,
-                                          shown[bit].trail + shown[next].lead, -1};
+        for (size_t next = 0; next < kind->symbol_count; next++) {
+            if (pairs >> (MOST_SYMBOLS * symbol + next) & 1) {
+                widths[count++] = (width){wanted[symbol].trail + wanted[next].lead,
+                                          shown.trail + code_shape(seen->code, next).lead, -1};
             }
         }
     }
@@ -51,7 +52,7 @@ static size_t list_widths(const make *kind, const sighting *seen, width widths[M
 
 float fitting_unit_us(const make *kind, const sighting *seen)
 {
-    if (kind->coding == FOBRX_CODING_MANCHESTER || kind->coding == FOBRX_CODING_NRZ) {
+    if (kind->coding == FOBRX_CODING_MANCHESTER || kind->shapes[0].pulse == 0) {
         return code_unit(seen->code);
     }
     width widths[MOST_WIDTHS];

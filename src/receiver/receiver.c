@@ -20,6 +20,7 @@ struct fobrx_receiver {
     receiver_state state;
     iq_input input;
     pulse_input pulses;
+    fobrx_makes *own_makes; /* unless the caller gave a set */
 };
 
 static bool takes_pulses(const fobrx_receiver *receiver)
@@ -77,8 +78,11 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
     state->messages.stats = &state->stats;
     state->messages.on_record = on_record;
     state->messages.user = user;
-    if (!(takes_pulses(made) ? pulse_input_init(&made->pulses, state)
-                             : iq_input_init(&made->input, state))) {
+    if (!completed.makes && fobrx_makes_create(&made->own_makes) == FOBRX_OK) {
+        state->config.makes = made->own_makes;
+    }
+    if (!state->config.makes || !(takes_pulses(made) ? pulse_input_init(&made->pulses, state)
+                                                     : iq_input_init(&made->input, state))) {
         fobrx_receiver_destroy(made);
         return FOBRX_ERROR_MEMORY;
     }
@@ -146,6 +150,7 @@ void fobrx_receiver_destroy(fobrx_receiver *receiver)
         assembler_free(&receiver->state.messages);
         fft_plans_free(&receiver->state.plans);
         scratch_free(&receiver->state.pool);
+        fobrx_makes_destroy(receiver->own_makes);
         free(receiver);
     }
 }

@@ -13,7 +13,7 @@ static void read_message(const fobrx_config *config, const message *sent,
     for (size_t at = 0; at < sent->count; at++) {
         symbols[at] = message_symbol(sent, at);
     }
-    name_message(sent, symbols, config->sample_rate_hz, named);
+    name_message(config->makes, sent, symbols, config->sample_rate_hz, named);
 }
 
 static bool is_long_enough(const fobrx_config *config, const message *sent)
@@ -92,6 +92,10 @@ void report_message(const fobrx_config *config, const message *sent, const sampl
     }
     for (size_t at = 0; config->invert && at < sent->count * symbol_bits; at++) {
         bits[at] ^= 1U;
+    }
+    if (config->makes->on_sighting) {
+        const sighting seen = sight_message(sent, symbols, config->sample_rate_hz);
+        config->makes->on_sighting(&seen, &record, config->makes->user);
     }
     on_record(&record, user);
 }

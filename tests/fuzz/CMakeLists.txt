@@ -6,7 +6,9 @@ if(FOBRX_FUZZ)
   # The parsers alone, so that nothing else has to be built with the instrumentation.
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
-               events/match events/remotes cli/configuration cli/options cli/messages receiver/names)
+               events/match events/remotes cli/configuration cli/options cli/messages receiver/names
+               makes/bits makes/checks makes/fields makes/transforms makes/schema makes/schema_rules
+               makes/schema_values)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)
   endforeach()
   add_library(fuzz_support STATIC harness.c ${parsers})

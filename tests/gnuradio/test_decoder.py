@@ -74,6 +74,19 @@ class Decoder(FolderCase):
             counts.append(len(records))
         self.assertGreater(counts[0], counts[1])
 
+    def test_a_users_make_names_the_record(self) -> None:
+        path = self.folder / "own.cf32"
+        generate(path, "press fob=ppm")
+        make = self.folder / "own.yaml"
+        make.write_text("{version: 1, name: own, coding: ppm, unit_us: 490, length: 36,\n"
+                        " symbols: [[pulse 1, gap 2], [pulse 1, gap 4]]}")
+        for source in (make, self.folder):
+            records = run_decoder(fobrx.decoder(RATE, makes=str(source)), load(path))
+            self.assertEqual([record["protocol"] for record in records], ["own"])
+        make.write_text("version: 2")
+        with self.assertRaisesRegex(ValueError, "own.yaml:1: version 2"):
+            fobrx.decoder(RATE, makes=str(make))
+
     def test_report_interval_splits_a_held_button(self) -> None:
         path = self.folder / "held.cf32"
         generate(path, "seconds=3 press repeats=60")

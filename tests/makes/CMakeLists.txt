@@ -1,4 +1,4 @@
-add_library(fobrx_senders STATIC air.c fixed_senders.c rolling_senders.c sender.c)
+add_library(fobrx_senders STATIC air.c file_sender.c fixed_senders.c rolling_senders.c sender.c)
 target_link_libraries(fobrx_senders PUBLIC fobrx_hearing)
 
 fobrx_add_tests(fobrx_senders)

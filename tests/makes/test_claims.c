@@ -123,36 +123,15 @@ static void settings_apply_to_the_corrected_bits(void **state)
     hear_claim(&came, config, 0);
 }
 
-static void descriptors_stay_within_their_frames(void **state)
-{
-    (void)state;
-    for (size_t i = 0; i < MAKE_COUNT; i++) {
-        const make *kind = registered_makes[i];
-        assert_int_equal(strspn(kind->name, "abcdefghijklmnopqrstuvwxyz0123456789-"),
-                         strlen(kind->name));
-        assert_true(kind->before[0].most > 0 || kind->after[0].most > 0 || kind->pause.most > 0);
-        const size_t longest = GREATER(kind->lengths[0], kind->lengths[1]);
-        assert_true(kind->unpack || (kind->code_bits ? kind->code_bits : longest) <= 64);
-        for (size_t field = 0; field < MOST_FIELDS && kind->fields[field].name; field++) {
-            const field_rule *rule = &kind->fields[field];
-            for (const bit_span *part = rule->spans; part < rule->spans + MOST_FIELD_SPANS;
-                 part++) {
-                assert_in_range(part->first + part->width, 0,
-                                rule->only_with_bits ? rule->only_with_bits : kind->lengths[0]);
-            }
-        }
-    }
-}
-
 static float random_width_us(gen_random *random, float unit_us)
 {
     return gen_below(random, 30) ? unit_us * (float)gen_below(random, 40) : INFINITY;
 }
 
 /* A make's coding, clock and about its length, with any bits and anything around them. */
-static void make_random_message(gen_random *random, message *sent, uint8_t *symbols)
+static void make_random_message(const make *kind, gen_random *random, message *sent,
+                                uint8_t *symbols)
 {
-    const make *kind = registered_makes[gen_below(random, MAKE_COUNT)];
     const float unit_us = (float)gen_uniform(random, kind->unit_us.least, kind->unit_us.most);
     const symbol_shape *shapes = kind->shapes;
     const line_code code = {
@@ -184,19 +163,22 @@ static void any_message_gives_a_well_formed_naming(void **state)
     static symbol_odds odds[MOST_MAKE_BITS + 2];
     static message sent = {.odds = odds};
     size_t readings = 0;
+    fobrx_makes *makes;
+    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
     for (size_t trial = 0; trial < 20000; trial++) {
         uint8_t symbols[COUNT_OF(odds)];
         naming named;
-        make_random_message(&random, &sent, symbols);
-        name_message(&sent, symbols, 1e6, &named);
+        make_random_message(makes->sorted[trial % makes->count], &random, &sent, symbols);
+        name_message(makes, &sent, symbols, 1e6, &named);
         assert_in_range(named.first_bit + named.bit_count, sent.count - 1, sent.count);
         assert_in_range(named.first_bit, 0, named.count > 0);
         for (size_t i = 0; i < named.count; i++, readings++) {
             const char *code = named.readings[i]->code;
-            assert_in_range(strlen(code), 2, 16);
+            assert_in_range(strlen(code), 2, 23);
             assert_int_equal(strspn(code, "0123456789abcdef"), strlen(code));
         }
     }
+    fobrx_makes_destroy(makes);
     assert_true(readings > 100);
 }
 
@@ -208,7 +190,6 @@ int main(void)
         cmocka_unit_test(a_dropout_in_a_header_is_passed_over),
         cmocka_unit_test(a_closing_sync_that_passes_for_a_one_is_no_bit),
         cmocka_unit_test(settings_apply_to_the_corrected_bits),
-        cmocka_unit_test(descriptors_stay_within_their_frames),
         cmocka_unit_test(any_message_gives_a_well_formed_naming)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,11 @@
 """fobrx protocols, --protocol, and how a named record is printed."""
 
+import os
 import re
 import subprocess
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from programs import BUILD, SOURCE, FolderCase, decode, generate, json_lines, run
 
@@ -79,6 +81,31 @@ class ThreeFobs(FolderCase):
                                             capture_output=True, text=True)
                     self.assertEqual((result.returncode, result.stdout), (2, ""))
                     self.assertIn("fobrx protocols", result.stderr)
+
+    def test_the_filter_takes_other_programs_names(self) -> None:
+        self.assertEqual(self.makes("--protocol", "Princeton,Nice FloR-S"), ["ev1527"])
+
+    def test_a_shown_file_loads_as_a_users_make(self) -> None:
+        folder = self.folder / "home" / "fobrx" / "makes"
+        folder.mkdir(parents=True)
+        text = run(PROGRAM, "protocols", "--show", "ev1527")
+        self.assertEqual(text, (SOURCE / "makes" / "ev1527.yaml").read_text())
+        (folder / "mine.yaml").write_text(text.replace("name: ev1527", "name: mine"))
+        (folder / "notes.txt").write_text("not a make")
+        config = self.folder / "config.yaml"
+        config.write_text("remotes: {Fan: {light: {protocol: mine}}}\nmakes: [home/fobrx/makes]\n")
+        for option in (f"--makes={folder}", f"--makes={folder}/mine.yaml", f"--config={config}"):
+            self.assertEqual(self.makes("--protocol", "mine", option), ["mine"])
+        with mock.patch.dict(os.environ, XDG_CONFIG_HOME=str(self.folder / "home")):
+            self.assertEqual(self.makes("--protocol", "ev1527"), ["mine"])
+
+    def test_a_wrong_make_file_stops_the_command(self) -> None:
+        path = self.folder / "wrong.yaml"
+        path.write_text("version: 1\nnaem: x\n")
+        result = subprocess.run([PROGRAM, "decode", "--makes", path, self.path],
+                                capture_output=True, text=True)
+        self.assertEqual((result.returncode, result.stdout), (2, ""))
+        self.assertIn("wrong.yaml:2: unknown key 'naem'", result.stderr)
 
     def test_every_frame_is_named(self) -> None:
         path = self.folder / "frames_250k.cf32"

@@ -8,6 +8,7 @@
 #include <cmocka.h>
 
 #include "air.h"
+#include "file_sender.h"
 #include "makes/registry.h"
 
 static const double CLOCK_ERROR = 0.15;
@@ -51,15 +52,39 @@ static gen_press detuned_press(gen_random *random, size_t trial)
                        .edge_us = 8};
 }
 
-static void every_make_has_a_sender(void **state)
+/* Some makes cannot be told apart at some clocks, so it is enough to be among those named. */
+static void every_make_from_its_own_file(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < MAKE_COUNT; i++) {
-        if (!sender_named(registered_makes[i]->name)) {
-            fail_msg("%s has no sender", registered_makes[i]->name);
+    fobrx_makes *makes;
+    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
+    fobrx_config config = default_config();
+    config.makes = makes;
+    size_t failures = 0;
+    for (size_t trial = 0; trial < makes->count * TRIALS; trial++) {
+        const make *kind = makes->sorted[trial / TRIALS];
+        gen_random random = {trial % TRIALS};
+        remote fob = {.random = &random};
+        send_from_file(kind, &fob);
+        const double clock = 1 + (trial % 2 ? CLOCK_ERROR : -CLOCK_ERROR);
+        fob.gap_us *= clock;
+        for (size_t i = 0; i < fob.frame.count; i++) {
+            fob.frame.items[i].us *= clock;
+        }
+        hearing heard;
+        hear_pulses(&fob, REPEATS, config, &heard);
+        gen_runs_free(&fob.frame);
+        const heard_record *record = heard.records;
+        if (heard.count != 1 || !strstr(record->makes, kind->name) ||
+            (is_won_by(record, kind->name) &&
+             strncmp(record->reading, fob.reading, strlen(fob.reading)) != 0)) {
+            print_error("%s %s gave %zu records: %s %s\n", kind->name, fob.reading, heard.count,
+                        heard.count ? record->makes : "", heard.count ? record->bits : "");
+            failures++;
         }
     }
-    assert_null(sender_at(MAKE_COUNT));
+    fobrx_makes_destroy(makes);
+    assert_int_equal(failures, 0);
 }
 
 static void through_iq_with_the_clock_off(void **state)
@@ -112,7 +137,7 @@ static void a_lone_frame_is_named(void **state)
     }
 }
 
-static void a_wrong_checksum_is_reported(void **state)
+static void a_wrong_checksum_withdraws_the_claim_unless_the_file_keeps_it(void **state)
 {
     (void)state;
     for (size_t i = 0; sender_at(i); i++) {
@@ -123,8 +148,9 @@ static void a_wrong_checksum_is_reported(void **state)
             sender_at(i)->send(&fob);
             hear_pulses(&fob, REPEATS, default_config(), &heard);
             assert_int_equal(heard.count, 1);
-            assert_string_equal(heard.records->makes, sender_at(i)->protocol);
-            assert_int_equal(heard.records->check, FOBRX_CHECK_FAILED);
+            const bool kept = strcmp(sender_at(i)->protocol, "hcs362") == 0;
+            assert_int_equal(is_won_by(heard.records, sender_at(i)->protocol), kept);
+            assert_true(!kept || heard.records->check == FOBRX_CHECK_FAILED);
             gen_runs_free(&fob.frame);
         }
     }
@@ -134,6 +160,7 @@ static void a_wrong_checksum_is_reported(void **state)
 static void weak_presses_with_the_right_bits_are_named(void **state)
 {
     (void)state;
+    size_t sent = 0;
     size_t decoded = 0;
     size_t named = 0;
     for (size_t i = 0; sender_at(i); i++) {
@@ -144,6 +171,7 @@ static void weak_presses_with_the_right_bits_are_named(void **state)
             sender_at(i)->send(&fob);
             hear_iq(&fob, detuned_press(&random, trial), WEAK_SNR_DB, &heard);
             const heard_record *record = heard.records;
+            sent++;
             if (heard.count == 1 && *fob.bits && strstr(record->bits, fob.bits)) {
                 decoded++;
                 named += is_won_by(record, sender_at(i)->protocol) &&
@@ -152,18 +180,18 @@ static void weak_presses_with_the_right_bits_are_named(void **state)
             gen_runs_free(&fob.frame);
         }
     }
-    assert_in_range(decoded, MAKE_COUNT * TRIALS * 3 / 4, MAKE_COUNT * TRIALS);
+    assert_in_range(decoded, sent * 3 / 4, sent);
     assert_in_range(named, decoded * 97 / 100, decoded);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_make_has_a_sender),
+        cmocka_unit_test(every_make_from_its_own_file),
         cmocka_unit_test(through_iq_with_the_clock_off),
         cmocka_unit_test(through_pulses),
         cmocka_unit_test(a_lone_frame_is_named),
-        cmocka_unit_test(a_wrong_checksum_is_reported),
+        cmocka_unit_test(a_wrong_checksum_withdraws_the_claim_unless_the_file_keeps_it),
         cmocka_unit_test(weak_presses_with_the_right_bits_are_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

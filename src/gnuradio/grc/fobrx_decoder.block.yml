@@ -61,6 +61,11 @@ parameters:
     dtype: real
     default: '10'
     hide: part
+-   id: makes
+    label: Makes
+    dtype: file_open
+    default: ''
+    hide: part
 
 inputs:
 -   domain: stream
@@ -86,7 +91,7 @@ templates:
             ${samp_rate}, ${center_freq}, modulation=${modulation}, coding=${coding},
             symbol_us=${symbol_us}, invert=${invert}, each_frame=${each_frame},
             min_bits=${min_bits}, min_confidence=${min_confidence}, no_agc=${no_agc},
-            report_interval=${report_interval})
+            report_interval=${report_interval}, makes=${makes})
     callbacks:
     - set_samp_rate(${samp_rate})
     - set_center_freq(${center_freq})
@@ -99,6 +104,7 @@ templates:
     - set_min_confidence(${min_confidence})
     - set_no_agc(${no_agc})
     - set_report_interval(${report_interval})
+    - set_makes(${makes})
 
 documentation: |-
     Finds keyfob bursts anywhere in the band and decodes them. Connect it straight to the source, with no filter or AGC in front. Only the sample rate is needed.
@@ -112,5 +118,6 @@ documentation: |-
     Min Bits, Min Confidence: leave out shorter or less certain records.
     Bypass AGC: to see what the built-in AGC does.
     Report Interval: a held button is reported in parts of about this length.
+    Makes: a make file, or a folder of them, beside the built-in makes.
 
 file_format: 1

@@ -40,6 +40,8 @@ class FOBRX_API decoder : public gr::block
     virtual void set_min_confidence(double min_confidence) = 0;
     virtual void set_no_agc(bool no_agc) = 0;
     virtual void set_report_interval(double report_interval) = 0;
+    // A make file, or a folder of them, beside the built-in makes. Empty for those alone.
+    virtual void set_makes(const std::string &path) = 0;
 
   protected:
     using gr::block::block;

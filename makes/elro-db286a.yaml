@@ -1,0 +1,17 @@
+# Elro's bell push.
+#
+#     serial:32, a short pulse, 11 units of pause
+version: 1
+name: elro-db286a
+summary: Elro DB286A doorbells
+
+coding: pwm
+unit_us: 500
+symbols: [[pulse 1, gap 3], [pulse 3, gap 1]]
+length: 32
+stop: zero
+stop_may_lack: true
+pause: 8..14
+
+fields:
+  serial: 0-31

@@ -1,0 +1,28 @@
+# Honeywell's 5800 series. The channel tells which CRC is used.
+#
+#     15 ones and a 0, channel:4 serial:20 open tamper loop:2 battery_low heartbeat unknown:2 crc:16
+version: 1
+name: honeywell-5800
+summary: Honeywell 5800 and 2GIG door and window sensors
+aliases: [honeywell-security]
+
+coding: manchester
+unit_us: 146
+sync_word: 00000001
+length: 48
+transform: [invert]
+checks:
+  - {type: crc, over: 0-31, at: 32-47, poly: 0x8050, when: {0-3: [0x2, 0x4, 0xa]}}
+  - type: crc
+    over: 0-31
+    at: 32-47
+    poly: 0x8005
+    when: {0-3: [0x0, 0x1, 0x3, 0x5, 0x6, 0x7, 0x8, 0x9, 0xb, 0xc, 0xd, 0xe, 0xf]}
+
+fields:
+  serial: 4-23
+  channel: {bits: 0-3, as: number}
+  open: {bits: 24, as: flag}
+  tamper: {bits: 25, as: flag}
+  battery_low: {bits: 28, as: flag}
+  heartbeat: {bits: 29, as: flag}

@@ -1,0 +1,26 @@
+/* Looks for the parity, sum, XOR, copy or CRC that explains some bits of every message. */
+#ifndef FOBRX_INSPECT_CHECKSUM_H
+#define FOBRX_INSPECT_CHECKSUM_H
+
+#include "inspect/fields.h"
+#include "makes/checks.h"
+
+enum {
+    CHECKSUM_TEXT_SIZE = 160
+};
+
+typedef struct {
+    check_type type;
+    size_t over_first, over_count, at_first, at_count;
+    uint64_t poly, init, xor_out;
+    bool reflect;
+    double odds_bits; /* against chance, after allowing for all that was tried */
+} checksum;
+
+/* False unless the odds against chance are at least 128 to 1. Ignores partial columns. */
+bool checksum_find(const bit_table *table, checksum *found);
+
+/* As an entry of `checks` in a make's file. */
+void checksum_describe(const checksum *found, char text[CHECKSUM_TEXT_SIZE]);
+
+#endif

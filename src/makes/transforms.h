@@ -1,0 +1,40 @@
+/* The steps from a frame's symbols to a make's bits. */
+#ifndef FOBRX_MAKES_TRANSFORMS_H
+#define FOBRX_MAKES_TRANSFORMS_H
+
+#include "makes/bits.h"
+
+typedef enum {
+    TRANSFORM_INVERT,
+    TRANSFORM_REVERSE,
+    TRANSFORM_REFLECT_BYTES,
+    TRANSFORM_XOR_CHAIN,
+    TRANSFORM_DIFFERENTIAL,
+    TRANSFORM_PAIRS, /* this one and those after it shorten the frame */
+    TRANSFORM_INTERTECHNO_PAIRS,
+    TRANSFORM_WORDS,
+    TRANSFORMS
+} transform;
+
+extern const char *const transform_names[TRANSFORMS + 1]; /* the last is null */
+
+enum {
+    MOST_TRANSFORMS = 8
+};
+
+typedef struct {
+    transform steps[MOST_TRANSFORMS];
+    size_t count;
+} transform_list;
+
+/* How many bits the steps leave of `count`; 0 if they cannot take that many. */
+size_t transformed_count(const transform_list *list, word_list words, size_t count);
+
+/* In place, on a count that they can take. False if the bits break a step's rule. */
+bool transform_bits(const transform_list *list, word_list words, bit_string *bits);
+
+/* Reads `length` bits that are periods of a square wave, #_ for 0 and ##__ for 1, from the
+ * Manchester symbols that they make. A run of zeros comes first, and is left out. */
+bool bits_of_square_periods(const uint8_t *symbols, size_t count, size_t length, bit_string *bits);
+
+#endif
