@@ -147,7 +147,7 @@ static bool offer(assembler *messages, assembler_entry *entry, const message *ne
     if (middle > sent->whole.start_sample && middle < entry->reported_sample) {
         return message_matches(sent, next, false); /* a late copy from elsewhere in the band */
     }
-    if (entry->state == ENTRY_OPEN && sent->repeat_count == MOST_REPEATS) {
+    if (entry->state == ENTRY_OPEN && sent->repeat_count + next->repeat_count > MOST_REPEATS) {
         entry->due = true;
         report_due(messages);
     }
@@ -156,8 +156,20 @@ static bool offer(assembler *messages, assembler_entry *entry, const message *ne
 
 bool assembler_add(assembler *messages, const frame *heard, const frame_origin *origin)
 {
+    return assembler_add_repeats(messages, heard, origin, (repeat_times){&(double){0}, 1});
+}
+
+bool assembler_add_repeats(assembler *messages, const frame *heard, const frame_origin *origin,
+                           repeat_times times)
+{
     message next;
     message_of_frame(&next, heard, origin);
+    for (size_t at = 1; at < times.count; at++) {
+        next.repeats[at] = next.repeats[0];
+        next.repeats[at].start_sample += times.delays_samples[at];
+        next.whole.end_sample = next.repeats[at].end_sample += times.delays_samples[at];
+    }
+    next.frames = next.repeat_count = times.count;
     /* A doubtful frame may fit several messages: those with repeats come first. */
     for (int single = 0; single < 2; single++) {
         for (assembler_entry *entry = messages->entries;

@@ -43,6 +43,16 @@ typedef double (*assembler_horizon)(const void *context, const message *sent);
 
 bool assembler_add(assembler *messages, const frame *heard, const frame_origin *origin);
 
+/* How long after a frame each of its repeats starts, itself first. At most MOST_REPEATS. */
+typedef struct {
+    double *delays_samples;
+    size_t count;
+} repeat_times;
+
+/* For a frame whose odds and evidence are already those of all its repeats. */
+bool assembler_add_repeats(assembler *messages, const frame *heard, const frame_origin *origin,
+                           repeat_times times);
+
 /* Reports the messages that have ended, and a part of those that have gone on for long. */
 void assembler_settle(assembler *messages, double now_sample, assembler_horizon horizon,
                       const void *context);

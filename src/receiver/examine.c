@@ -6,6 +6,7 @@
 #include "detect/profile.h"
 #include "detect/triage.h"
 #include "level/audio.h"
+#include "receiver/folding.h"
 #include "support/numeric.h"
 
 /* No band is narrower, unless that keeps a stronger neighbour out: this passes 40 us symbols, weak
@@ -21,6 +22,8 @@ static const float CLUTTER_EXCESS = 3;
 /* Audio's noise is measured in the window's gaps, and reads four times the floor. It reads far more
  * where a signal fills the window. */
 static const float AUDIO_MOST_OVER_FLOOR = 8;
+/* In place of a handover: the same window is to be looked at again, once it is longer. */
+static const int64_t NOT_YET = -1;
 enum {
     TAIL_TILES = 2,
     LONE_TONE_TILES = 5,
@@ -70,7 +73,7 @@ static burst_window frame_window(const iq_input *input, const track *subject, in
                           .start_sample = start,
                           .end_sample = continues ? end : LESSER(end, tail_end),
                           .reported_sample = subject->reported_sample,
-                          .continued = subject->due_sample > 0,
+                          .continued = subject->reported_sample > 0,
                           .continues = continues,
                           .may_wait = true,
                           .faint = !sure && subject->tiles < FAINT_TILES};
@@ -284,6 +287,12 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     const signal_measures measures = measure(input, &result, window);
     /* What is faint shows in only some of its tiles, and is no worse than noise. */
     const bool faint = source->excess < CLUTTER_EXCESS;
+    int64_t handover = NOT_YET;
+    if (faint && !input->tracking.single &&
+        folding_read(input, source, excerpt_of(input, window), window, &result, &handover) !=
+            FOLDING_FAILED) {
+        return handover;
+    }
     const bool barren =
         result.frames.count == 0 && window->continues &&
         (faint || seconds_on(input, subject) > LASTING_SHARE * submit_window_s(&state->config));
@@ -350,6 +359,11 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
         window = frame_window(input, subject, quiet_sample);
     }
     const int64_t handover = read_emitter(input, &context, subject, &source, &window);
+    if (handover == NOT_YET) {
+        subject->due_sample = input->stored.end + (int64_t)(submit_window_s(&state->config) *
+                                                            state->config.sample_rate_hz);
+        return;
+    }
     move_members_on(input, &source, &window, handover);
     move_on(input, subject, &window, handover);
 }

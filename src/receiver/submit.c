@@ -84,7 +84,8 @@ static burst_verdict judge(const receiver_state *state, const search_result *res
 }
 
 static void show_burst(receiver_state *state, const search_result *result,
-                       const signal_measures *measures, const burst_window *window, double handover)
+                       const signal_measures *measures, const burst_window *window, double handover,
+                       double last_delay_samples)
 {
     const soft_levels *levels = &result->demod.levels;
     tap_pulse *pulses = TAKE(&state->pool, tap_pulse, levels->pulses.count);
@@ -102,9 +103,11 @@ static void show_burst(receiver_state *state, const search_result *result,
     if (on->count > 0) {
         start = window->continued ? start
                                   : CLAMPED(levels_sample(levels, on->spans[0].start), start, end);
-        end = window->continues
-                  ? end
-                  : CLAMPED(levels_sample(levels, on->spans[on->count - 1].end), start, end);
+        end =
+            window->continues
+                ? end
+                : CLAMPED(levels_sample(levels, on->spans[on->count - 1].end) + last_delay_samples,
+                          start, end);
     }
     const tap_burst burst = {.id = window->burst_id,
                              .start_sample = (uint64_t)start,
@@ -148,7 +151,7 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
     if (result->frames.count > 0 || !window->faint || window->continued || window->continues) {
         state->stats.bursts += !window->continued;
         if (state->on_burst) {
-            show_burst(state, result, measures, window, handover);
+            show_burst(state, result, measures, window, handover, 0);
         }
     }
     for (const frame *next = result->frames.frames;
@@ -164,4 +167,22 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
         }
     }
     return (int64_t)ceil(handover);
+}
+
+void submit_repeats(receiver_state *state, const search_result *result,
+                    const signal_measures *measures, const burst_window *window, repeat_times times)
+{
+    const soft_levels *levels = &result->demod.levels;
+    const double last_delay_samples = times.delays_samples[times.count - 1];
+    state->stats.bursts += !window->continued;
+    if (state->on_burst) {
+        show_burst(state, result, measures, window,
+                   levels_sample(levels, (double)levels->count) + last_delay_samples,
+                   last_delay_samples);
+    }
+    for (size_t at = 0; at < result->frames.count; at++) {
+        const frame_origin origin = {window->burst_id, *measures, 1};
+        state->out_of_memory |=
+            !assembler_add_repeats(&state->messages, &result->frames.frames[at], &origin, times);
+    }
 }

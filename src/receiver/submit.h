@@ -27,6 +27,11 @@ typedef struct {
 int64_t submit_burst(receiver_state *state, const search_result *result,
                      const signal_measures *measures, const burst_window *window);
 
+/* For a result that is the sum of several repeats, and lies at the time of the first. */
+void submit_repeats(receiver_state *state, const search_result *result,
+                    const signal_measures *measures, const burst_window *window,
+                    repeat_times times);
+
 /* How much of a burst that goes on is worked on at a time. */
 double submit_window_s(const fobrx_config *config);
 
