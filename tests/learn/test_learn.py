@@ -67,11 +67,11 @@ class Learning(FolderCase):
                 self.assertIn(f"type: {kind.split(',')[0]},", make.read_text())
                 good = frame(COMMANDS[1])
                 spoilt = good[:-1] + "10"[int(good[-1])]
-                fresh = self.record("fresh", good, frame(COMMANDS[9]), frame(0x11, STRANGER), spoilt)
-                self.assertEqual([(each["protocol"], each["fields"].get("action"), each.get("check"))
-                                  for each in decode(fresh, "--makes", str(make))],
-                                 [("mine", "key 44", "ok"), ("mine", None, "ok"),
-                                  (None, None, None), (None, None, None)])
+                fresh = self.record("new", good, frame(COMMANDS[9]), frame(0x11, STRANGER), spoilt)
+                heard = [(each["protocol"], each["fields"].get("action"), each.get("check"))
+                         for each in decode(fresh, "--makes", str(make))]
+                self.assertEqual(heard, [("mine", "key 44", "ok"), ("mine", None, "ok"),
+                                         (None, None, None), (None, None, None)])
 
     def test_a_rolling_code_with_a_parity_bit(self) -> None:
         rng = random.Random(1)
