@@ -35,8 +35,8 @@ void alphabet_narrow(frame *narrowed)
     for (size_t at = 0; at < narrowed->count; at++) {
         used[odds_value(&narrowed->odds[at])] = true;
     }
-    size_t symbols[MOST_SYMBOLS];
-    float widths[MOST_SYMBOLS];
+    size_t symbols[MOST_SYMBOLS] = {0};
+    float widths[MOST_SYMBOLS] = {0};
     size_t count = 0;
     for (size_t symbol = 0; symbol < old.symbol_count; symbol++) {
         symbols[count] = symbol;
@@ -46,7 +46,7 @@ void alphabet_narrow(frame *narrowed)
     if (count < 2) {
         return;
     }
-    size_t rungs[MOST_SYMBOLS];
+    size_t rungs[MOST_SYMBOLS] = {0};
     line_code *code = &narrowed->code;
     code->symbol_count = find_rungs(widths, count, rungs);
     for (size_t side = 0; side <= level; side++) {

@@ -272,19 +272,20 @@ static mixture mix_around(const chooser *self, const decoding *main)
     mixture mix = {{main}, 1, main->score};
     while (self->scoring.edges->clear && mix.count < MOST_CODES) {
         float best = 0;
+        const decoding *added = NULL;
         for (const decoding *next = self->candidates; next < self->candidates + self->count;
              next++) {
             const float nats = next->score > best ? added_nats(&mix, next) : 0;
             if (nats > best) {
                 best = nats;
-                mix.members[mix.count] = next;
+                added = next;
             }
         }
-        if (best == 0) {
+        if (!added) {
             break;
         }
         mix.score += best;
-        mix.count++;
+        mix.members[mix.count++] = added;
     }
     return mix;
 }

@@ -21,8 +21,8 @@ enum {
 
 /* Widths are in cells of the soft levels, or in microseconds once the code is in a frame. */
 typedef struct {
-    fobrx_coding coding;
     size_t symbol_count;
+    fobrx_coding coding;
     bool gap_first;
     float widths[2][MOST_SYMBOLS]; /* by level, in the order of the symbols; 0 past the last */
     float step;                    /* 0 unless runs are counted */
