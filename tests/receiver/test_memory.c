@@ -37,6 +37,10 @@ static void count_record(const fobrx_record *record, void *user)
 /* All the presses go in with one push. */
 static void fail_each_allocation(fobrx_config config, const void *elements, size_t count)
 {
+    /* Shared, or each of the thousands of allocations that read the makes would fail in turn. */
+    fobrx_makes *makes;
+    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
+    config.makes = makes;
     size_t failed_pushes = 0;
     for (long failing = 0;; failing++) {
         size_t heard = 0;
@@ -61,6 +65,7 @@ static void fail_each_allocation(fobrx_config config, const void *elements, size
         }
         failed_pushes++;
     }
+    fobrx_makes_destroy(makes);
     assert_true(failed_pushes > 0);
 }
 
