@@ -88,7 +88,8 @@ static void one_short_frame_is_enough(void **state)
     for (int attempt = 0; attempt < 40; attempt++) {
         char bits[13];
         gen_bits(&random, 12, bits);
-        memcpy(bits + gen_below(&random, 9), "0110", 4);
+        static const char both_values[] = {'0', '1', '1', '0'};
+        memcpy(bits + gen_below(&random, 9), both_values, sizeof both_values);
         assert_string_equal(hear_frames("-12000 320", bits, symbols, "-12000", 1)->bits, bits);
     }
 }
@@ -99,7 +100,8 @@ static void fsk_may_hold_its_lower_tone_for_150_bits(void **state)
     for (size_t zeros = 57; zeros <= 150; zeros += 93) {
         char bits[300] = "101010101010101000101101110101001";
         memset(bits + strlen(bits), '0', zeros);
-        memcpy(bits + strlen(bits), "1110001010111001011100010111011", 31);
+        static const char tail[] = "1110001010111001011100010111011";
+        memcpy(bits + strlen(bits), tail, sizeof tail);
         gen_scene scene = gen_scene_create(RATE_HZ, 0.4, NOISE_DBFS, zeros);
         gen_scene_add_fob(
             &scene, gen_fob_named("fsk-nrz"), bits,
