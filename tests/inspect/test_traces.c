@@ -151,7 +151,8 @@ static void a_zoom_runs_across_the_parts_of_a_long_burst(void **state)
 static void every_wrong_bit_of_a_weak_press_is_marked_doubtful(void **state)
 {
     (void)state;
-    inspection *seen = inspect_press("pwm", (gen_press){.repeats = 12, .level_dbfs = -50.5}, 0.8,
+    /* Too short to be folded, so each frame is read by itself. */
+    inspection *seen = inspect_press("pwm", (gen_press){.repeats = 3, .level_dbfs = -50.5}, 0.8,
                                      (selection){{0.05, 0.7}, 0, true});
     const trace *view = seen->shown->view;
     size_t counts[2] = {0, 0};
@@ -165,6 +166,25 @@ static void every_wrong_bit_of_a_weak_press_is_marked_doubtful(void **state)
     }
     assert_in_range(counts[true], 1, counts[false]);
     assert_float_equal(seen->shown->lasting.from_s, 0.1, 0.05);
+    inspection_free(seen);
+}
+
+static void a_folded_press_shows_the_bits_of_its_sum(void **state)
+{
+    (void)state;
+    inspection *seen = inspect_press("pwm", (gen_press){.repeats = 12, .level_dbfs = -50.5}, 0.8,
+                                     (selection){{0.05, 0.7}, 0, true});
+    const trace_symbols *symbols = &seen->shown->view->symbols;
+    assert_string_equal(text_at(symbols->record, "bits"), BITS);
+    size_t bit_count = 0;
+    for (const trace_symbol *symbol = symbols->at; symbol < symbols->at + symbols->count;
+         symbol++) {
+        if (symbol->number != NOT_A_BIT) {
+            assert_int_equal(symbol->bit, BITS[symbol->number] - '0');
+            bit_count++;
+        }
+    }
+    assert_int_equal(bit_count, strlen(BITS));
     inspection_free(seen);
 }
 
@@ -242,6 +262,7 @@ int main(void)
         cmocka_unit_test(the_frequency_of_fsk_follows_its_bits),
         cmocka_unit_test(a_zoom_runs_across_the_parts_of_a_long_burst),
         cmocka_unit_test(every_wrong_bit_of_a_weak_press_is_marked_doubtful),
+        cmocka_unit_test(a_folded_press_shows_the_bits_of_its_sum),
         cmocka_unit_test(a_burst_that_goes_on_holds_up_no_others),
         cmocka_unit_test(one_loud_tile_shows_in_an_hour_of_spectrogram),
         cmocka_unit_test(widths_fall_into_groups)};
