@@ -9,8 +9,8 @@ import numpy as np
 
 import fobrx
 from levelling import WIDE_RATE, worst_pulse_db, write_faint_press
-from programs import (BUILD, EXAMPLES, SPIKED_EXAMPLE, FolderCase, bits_of, decode, expected,
-                      run)
+from programs import (BUILD, EXAMPLES, SOURCE, SPIKED_EXAMPLE, FolderCase, bits_of, decode,
+                      expected, run)
 
 RATE = 250e3
 SPIKED = np.fromfile(SPIKED_EXAMPLE, np.complex64)
@@ -33,6 +33,21 @@ class Module(FolderCase):
                     self.assertTrue(printed or settings)
                     self.assertEqual(
                         fobrx.decode(samples, RATE, center_freq=433.92e6, **settings), printed)
+
+    def test_a_users_make_beats_the_built_in_one(self) -> None:
+        file = self.folder / "shed.yaml"
+        file.write_text((SOURCE / "makes" / "ev1527.yaml").read_text()
+                        .replace("name: ev1527", "name: shed").replace("aliases:", "#"))
+        for makes in (file, str(self.folder), [file]):
+            self.assertEqual(fobrx.decode(SPIKED, RATE, makes=makes)[0]["protocol"], "shed")
+
+    def test_a_wrong_make_is_named_with_its_line(self) -> None:
+        file = self.folder / "shed.yaml"
+        file.write_text("version: 1\nnmae: shed\n")
+        with self.assertRaisesRegex(ValueError, "shed.yaml:2"):
+            fobrx.Receiver(RATE, makes=file)
+        with self.assertRaises(FileNotFoundError):
+            fobrx.Receiver(RATE, makes=self.folder / "missing.yaml")
 
     def test_records_do_not_depend_on_the_pushes(self) -> None:
         receiver = fobrx.Receiver(RATE)

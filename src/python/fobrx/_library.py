@@ -8,6 +8,7 @@ from typing import Any
 MIN_RATE_HZ, MAX_RATE_HZ = 8e3, 64e6
 MIN_SYMBOL_US, MAX_SYMBOL_US = 1.0, 100e3
 MAX_FRAME_BITS = 8192
+MAX_MAKE_BYTES = 262144
 ERROR_MEMORY = 3
 
 
@@ -18,7 +19,7 @@ class Config(ctypes.Structure):
                 ("center_freq_hz", c_double), ("input", c_int), ("modulation", c_int),
                 ("coding", c_int), ("invert", c_bool), ("each_frame", c_bool), ("no_agc", c_bool),
                 ("symbol_us", c_double), ("min_bits", c_size_t), ("min_confidence", c_double),
-                ("report_interval_s", c_double)]
+                ("report_interval_s", c_double), ("makes", c_void_p)]
 
 
 RecordCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
@@ -37,6 +38,10 @@ status_text = _declare("status_text", c_char_p, c_int)
 modulation_name = _declare("modulation_name", c_char_p, c_int)
 coding_name = _declare("coding_name", c_char_p, c_int)
 record_json = _declare("record_json", c_size_t, c_void_p, c_char_p, c_size_t)
+makes_create = _declare("makes_create", c_int, POINTER(c_void_p))
+makes_add = _declare("makes_add", c_int, c_void_p, c_char_p, c_char_p, c_size_t)
+makes_error = _declare("makes_error", c_char_p, c_void_p)
+makes_destroy = _declare("makes_destroy", None, c_void_p)
 receiver_create = _declare("receiver_create", c_int, POINTER(Config), RecordCallback, c_void_p,
                            POINTER(c_void_p))
 receiver_push = _declare("receiver_push", c_int, c_void_p, c_void_p, c_size_t)

@@ -12,6 +12,7 @@ from typing import Any, Callable
 from numpy.typing import ArrayLike
 
 from . import _library
+from ._makes import MakePaths, Makes
 from ._samples import as_iq, chunks
 
 Record = dict[str, Any]
@@ -42,6 +43,11 @@ def _text_of(record: int) -> bytes:
     return text.value
 
 
+def _destroy(handle: ctypes.c_void_p, _makes: Makes) -> None:
+    """Holds the makes, which must outlive the receiver."""
+    _library.receiver_destroy(handle)
+
+
 class Receiver:
     """Decodes a stream of IQ. The records do not depend on how it is cut into pushes.
 
@@ -51,7 +57,9 @@ class Receiver:
     def __init__(self, rate: float, *, center_freq: float = 0, modulation: str = "auto",
                  coding: str = "auto", symbol_us: float = 0, invert: bool = False,
                  each_frame: bool = False, no_agc: bool = False, min_bits: int = 8,
-                 min_confidence: float = 0.5, report_interval: float = 10) -> None:
+                 min_confidence: float = 0.5, report_interval: float = 10,
+                 makes: MakePaths = ()) -> None:
+        make_set = Makes(makes)
         config = _library.Config(
             struct_size=ctypes.sizeof(_library.Config), sample_rate_hz=checked_rate(rate),
             center_freq_hz=in_range("center_freq", center_freq, 0, 1e12),
@@ -63,7 +71,8 @@ class Receiver:
             # To the library, a zero in either of these two is the default.
             min_bits=math.ceil(in_range("min_bits", min_bits, 0, _library.MAX_FRAME_BITS)) or 1,
             min_confidence=in_range("min_confidence", min_confidence, 0, 1) or -1,
-            report_interval_s=in_range("report_interval", report_interval, 0.1, 3600))
+            report_interval_s=in_range("report_interval", report_interval, 0.1, 3600),
+            makes=make_set.handle)
         texts: list[bytes] = []
         failures: list[BaseException] = []
 
@@ -79,7 +88,7 @@ class Receiver:
         self._handle = ctypes.c_void_p()
         _library.check(_library.receiver_create(config, self._callback, None, self._handle))
         # At exit, a daemon thread may still be inside the library.
-        weakref.finalize(self, _library.receiver_destroy, self._handle).atexit = False
+        weakref.finalize(self, _destroy, self._handle, make_set).atexit = False
 
     def push(self, samples: ArrayLike) -> list[Record]:
         """Takes the next samples, and returns the records that they complete."""
