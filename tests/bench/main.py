@@ -6,12 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import held
 import sensitivity
 import speed
 from programs import BUILD, SOURCE
 from report import conditions, replace_figures
 
-PARTS = ("sensitivity", "speed", "soak", "home")
+PARTS = ("sensitivity", "held", "speed", "soak", "home")
 LIVE_PARTS = {"soak": ("delay", "soak"), "home": ("events", "hopping", "mqtt-soak")}
 PRESSES = 20
 
@@ -29,6 +30,8 @@ def soak(part: str) -> str:
 def measure(part: str, folder: Path, seed: int, docs: Path | None) -> str:
     if part == "speed":
         return speed.summary(folder, seed)
+    if part == "held":
+        return held.summary(folder, PRESSES, seed)
     if part in LIVE_PARTS:
         return soak(part)
     curves = sensitivity.measure(folder, PRESSES, seed)
@@ -44,7 +47,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="of the recordings (default 1)")
     parser.add_argument("--print-only", action="store_true", help="leave docs/ as it is")
     options = parser.parse_args()
-    parts = [options.only] if options.only else PARTS if options.soak else PARTS[:2]
+    parts = [options.only] if options.only else PARTS if options.soak else PARTS[:3]
     docs = None if options.print_only else SOURCE / "docs"
     for part in parts:
         print(f"==> Measuring {part}", file=sys.stderr)

@@ -50,7 +50,7 @@ class Scene:
 
 
 def record_scene(path: Path, fob: Fob, snr_db: float, count: int, period_s: float, seed: int,
-                 rate: float = 250e3, interference: str = "") -> Scene:
+                 rate: float = 250e3, interference: str = "", repeats: int = REPEATS) -> Scene:
     """Writes `count` presses with new bits in each, as cu8. The SNR is over the whole band.
     `interference` is the generator's words for what else is on the air."""
     chance = random.Random(f"{seed} {fob.preset} {snr_db}")
@@ -58,7 +58,7 @@ def record_scene(path: Path, fob: Fob, snr_db: float, count: int, period_s: floa
                 f"noise_dbfs={NOISE_DBFS} seed={chance.randrange(10 ** 9)}")
     for i in range(count):
         settings += (
-            f" press fob={fob.preset} repeats={REPEATS} level_dbfs={NOISE_DBFS + snr_db}"
+            f" press fob={fob.preset} repeats={repeats} level_dbfs={NOISE_DBFS + snr_db}"
             f" start_s={0.3 + i * period_s + chance.uniform(0, 0.02)} edge_us=5"
             f" offset_hz={fob.offset_hz + chance.uniform(-1, 1) * OFFSET_SPREAD_HZ}"
             f" clock_error={chance.uniform(-1, 1) * CLOCK_SPREAD} random_phase=1")

@@ -57,13 +57,13 @@ def measure(folder: Path, presses: int, seed: int) -> Curves:
         return {fob: [each.result() for each in points] for fob, points in pending.items()}
 
 
-def needed_snr_db(points: list[Point], name: str) -> float | None:
+def needed_snr_db(points: list[Point], name: str, snrs_db: range = SNRS_DB) -> float | None:
     """Where the curve reaches NEEDED_SHARE and holds it, between the points on either side."""
     shares = [point.shares[name] for point in points]
     for i, share in enumerate(shares):
         if min(shares[i:i + POINTS_TO_HOLD]) >= NEEDED_SHARE:
             beyond = (share - NEEDED_SHARE) / (share - shares[i - 1]) if i else 0
-            return SNRS_DB[i] - beyond * SNRS_DB.step
+            return snrs_db[i] - beyond * snrs_db.step
     return None
 
 
