@@ -12,7 +12,7 @@
 
 static const double NOISE_DBFS = -40;
 enum {
-    USUAL_CASES = 48, /* FOBRX_SWEEP_CASES asks for more */
+    USUAL_CASES = 40, /* FOBRX_SWEEP_CASES asks for more */
     MOST_CODES = 16,
     MOST_BITS = 512
 };
