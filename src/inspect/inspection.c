@@ -4,7 +4,7 @@
 
 #include "inspect/values.h"
 
-/* A tile lasts some 8 ms, so a closer zoom would leave the spectrogram only a few of them. */
+/* The spectrogram shows what was on the air around a close zoom. */
 static const double SHORTEST_OVERVIEW_S = 1;
 
 time_range inspection_overview_range(const inspection *seen)
