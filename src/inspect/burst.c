@@ -89,6 +89,16 @@ static void add_pulses(burst_summary *burst, const tap_burst *part, const segmen
     }
 }
 
+/* A preamble may have a code of its own, which says less about the burst than the data's does. */
+static const decoding *best_code(const code_choice *choice)
+{
+    const decoding *best = choice->codes;
+    for (const decoding *next = best; next < choice->codes + choice->code_count; next++) {
+        best = next->score > best->score ? next : best;
+    }
+    return best;
+}
+
 static burst_measures measures_of(const tap_burst *part, const segment *part_of, double worth)
 {
     const search_result *stages = part->stages;
@@ -102,7 +112,7 @@ static burst_measures measures_of(const tap_burst *part, const segment *part_of,
                             .deviation_hz = part->deviation_hz,
                             .snr_db = part->snr_db,
                             .level_dbfs = power_db(stages->settled_power),
-                            .code = code_scaled(choice->codes[0].code, (float)cell_us),
+                            .code = code_scaled(best_code(choice)->code, (float)cell_us),
                             .score = choice->score,
                             .explained = choice->explained,
                             .runner_up = choice->runner_up,

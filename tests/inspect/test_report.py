@@ -85,6 +85,17 @@ class Bursts(InspectCase):
         self.assertEqual(burst["code"]["runner_up"]["coding"], "piwm")
         self.assertLess(burst["code"]["runner_up"]["evidence"], burst["code"]["evidence"])
 
+    def test_the_code_shown_is_that_of_the_data_and_not_of_the_preamble(self) -> None:
+        bits = "01" * 6 + f"{0x512890eb905eea8c8:068b}"[:67]
+        runs = [(430, 916)[int(bit)] if at % 2 == 0 else -(519, 980)[int(bit)]
+                for at, bit in enumerate(bits)]
+        frame = " ".join(map(str, runs[:12] + [4809, -4659] + runs[12:] + [-52000]))
+        path = self.folder / "piwm.sub"
+        path.write_text("Filetype: Flipper SubGhz RAW File\nProtocol: RAW\n"
+                        f"RAW_Data: {frame} {frame}\n")
+        [burst] = inspect_json("burst", path)
+        self.assertEqual(burst["code"]["coding"], "piwm")
+
     def test_a_held_button_is_one_burst_and_one_record(self) -> None:
         path = self.record("seconds=12.5 press repeats=260 "
                            "press fob=ppm start_s=3 offset_hz=-60000")
