@@ -6,7 +6,7 @@ find_library(LIQUID_LIBRARY liquid REQUIRED)
 find_path(LIQUID_INCLUDE_DIR liquid/liquid.h REQUIRED)
 
 file(GLOB core_sources CONFIGURE_DEPENDS support/*.c detect/*.c channel/*.c level/*.c demod/*.c
-     linecode/*.c message/*.c makes/*.c receiver/*.c)
+     linecode/*.c press/*.c makes/*.c receiver/*.c)
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedMakes.cmake)
 add_library(fobrx_core STATIC ${core_sources} ${embedded_makes})
 set_target_properties(fobrx_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

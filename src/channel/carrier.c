@@ -3,7 +3,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "detect/keying.h"
+#include "channel/keying.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 

@@ -2,7 +2,7 @@
 
 #include "detect/profile.h"
 #include "detect/relation.h"
-#include "level/burst_gain.h"
+#include "detect/burst_gain.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 

@@ -1,6 +1,6 @@
 #include "detect/relation.h"
 
-#include "detect/keying.h"
+#include "channel/keying.h"
 #include "support/numeric.h"
 
 /* Correlations are given as they would be without noise. Two fobs of one kind share a clock, and

@@ -65,6 +65,7 @@ void alphabet_narrow(frame *narrowed)
         for (size_t at = 0; at < count; at++) {
             renumbered.nats[rungs[at]] = odds->nats[symbols[at]];
         }
+        renumbered.mark_nats = odds->mark_nats;
         *odds = renumbered;
     }
 }

@@ -14,6 +14,7 @@ enum {
 /* How much less likely than the best each reading of a symbol is: a value, or no symbol there. */
 typedef struct {
     float nats[LABELS];
+    float mark_nats; /* the evidence in its timing that an accident has touched it */
 } symbol_odds;
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
     float wholeness;     /* the chance that this is its code, and that no symbol is lost or added */
     bool has_start_pulse; /* in a code whose gaps come first, a first pulse that has none */
     bool periodic;        /* only its repeats show where it begins */
-    bool overlong;        /* the first piece of one that passes FOBRX_MAX_FRAME_BITS */
+    size_t piece;         /* from 1 in a frame that passes FOBRX_MAX_FRAME_BITS; otherwise 0 */
     frame_context context;
 } frame;
 
@@ -39,7 +40,7 @@ typedef struct {
 /* For a code of this many symbols: each has `value_nats`, and no symbol `none_nats`. */
 static inline symbol_odds odds_even(size_t symbol_count, float value_nats, float none_nats)
 {
-    symbol_odds odds;
+    symbol_odds odds = {.mark_nats = 0};
     for (size_t label = 0; label < MOST_SYMBOLS; label++) {
         odds.nats[label] = label < symbol_count ? value_nats : -1e3F;
     }

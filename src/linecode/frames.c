@@ -108,10 +108,29 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
                 return false;
             }
             made->periodic = periodic;
-            made->overlong = done == 0 && range->count > longest;
+            made->piece = range->count > longest ? 1 + done / longest : 0;
         }
     }
     return true;
+}
+
+/* Marks the symbols of each run that misfits its width: a slip or a nick seldom lands on one. */
+static void mark_misfits(const decoding *decoded, const path_frame *found, soft_symbols *symbols)
+{
+    const path_edge *edges = decoded->path.edges;
+    size_t at = 0;
+    for (const path_edge *edge = edges + found->first + 1; edge <= edges + found->last; edge++) {
+        const float misfit =
+            edge->error / hypotf(decoded->code.jitter, JITTER_SHARE * run_cells(edge));
+        const float nats = fminf(misfit * misfit / 2 - USUAL_MISFIT_NATS, MOST_MARK_NATS);
+        while (at + 1 < symbols->count && symbols->cells[at + 1] <= edge[-1].cell) {
+            at++;
+        }
+        for (size_t next = at; nats > 0 && next < symbols->count && symbols->cells[next] <= edge->cell;
+             next++) {
+            symbols->odds[next].mark_nats = fmaxf(symbols->odds[next].mark_nats, nats);
+        }
+    }
 }
 
 static bool read_code(const frame_maker *maker, const lattice *edges, const decoding *decoded)
@@ -123,10 +142,12 @@ static bool read_code(const frame_maker *maker, const lattice *edges, const deco
     for (const path_frame *found = decoded->frames;
          read && found < decoded->frames + decoded->frame_count; found++) {
         soft_symbols symbols;
-        read =
-            (counted ? counted_symbols(edges, decoded, found, &symbols, maker->pool)
-                     : posterior_symbols(&weighed, &decoded->path, found, &symbols, maker->pool)) &&
-            add_frames(maker, found, &symbols);
+        read = counted ? counted_symbols(edges, decoded, found, &symbols, maker->pool)
+                       : posterior_symbols(&weighed, &decoded->path, found, &symbols, maker->pool);
+        if (read) {
+            mark_misfits(decoded, found, &symbols);
+            read = add_frames(maker, found, &symbols);
+        }
     }
     return read;
 }

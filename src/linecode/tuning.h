@@ -81,6 +81,9 @@ static const float CONTENDING_SHARE = 0.92F;
 
 /* No one frame makes a symbol surer than this. */
 static const float MOST_ODDS_NATS = 30;
+/* A run's misfit is a mark of damage where it passes the first, and counts for up to the second. */
+static const float USUAL_MISFIT_NATS = 2;
+static const float MOST_MARK_NATS = 10;
 /* The share of the odds on a faint symbol's presence that has proved right. */
 static const float LIMIT_WEIGHT = 0.7F;
 /* How sure the end of the carrier makes us of the number of zeros beside an NRZ frame. */

@@ -3,7 +3,7 @@
 #define FOBRX_MAKES_NAMING_H
 
 #include "makes/registry.h"
-#include "message/message.h"
+#include "press/message.h"
 
 enum {
     MOST_READINGS = 3

@@ -4,13 +4,15 @@
 
 #include <fobrx/receiver.h>
 
+#include "press/press.h"
 #include "receiver/origins.h"
+#include "receiver/tap.h"
 
 /* A frame this long after the last is a new press. */
 #define ASSEMBLER_HOLD_S 0.2
 
 enum {
-    ASSEMBLER_ENTRIES = 32
+    ASSEMBLER_ENTRIES = MOST_PRESS_MESSAGES
 };
 
 typedef enum {
@@ -19,24 +21,40 @@ typedef enum {
     ENTRY_CLOSED /* reported, and kept only to judge its neighbours by */
 } entry_state;
 
-typedef struct {
+typedef struct assembler_entry {
     entry_state state;
     bool continued;
     bool due;
+    bool absorbed; /* as a damaged repeat, by its model */
     double reported_sample;
+    sample_span on_air; /* of its frames, and of the damaged repeats that it has absorbed */
+    press_verdict verdict;
+    const struct assembler_entry *model; /* that it is a damaged repeat of, or null */
+    uint64_t judged_revision;
     message sent;
 } assembler_entry;
 
-/* Set the first four members and zero the rest. */
+/* Set the first five members and zero the rest. */
 typedef struct {
     const fobrx_config *config;
     fobrx_stats *stats;
+    scratch *pool;
     fobrx_record_callback on_record;
     void *user;
+    tap_press_hooks hooks;
     assembler_entry entries[ASSEMBLER_ENTRIES];
     size_t open_count;
+    uint64_t revision; /* of the entries; a verdict of an earlier one is stale */
+    bool has_news;     /* since the last provisional records */
     record_origins reporting;
 } assembler;
+
+static inline bool assembler_are_near(const assembler *messages, sample_span a, sample_span b)
+{
+    const double hold_samples = ASSEMBLER_HOLD_S * messages->config->sample_rate_hz;
+    return a.start_sample < b.end_sample + hold_samples &&
+           b.start_sample < a.end_sample + hold_samples;
+}
 
 /* Gives the sample before which no further frame of this message can start. */
 typedef double (*assembler_horizon)(const void *context, const message *sent);
@@ -53,7 +71,8 @@ typedef struct {
 bool assembler_add_repeats(assembler *messages, const frame *heard, const frame_origin *origin,
                            repeat_times times);
 
-/* Reports the messages that have ended, and a part of those that have gone on for long. */
+/* Reports the messages that have ended, and a part of those that have gone on for long. Of the rest
+ * it gives provisional records. */
 void assembler_settle(assembler *messages, double now_sample, assembler_horizon horizon,
                       const void *context);
 

@@ -363,6 +363,12 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
         }
         window = frame_window(input, subject, quiet_sample);
     }
+    const double bin_hz = input->detection.tile.bin_hz;
+    const double tones_hz[2] = {(double)source.tone_bins[0] * bin_hz,
+                                (double)source.tone_bins[1] * bin_hz};
+    window.emitter_id = roster_identify(&input->roster, tones_hz,
+                                        (sample_range){window.start_sample, window.end_sample},
+                                        state->config.sample_rate_hz);
     const int64_t handover = read_emitter(input, &context, subject, &source, &window);
     if (handover == NOT_YET) {
         subject->due_sample = input->stored.end + (int64_t)(submit_window_s(&state->config) *

@@ -4,6 +4,7 @@
 #define FOBRX_RECEIVER_IQ_INPUT_H
 
 #include "channel/extract.h"
+#include "detect/identity.h"
 #include "detect/tracker.h"
 #include "receiver/submit.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     history stored;
     detector detection;
     tracker tracking;
+    emitter_roster roster;
     extractor extraction;
     int64_t tile_start;    /* of the tile being filled */
     int64_t most_samples;  /* that one burst may hold in the history */

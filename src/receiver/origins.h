@@ -4,7 +4,7 @@
 
 #include <fobrx/receiver.h>
 
-#include "message/message.h"
+#include "press/message.h"
 
 typedef struct {
     const sample_span *repeats; /* in order of time, each with its burst */

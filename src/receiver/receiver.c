@@ -76,6 +76,7 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
     state->edges[1].sample = INFINITY;
     state->messages.config = &state->config;
     state->messages.stats = &state->stats;
+    state->messages.pool = &state->pool;
     state->messages.on_record = on_record;
     state->messages.user = user;
     if (!completed.makes && fobrx_makes_create(&made->own_makes) == FOBRX_OK) {
@@ -165,6 +166,11 @@ void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, voi
 {
     receiver->state.on_tile = on_tile;
     receiver->state.tile_user = user;
+}
+
+void receiver_tap_presses(fobrx_receiver *receiver, tap_press_hooks hooks)
+{
+    receiver->state.messages.hooks = hooks;
 }
 
 void receiver_tap_load(fobrx_receiver *receiver, tap_load *load)

@@ -1,6 +1,5 @@
 #include "receiver/report.h"
 
-#include "makes/naming.h"
 #include "support/numeric.h"
 
 enum {
@@ -16,7 +15,7 @@ static void read_message(const fobrx_config *config, const message *sent,
     name_message(config->makes, sent, symbols, config->sample_rate_hz, named);
 }
 
-static bool is_long_enough(const fobrx_config *config, const message *sent)
+bool report_is_long_enough(const fobrx_config *config, const message *sent)
 {
     const size_t bit_count = sent->count * code_symbol_bits(&sent->code);
     if (sent->code.symbol_count > 2 || bit_count < config->min_bits ||
@@ -27,11 +26,6 @@ static bool is_long_enough(const fobrx_config *config, const message *sent)
     naming named;
     read_message(config, sent, symbols, &named);
     return named.bit_count >= config->min_bits;
-}
-
-bool report_wanted(const fobrx_config *config, const message *sent)
-{
-    return is_long_enough(config, sent) && message_confidence(sent) >= config->min_confidence;
 }
 
 /* In differential Manchester a 1 starts without an edge, so it differs from the symbol before.
@@ -50,19 +44,18 @@ static void spell_symbols(const uint8_t *symbols, size_t count, size_t symbol_bi
     }
 }
 
-void report_message(const fobrx_config *config, const message *sent, const sample_span *repeats,
-                    size_t repeat_count, bool continued, fobrx_record_callback on_record,
-                    void *user)
+void report_prepare(const fobrx_config *config, const message *sent, const sample_span *repeats,
+                    size_t repeat_count, report *made)
 {
-    uint8_t symbols[FOBRX_MAX_FRAME_BITS];
-    naming named;
-    read_message(config, sent, symbols, &named);
-    uint8_t bits[FOBRX_MAX_FRAME_BITS];
+    const naming *named = &made->named;
+    uint8_t *symbols = made->symbols;
+    uint8_t *bits = made->bits;
+    read_message(config, sent, symbols, &made->named);
     const size_t symbol_bits = code_symbol_bits(&sent->code);
     spell_symbols(symbols, sent->count, symbol_bits, bits);
     const signal_measures *measures = &sent->measures;
     const double start_sample = fmax(repeats[0].start_sample, 0);
-    fobrx_record record = {
+    made->record = (fobrx_record){
         .start_sample = (uint64_t)llround(start_sample),
         .time_s = start_sample / config->sample_rate_hz,
         .duration_s =
@@ -73,29 +66,22 @@ void report_message(const fobrx_config *config, const message *sent, const sampl
         .modulation = measures->modulation,
         .coding = sent->code.coding,
         .symbol_us = code_unit(&sent->code),
-        .bit_count = named.bit_count * symbol_bits,
-        .bits = bits + named.first_bit,
+        .bit_count = named->bit_count * symbol_bits,
+        .bits = bits + named->first_bit,
         .repeats = (unsigned)repeat_count,
-        .continued = continued,
         .clipped = measures->clipped,
         .snr_db = measures->snr_db,
         .level_dbfs = measures->level_dbfs,
         .spike_db = measures->spike_db,
-        .confidence = message_confidence(sent),
-        .reading_count = named.count,
-        .readings = named.readings,
+        .reading_count = named->count,
+        .readings = named->readings,
         .symbol_count = symbol_bits > 1 ? sent->count : 0,
         .symbols = symbol_bits > 1 ? symbols : NULL};
     if (config->coding == FOBRX_CODING_DIFF_MANCHESTER) {
-        record.coding = config->coding;
+        made->record.coding = config->coding;
         undo_differences(bits, sent->count);
     }
     for (size_t at = 0; config->invert && at < sent->count * symbol_bits; at++) {
         bits[at] ^= 1U;
     }
-    if (config->makes->on_sighting) {
-        const sighting seen = sight_message(sent, symbols, config->sample_rate_hz);
-        config->makes->on_sighting(&seen, &record, config->makes->user);
-    }
-    on_record(&record, user);
 }

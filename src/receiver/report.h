@@ -4,13 +4,21 @@
 
 #include <fobrx/receiver.h>
 
-#include "message/message.h"
+#include "makes/naming.h"
 
-/* Whether the message is as long and as sure as the settings ask. */
-bool report_wanted(const fobrx_config *config, const message *sent);
+/* A record, and all that it points to. It must not be moved. */
+typedef struct {
+    fobrx_record record;
+    uint8_t symbols[FOBRX_MAX_FRAME_BITS];
+    uint8_t bits[FOBRX_MAX_FRAME_BITS];
+    naming named;
+} report;
 
-void report_message(const fobrx_config *config, const message *sent, const sample_span *repeats,
-                    size_t repeat_count, bool continued, fobrx_record_callback on_record,
-                    void *user);
+/* Whether the message has as many bits as the settings ask. */
+bool report_is_long_enough(const fobrx_config *config, const message *sent);
+
+/* Fills in all of the record but `continued` and `confidence`. */
+void report_prepare(const fobrx_config *config, const message *sent, const sample_span *repeats,
+                    size_t repeat_count, report *made);
 
 #endif

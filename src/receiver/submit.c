@@ -161,8 +161,8 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
         const bool is_new =
             !window->continued || next->start_sample + slack >= (double)window->reported_sample;
         if (is_new && (!window->continues || next->end_sample <= handover)) {
-            const frame_origin origin = {window->burst_id, *measures, chance_uncut(state, next)};
-            state->stats.overlong_frames += next->overlong;
+            const frame_origin origin = {window->burst_id, window->emitter_id, *measures, chance_uncut(state, next)};
+            state->stats.overlong_frames += next->piece == 1;
             state->out_of_memory |= !assembler_add(&state->messages, next, &origin);
         }
     }
@@ -181,7 +181,7 @@ void submit_repeats(receiver_state *state, const search_result *result,
                    last_delay_samples);
     }
     for (size_t at = 0; at < result->frames.count; at++) {
-        const frame_origin origin = {window->burst_id, *measures, 1};
+        const frame_origin origin = {window->burst_id, window->emitter_id, *measures, 1};
         state->out_of_memory |=
             !assembler_add_repeats(&state->messages, &result->frames.frames[at], &origin, times);
     }

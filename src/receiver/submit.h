@@ -14,6 +14,7 @@
 
 typedef struct {
     uint64_t burst_id;
+    uint64_t emitter_id;
     int64_t start_sample, end_sample;
     int64_t reported_sample; /* earlier windows have dealt with all before this */
     bool continued;

@@ -58,6 +58,25 @@ typedef void (*tap_tile_callback)(const tap_tile *tile, void *user);
 
 void receiver_tap_tiles(fobrx_receiver *receiver, tap_tile_callback on_tile, void *user);
 
+/* Frames that give no record. */
+typedef struct {
+    uint64_t burst_id; /* of the first */
+    double start_sample;
+    size_t frame_count, bit_count;
+    const char *reason; /* a phrase that lasts for ever */
+} tap_drop;
+
+/* Either may be null. They change no record. */
+typedef struct {
+    /* What is known so far of a message whose button may still be down. After each window of
+     * samples, all such come in order of time, until this returns false. A final record follows. */
+    bool (*on_provisional)(const fobrx_record *record, void *user);
+    void (*on_drop)(const tap_drop *drop, void *user);
+    void *user;
+} tap_press_hooks;
+
+void receiver_tap_presses(fobrx_receiver *receiver, tap_press_hooks hooks);
+
 /* How a live program has less work done. Without it, records depend on the samples alone. */
 typedef struct {
     double lag_share;     /* set by the program: how far it is behind, over the most it may be */

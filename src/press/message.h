@@ -1,12 +1,15 @@
 /* A message: the repeats of one frame, with their soft symbols added up. */
-#ifndef FOBRX_MESSAGE_MESSAGE_H
-#define FOBRX_MESSAGE_MESSAGE_H
+#ifndef FOBRX_PRESS_MESSAGE_H
+#define FOBRX_PRESS_MESSAGE_H
+
+#include <math.h>
 
 #include "linecode/frame.h"
 
 enum {
     MOST_REPEATS = 512, /* in one part */
-    MOST_COPIES = 8
+    MOST_COPIES = 8,
+    MOST_EMITTERS = 4
 };
 
 /* What the signal processing measured on a frame's burst; NaN where it could not. */
@@ -20,6 +23,7 @@ typedef struct {
 /* Where a frame came from. */
 typedef struct {
     uint64_t burst_id;
+    uint64_t emitter_id; /* 0 where the input cannot tell emitters apart */
     signal_measures measures;
     float uncut; /* the chance that no edge of the input has cut it */
 } frame_origin;
@@ -28,6 +32,13 @@ typedef struct {
     double start_sample, end_sample;
     uint64_t burst_id; /* of a repeat */
 } sample_span;
+
+static inline sample_span spans_joined(sample_span one, sample_span other)
+{
+    one.start_sample = fmin(one.start_sample, other.start_sample);
+    one.end_sample = fmax(one.end_sample, other.end_sample);
+    return one;
+}
 
 typedef struct {
     line_code code; /* in microseconds */
@@ -38,10 +49,13 @@ typedef struct {
     size_t positions;
     size_t first, count; /* the positions that hold a symbol */
     bool has_start_pulse;
+    bool is_piece; /* of a frame that is too long for one record */
     float evidence;
     float wholeness; /* of its best frame */
     size_t frames;   /* in all parts */
     sample_span whole;
+    uint64_t emitter_ids[MOST_EMITTERS]; /* several if its carrier hops, or has an image */
+    size_t emitter_count;
     uint64_t copy_burst_ids[MOST_COPIES]; /* the latest that held its frames over again */
     size_t copy_count;
     size_t repeat_count;
@@ -64,6 +78,14 @@ bool message_take(message *sent, const message *other, bool any_preamble);
 /* Whether a repeat at this time is known already, as from a copy elsewhere in the band. */
 bool message_has_repeat(const message *sent, sample_span when);
 
+/* Whether a frame of one was on the air during a frame of the other. */
+bool message_overlaps(const message *one, const message *other);
+
+bool message_shares_emitter(const message *one, const message *other);
+
+/* Adds the odds on the values of one symbol, from a repeat that is damaged elsewhere. */
+void message_add_symbol(message *sent, size_t at, const symbol_odds *odds);
+
 static inline uint8_t message_symbol(const message *sent, size_t at)
 {
     return (uint8_t)odds_value(&sent->odds[sent->first + at]);
@@ -72,7 +94,10 @@ static inline uint8_t message_symbol(const message *sent, size_t at)
 /* How many of the symbols are data: a PWM sync pulse is not. */
 size_t message_data_count(const message *sent);
 
-/* The chance that every symbol is right. */
+/* The symbols that break the short pattern which fits best. */
+size_t message_surprises(const message *sent);
+
+/* The chance that every symbol is right, as far as its own frames can tell. */
 double message_confidence(const message *sent);
 
 void message_free(message *sent);

@@ -1,6 +1,6 @@
 /* Compares the envelopes of two bands, to tell whether one transmitter keys them both. */
-#ifndef FOBRX_DETECT_KEYING_H
-#define FOBRX_DETECT_KEYING_H
+#ifndef FOBRX_CHANNEL_KEYING_H
+#define FOBRX_CHANNEL_KEYING_H
 
 #include "channel/baseband.h"
 

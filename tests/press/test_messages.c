@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "message/damage.h"
+#include "press/damage.h"
 
 static const char BITS[] = "101100111000101001010011";
 static const frame_origin ORIGIN = {1, {.modulation = FOBRX_MODULATION_OOK, .snr_db = 30}, 1};

@@ -1,6 +1,6 @@
 /* Chooses the one gain, and so the noise level, at which a burst is read, where the gain moved. */
-#ifndef FOBRX_LEVEL_BURST_GAIN_H
-#define FOBRX_LEVEL_BURST_GAIN_H
+#ifndef FOBRX_DETECT_BURST_GAIN_H
+#define FOBRX_DETECT_BURST_GAIN_H
 
 #include "detect/detector.h"
 

@@ -1,4 +1,4 @@
-#include "detect/keying.h"
+#include "channel/keying.h"
 
 #include <float.h>
 

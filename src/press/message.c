@@ -1,10 +1,10 @@
-#include "message/message.h"
+#include "press/message.h"
 
 #include <fobrx/receiver.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "message/tuning.h"
+#include "press/tuning.h"
 #include "support/numeric.h"
 
 static symbol_odds odds_at(const message *sent, long position)
@@ -75,6 +75,8 @@ void message_of_frame(message *sent, const frame *only, const frame_origin *orig
     sent->odds = only->odds - FRAME_MARGIN;
     sent->positions = only->count + 2 * (size_t)FRAME_MARGIN;
     sent->has_start_pulse = only->has_start_pulse;
+    sent->is_piece = only->piece > 0;
+    sent->emitter_ids[sent->emitter_count++] = origin->emitter_id;
     sent->evidence = only->evidence;
     sent->wholeness = only->wholeness * origin->uncut;
     sent->frames = sent->repeat_count = 1;
@@ -104,16 +106,66 @@ bool message_has_repeat(const message *sent, sample_span when)
     return false;
 }
 
+static bool starts_during(const message *sent, const message *other)
+{
+    const sample_span when = sent->repeat_count > 0 ? sent->repeats[0] : sent->whole;
+    const double middle = (when.start_sample + when.end_sample) / 2;
+    /* Once reported, a message keeps only its span, in whose pauses it may have other codes. */
+    if (other->repeat_count == 0) {
+        return other->code.coding != sent->code.coding && middle > other->whole.start_sample &&
+               middle < other->whole.end_sample;
+    }
+    return sent->repeat_count > 0 && message_has_repeat(other, when);
+}
+
+bool message_overlaps(const message *one, const message *other)
+{
+    return starts_during(one, other) || starts_during(other, one);
+}
+
+static bool has_emitter(const message *sent, uint64_t emitter_id)
+{
+    bool has = false;
+    for (size_t at = 0; at < sent->emitter_count; at++) {
+        has |= sent->emitter_ids[at] == emitter_id;
+    }
+    return has;
+}
+
+bool message_shares_emitter(const message *one, const message *other)
+{
+    bool shares = false;
+    for (size_t at = 0; at < other->emitter_count; at++) {
+        shares |= has_emitter(one, other->emitter_ids[at]);
+    }
+    return shares;
+}
+
+void message_add_symbol(message *sent, size_t at, const symbol_odds *odds)
+{
+    symbol_odds *own = &sent->odds[sent->first + at];
+    const float before = own->nats[odds_value(own)];
+    for (size_t value = 0; value < MOST_SYMBOLS; value++) {
+        own->nats[value] += odds->nats[value];
+    }
+    /* A piece says nothing of where the frame ends, so the odds on a symbol being there stay. */
+    const float shift = before - own->nats[odds_value(own)];
+    for (size_t value = 0; value < MOST_SYMBOLS; value++) {
+        own->nats[value] = GREATER(own->nats[value] + shift, -MOST_SUM_NATS);
+    }
+    own->mark_nats = LESSER(own->mark_nats, odds->mark_nats);
+}
+
 typedef struct {
     long shift;     /* from a position of one to that of the other */
     long from;      /* the first position that counts */
     long excused;   /* the position at which one of the two firmly has a symbol more; or -1 */
     float likeness; /* over that of an unrelated frame, in nats; negative if it is no repeat */
-} alignment;
+} overlay;
 
-static alignment align(const message *sent, const message *other, long shift, long from)
+static overlay overlay_at(const message *sent, const message *other, long shift, long from)
 {
-    alignment tried = {shift, from, -1, 0};
+    overlay tried = {shift, from, -1, 0};
     const long firsts[2] = {(long)sent->first, (long)other->first - shift};
     const long ends[2] = {firsts[0] + (long)sent->count, firsts[1] + (long)other->count};
     const long overhang = (from > 0 ? 0 : labs(firsts[0] - firsts[1])) + labs(ends[0] - ends[1]);
@@ -130,7 +182,7 @@ static alignment align(const message *sent, const message *other, long shift, lo
         if (cost > (in_both ? firm_nats : FIRM_NATS)) {
             /* A first or last repeat may lack the sync pulse that the others have. */
             if (in_both || tried.excused >= 0 || overhang > 1) {
-                return (alignment){.likeness = -1};
+                return (overlay){.likeness = -1};
             }
             tried.excused = at;
             tried.likeness -= LEAST_LIKENESS_NATS;
@@ -158,9 +210,9 @@ static bool starts_with_preamble(const message *sent, size_t count)
     return same;
 }
 
-static alignment best_alignment(const message *sent, const message *other, bool any_preamble)
+static overlay best_overlay(const message *sent, const message *other, bool any_preamble)
 {
-    alignment best = {.likeness = -1};
+    overlay best = {.likeness = -1};
     if (!code_resembles(&sent->code, &other->code) ||
         sent->measures.modulation != other->measures.modulation) {
         return best;
@@ -171,7 +223,7 @@ static alignment best_alignment(const message *sent, const message *other, bool 
     const long most = sent->code.step > 0 ? FRAME_MARGIN - 1 : MOST_SHIFT;
     for (long shift = -most; shift <= most; shift++) {
         if (labs(shift) + labs(longer - shift) <= most) {
-            const alignment tried = align(sent, other, level + shift, 0);
+            const overlay tried = overlay_at(sent, other, level + shift, 0);
             best = tried.likeness > best.likeness ? tried : best;
         }
     }
@@ -179,17 +231,17 @@ static alignment best_alignment(const message *sent, const message *other, bool 
         sent->code.coding == FOBRX_CODING_MANCHESTER || sent->code.coding == FOBRX_CODING_NRZ;
     if (any_preamble && holds_preamble && best.likeness <= LEAST_LIKENESS_NATS &&
         starts_with_preamble(longer > 0 ? other : sent, (size_t)labs(longer) + SHARED_PREAMBLE)) {
-        best = align(sent, other, level + longer, (long)sent->first + GREATER(-longer, 0) + 1);
+        best = overlay_at(sent, other, level + longer, (long)sent->first + GREATER(-longer, 0) + 1);
     }
     return best;
 }
 
 bool message_matches(const message *sent, const message *other, bool any_preamble)
 {
-    return best_alignment(sent, other, any_preamble).likeness > LEAST_LIKENESS_NATS;
+    return best_overlay(sent, other, any_preamble).likeness > LEAST_LIKENESS_NATS;
 }
 
-static void add_odds(message *sent, const message *other, alignment aligned)
+static void add_odds(message *sent, const message *other, overlay aligned)
 {
     for (long at = aligned.from; at < (long)sent->positions; at++) {
         const symbol_odds its = odds_at(other, at + aligned.shift);
@@ -198,7 +250,7 @@ static void add_odds(message *sent, const message *other, alignment aligned)
         if (at == aligned.excused) {
             weight = odds_label(&its) == LABEL_NONE ? ABSENCE_WEIGHT : 1;
             own = odds_label(&own) == LABEL_NONE && sent->frames == 1
-                      ? added((symbol_odds){{0}}, &own, ABSENCE_WEIGHT)
+                      ? added((symbol_odds){.mark_nats = 0}, &own, ABSENCE_WEIGHT)
                       : own;
         }
         own = added(own, &its, weight);
@@ -206,6 +258,7 @@ static void add_odds(message *sent, const message *other, alignment aligned)
         for (size_t label = 0; label < LABELS; label++) {
             sent->odds[at].nats[label] = GREATER(own.nats[label] - top, -MOST_SUM_NATS);
         }
+        sent->odds[at].mark_nats = LESSER(own.mark_nats, its.mark_nats);
     }
     find_extent(sent);
 }
@@ -217,8 +270,7 @@ static void insert_repeat(message *sent, sample_span when)
         sent->repeats[at] = sent->repeats[at - 1];
     }
     sent->repeats[at] = when;
-    sent->whole.start_sample = fmin(sent->whole.start_sample, when.start_sample);
-    sent->whole.end_sample = fmax(sent->whole.end_sample, when.end_sample);
+    sent->whole = spans_joined(sent->whole, when);
     sent->frames++;
 }
 
@@ -232,7 +284,7 @@ static void note_copy(message *sent, uint64_t burst_id)
 
 bool message_take(message *sent, const message *other, bool any_preamble)
 {
-    const alignment best = best_alignment(sent, other, any_preamble);
+    const overlay best = best_overlay(sent, other, any_preamble);
     if (best.likeness <= LEAST_LIKENESS_NATS ||
         sent->repeat_count + other->repeat_count > MOST_REPEATS) {
         return false;
@@ -255,6 +307,11 @@ bool message_take(message *sent, const message *other, bool any_preamble)
         /* Symbols that repeat need not be paid for again. */
         sent->evidence += other->evidence + best.likeness;
         sent->wholeness = fmaxf(sent->wholeness, other->wholeness);
+    }
+    for (size_t at = 0; at < other->emitter_count && sent->emitter_count < MOST_EMITTERS; at++) {
+        if (!has_emitter(sent, other->emitter_ids[at])) {
+            sent->emitter_ids[sent->emitter_count++] = other->emitter_ids[at];
+        }
     }
     for (const sample_span *when = other->repeats; when < other->repeats + other->repeat_count;
          when++) {
@@ -281,8 +338,7 @@ size_t message_data_count(const message *sent)
            (may_end_in_sync(sent, sent->count) && !message_symbol(sent, sent->count - 1));
 }
 
-/* The symbols that break the short pattern which fits best. */
-static size_t count_surprises(const message *sent)
+size_t message_surprises(const message *sent)
 {
     size_t fewest = sent->count;
     for (size_t lag = 1; lag <= LONGEST_HUM_SYMBOLS && 4 * lag <= sent->count; lag++) {
@@ -302,7 +358,7 @@ static float evidence_of(const message *sent)
     if (sent->frames > 1 || sent->measures.modulation != FOBRX_MODULATION_FSK) {
         return sent->evidence;
     }
-    const size_t surprises = count_surprises(sent);
+    const size_t surprises = message_surprises(sent);
     return surprises * SYMBOLS_PER_SURPRISE <= sent->count
                ? fminf(sent->evidence, SURPRISE_NATS * (float)surprises)
                : sent->evidence;

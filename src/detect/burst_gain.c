@@ -1,4 +1,4 @@
-#include "level/burst_gain.h"
+#include "detect/burst_gain.h"
 
 #include "support/numeric.h"
 #include "support/vector.h"

@@ -1,0 +1,159 @@
+#include "press/press.h"
+
+#include "linecode/score.h"
+#include "press/tuning.h"
+#include "support/numeric.h"
+
+/* A bit for each message that is taken to have been sent. */
+typedef uint32_t sent_set;
+
+typedef struct {
+    const message *const *heard;
+    size_t count;
+    float alone_nats[MOST_PRESS_MESSAGES];                   /* to believe each as it stands */
+    kinship kin[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];   /* of the first to the second */
+    bool together[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES]; /* from one emitter */
+} press;
+
+static sent_set only(size_t index)
+{
+    return (sent_set)1 << index;
+}
+
+/* The member that explains a message best; `count` if none can. */
+static size_t model_of(const press *self, sent_set sent, size_t index)
+{
+    size_t model = self->count;
+    float least = INFINITY;
+    for (size_t other = 0; other < self->count; other++) {
+        if ((sent & only(other)) && self->kin[index][other].repeat_nats < least) {
+            least = self->kin[index][other].repeat_nats;
+            model = other;
+        }
+    }
+    return model;
+}
+
+/* An emitter's first message is free, and each further one is stated from an earlier member. */
+static float member_nats(const press *self, sent_set sent, size_t index)
+{
+    float least = INFINITY;
+    bool first = true;
+    for (size_t other = 0; other < index; other++) {
+        if (!(sent & only(other))) {
+            continue;
+        }
+        const float nats = fmaxf(self->kin[index][other].own_nats, self->kin[other][index].own_nats);
+        if (isinf(nats)) {
+            return INFINITY;
+        }
+        first &= !self->together[index][other];
+        least = self->together[index][other] || nats < 0 ? fminf(least, nats) : least;
+    }
+    return self->alone_nats[index] + (first ? fminf(least, 0) : least);
+}
+
+static float description_nats(const press *self, sent_set sent)
+{
+    float nats = 0;
+    for (size_t index = 0; index < self->count; index++) {
+        if (sent & only(index)) {
+            nats += member_nats(self, sent, index);
+        } else {
+            const size_t model = model_of(self, sent, index);
+            nats += model < self->count ? self->kin[index][model].repeat_nats : IMPOSSIBLE_NATS;
+        }
+    }
+    return nats;
+}
+
+/* Adds, removes or exchanges one member at a time, while that shortens the description. */
+static sent_set shortest_description(const press *self)
+{
+    sent_set best = 0;
+    float least = description_nats(self, best);
+    for (sent_set before = ~best; before != best;) {
+        before = best;
+        for (size_t one = 0; one < self->count; one++) {
+            for (size_t other = 0; other <= one; other++) {
+                const sent_set tried = best ^ (only(one) | only(other));
+                const bool exchange = !(best & only(one)) != !(best & only(other));
+                const float nats = one == other || exchange ? description_nats(self, tried) : least;
+                if (nats < least) {
+                    least = nats;
+                    best = tried;
+                }
+            }
+        }
+    }
+    return best;
+}
+
+static double chance_sent(const press *self, sent_set sent, size_t index)
+{
+    const float least = description_nats(self, sent);
+    double rivals = 0;
+    for (size_t other = 0; other < self->count; other++) {
+        if (other == index || !(sent & only(other))) {
+            rivals += expf(least - description_nats(self, sent ^ (only(index) | only(other))));
+        }
+    }
+    return 1 / (1 + rivals);
+}
+
+/* That a message is not itself the largest piece of one that was never heard whole. The more of the
+ * emitter's frames are damaged, the likelier that is, until a repeat confirms its limits. */
+static double chance_whole(const press *self, const press_verdict *verdicts, size_t index)
+{
+    double damaged = 0;
+    for (size_t other = 0; other < self->count; other++) {
+        damaged += verdicts[other].damage != DAMAGE_NONE && self->together[index][other];
+    }
+    const double odds = LONE_PIECE_ODDS + PIECE_ODDS_PER_DAMAGE * fmax(damaged - 1, 0);
+    return 1 / (1 + odds * pow(SAME_PIECE_CHANCE, (double)self->heard[index]->frames - 1));
+}
+
+/* A sender seldom breaks off its repeats for one frame of something else. */
+static bool interrupts(const message *suspect, const message *model)
+{
+    return suspect->frames == 1 && suspect->whole.start_sample > model->whole.start_sample &&
+           suspect->whole.end_sample < model->whole.end_sample;
+}
+
+static void compare_all(press *self, scratch *pool)
+{
+    for (size_t index = 0; index < self->count; index++) {
+        const message *suspect = self->heard[index];
+        self->alone_nats[index] = score_code_nats(&suspect->code) / 2 -
+                                  (float)log(fmax(message_confidence(suspect), LEAST_CHANCE));
+        for (size_t other = 0; other < self->count; other++) {
+            const message *model = self->heard[other];
+            kinship *kin = &self->kin[index][other];
+            self->together[index][other] = message_shares_emitter(suspect, model);
+            *kin = other == index || suspect->is_piece ? (kinship){.repeat_nats = INFINITY}
+                                                       : kinship_of(suspect, model, pool);
+            kin->repeat_nats -= interrupts(suspect, model) ? INTERRUPTION_NATS : 0;
+        }
+    }
+}
+
+void press_resolve(const message *const *heard, size_t count, press_verdict *verdicts,
+                   scratch *pool)
+{
+    press self;
+    self.heard = heard;
+    self.count = count;
+    compare_all(&self, pool);
+    const sent_set sent = shortest_description(&self);
+    for (size_t index = 0; index < count; index++) {
+        const size_t model = sent & only(index) ? count : model_of(&self, sent, index);
+        verdicts[index] = (press_verdict){
+            .damage = model < count ? self.kin[index][model].damage : DAMAGE_NONE, .model = model};
+    }
+    for (size_t index = 0; index < count; index++) {
+        if (sent & only(index)) {
+            verdicts[index].chance =
+                chance_sent(&self, sent, index) * chance_whole(&self, verdicts, index);
+        }
+    }
+}
