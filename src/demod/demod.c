@@ -5,6 +5,7 @@
 
 #include "demod/discriminate.h"
 #include "demod/slice.h"
+#include "level/follow.h"
 #include "level/relevel.h"
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -65,7 +66,7 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
     const size_t count = demod->tones[0].count;
     *result = (demodulation){0};
     result->levels.nats = TAKE(pool, float, count);
-    result->gains = demod->relevels ? TAKE(pool, float, count) : NULL;
+    result->gains = demod->relevels || demod->follows ? TAKE(pool, float, count) : NULL;
     result->levels.pulses.spans = TAKE(pool, span, count / 2 + 1);
     if (demod->kind != DEMOD_AMPLITUDE) {
         result->levels.carrier.spans = TAKE(pool, span, count / 2 + 1);
@@ -189,15 +190,22 @@ bool demod_run(const demodulator *demod, demod_filter filter, demodulation *resu
         pool->top = mark;
         return true;
     }
+    float *heard = TAKE(pool, float, demod->follows ? count : 0);
+    const float followed = demod->follows && heard
+                               ? follow_find((filtered_envelope){&narrow, envelope, filters, taps},
+                                             result->gains, heard, pool)
+                               : 0;
     result->relevelled =
-        demod->relevels && relevel_find(&narrow, envelope, filters, result->gains, pool);
+        followed > 0 ||
+        (demod->relevels && relevel_find(&narrow, envelope, filters, result->gains, pool));
     if (result->relevelled) {
         relevel_apply(result->gains, count, envelope);
         if (demod->kind == DEMOD_TWO_TONES) {
             relevel_apply(result->gains, count, levels->nats);
             relevel_apply(result->gains, count, upper);
         }
-        snr = keyed_snr(envelope, count, narrow.noise_power, filters);
+        snr = followed > 0 ? followed * followed / narrow.noise_power
+                           : keyed_snr(envelope, count, narrow.noise_power, filters);
     }
     if (filter.symbol_samples > 0) {
         snr /= 1 - BLUR_POWER_LOSS * fminf((float)length / filter.symbol_samples, 1);
@@ -239,6 +247,9 @@ bool demod_run(const demodulator *demod, demod_filter filter, demodulation *resu
             gate(levels);
             gate_softly(levels, work, envelope);
         }
+    }
+    if (followed > 0) {
+        relevel_apply(heard, count, levels->nats);
     }
     const bool faint = snr * filters < FAINT_SNR && 2 * length <= demod->longest;
     slice_levels(levels->nats, count, most_nats, faint ? FAINT_EDGE_NATS : SLICE_EDGE_NATS,

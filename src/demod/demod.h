@@ -16,6 +16,7 @@ typedef struct {
     baseband tones[2];        /* moved to zero: the carrier, or the upper and the lower tone */
     size_t shortest, longest; /* sensible filter lengths */
     bool relevels;            /* for the owner to set: the AGC's second stage is on */
+    bool follows;             /* or the decision-directed AGC */
     double center_hz;
     double deviation_hz;
 } demodulator;

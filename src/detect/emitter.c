@@ -1,8 +1,8 @@
 #include "detect/emitter.h"
 
+#include "detect/burst_gain.h"
 #include "detect/profile.h"
 #include "detect/relation.h"
-#include "detect/burst_gain.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 

@@ -126,8 +126,8 @@ static void mark_misfits(const decoding *decoded, const path_frame *found, soft_
         while (at + 1 < symbols->count && symbols->cells[at + 1] <= edge[-1].cell) {
             at++;
         }
-        for (size_t next = at; nats > 0 && next < symbols->count && symbols->cells[next] <= edge->cell;
-             next++) {
+        for (size_t next = at;
+             nats > 0 && next < symbols->count && symbols->cells[next] <= edge->cell; next++) {
             symbols->odds[next].mark_nats = fmaxf(symbols->odds[next].mark_nats, nats);
         }
     }

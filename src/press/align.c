@@ -7,7 +7,7 @@
 
 enum {
     MOST_CELLS = 1 << 18, /* of the table; beyond that, all that differs is one gap */
-    SEEDED_TOKENS = 64, /* longer lists get a table only if they share a seed */
+    SEEDED_TOKENS = 64,   /* longer lists get a table only if they share a seed */
     ANCHOR_SLACK = 2      /* tokens of a common start or end that a gap may yet claim */
 };
 

@@ -108,9 +108,9 @@ static float in_every_frame(const message *suspect, float nats, float garbled_na
 /* Counters and closing codes keep the frame's shape. */
 static float further_nats(const message *suspect, const message *model)
 {
-    const bool same_shape =
-        code_resembles(&suspect->code, &model->code) &&
-        (suspect->count == model->count || message_data_count(suspect) == message_data_count(model));
+    const bool same_shape = code_resembles(&suspect->code, &model->code) &&
+                            (suspect->count == model->count ||
+                             message_data_count(suspect) == message_data_count(model));
     return FURTHER_NATS + (same_shape ? 0 : OTHER_SHAPE_NATS) +
            (same_shape && suspect->count < model->count ? ACCIDENT_NATS : 0);
 }
@@ -170,7 +170,8 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         return (kinship){tones * garbage_nats(suspect) * (float)suspect->frames, DAMAGE_SCRAP,
                          INFINITY};
     }
-    kinship best = one_emitter ? weigh_as_scrap(suspect, model) : (kinship){.repeat_nats = INFINITY};
+    kinship best =
+        one_emitter ? weigh_as_scrap(suspect, model) : (kinship){.repeat_nats = INFINITY};
     if (!one_emitter && !at_once) {
         return best;
     }

@@ -11,7 +11,8 @@ typedef struct {
 static void add_member(press_members *press, assembler_entry *entry)
 {
     size_t at = press->count++;
-    for (; at > 0 && press->entries[at - 1]->sent.whole.start_sample > entry->sent.whole.start_sample;
+    for (;
+         at > 0 && press->entries[at - 1]->sent.whole.start_sample > entry->sent.whole.start_sample;
          at--) {
         press->entries[at] = press->entries[at - 1];
     }

@@ -66,7 +66,8 @@ static assembler_entry *next_in_time(assembler *messages, const size_t done[ASSE
     double earliest_sample = INFINITY;
     for (size_t at = 0; at < ASSEMBLER_ENTRIES; at++) {
         const message *sent = &messages->entries[at].sent;
-        if (done[at] < sent->repeat_count && sent->repeats[done[at]].start_sample < earliest_sample) {
+        if (done[at] < sent->repeat_count &&
+            sent->repeats[done[at]].start_sample < earliest_sample) {
             next = &messages->entries[at];
             earliest_sample = sent->repeats[done[at]].start_sample;
         }

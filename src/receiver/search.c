@@ -1,5 +1,6 @@
 #include "receiver/search.h"
 
+#include "level/follow.h"
 #include "level/relevel.h"
 #include "linecode/tuning.h"
 #include "receiver/reading.h"
@@ -13,18 +14,25 @@ typedef struct {
     reading best;
 } search;
 
-static reading read_with(search *self, demod_kind kind, bool with_agc, size_t shortest_length)
+typedef enum {
+    AGC_OFF,
+    AGC_CLOSING, /* on the whole band, and again after the filter if the burst is faint */
+    AGC_FOLLOWING
+} agc_kind;
+
+static reading read_with(search *self, demod_kind kind, agc_kind levelling, size_t shortest_length)
 {
     const flattening *agc = &self->burst->agc;
-    const bool flattened = with_agc && agc->uneven;
+    const bool flattened = levelling == AGC_CLOSING && agc->uneven;
     const baseband *band = flattened ? &agc->flat : &self->burst->band;
     demodulator demod;
     if (self->work.steps >= self->work.budget_steps ||
         !demod_prepare(&demod, kind, band, &self->followed, self->work.pool)) {
         return (reading){0};
     }
-    demod.relevels = with_agc && agc->faint;
-    demod.shortest = GREATER(demod.shortest, shortest_length);
+    demod.relevels = levelling == AGC_CLOSING && agc->faint;
+    demod.follows = levelling == AGC_FOLLOWING;
+    demod.shortest = GREATER(demod.shortest, LESSER(shortest_length, demod.longest));
     reading tried = reading_find(&self->work, &demod);
     tried.flattened = flattened;
     return tried;
@@ -56,15 +64,29 @@ static void consider(search *self, demod_kind kind)
     self->work.budget_steps =
         self->work.steps + BURST_STEPS + SAMPLE_STEPS * self->burst->band.count;
     scratch_mark mark = pool->top;
-    reading tried = read_with(self, kind, !self->work.config->no_agc, 0);
+    reading tried = read_with(self, kind, self->work.config->no_agc ? AGC_OFF : AGC_CLOSING, 0);
     const bool has_code = tried.demod && tried.choice.score > 0;
     const bool levelled = tried.flattened || (tried.demod && tried.demod->relevelled &&
                                               (has_code || is_levelled_away(tried.demod)));
+    const bool wavers = tried.demod && !self->work.config->no_agc &&
+                        follow_is_needed(&tried.demod->levels, tried.demod->snr);
+    const double unit_samples =
+        tried.demod ? reading_unit_input_samples(&tried) / self->burst->band.step_samples : 0;
+    const size_t length = has_code ? tried.length : 0;
     keep_if_best(self, &tried, mark);
+    if (wavers) {
+        mark = pool->top;
+        tried = read_with(self, kind, AGC_FOLLOWING, (size_t)(FOLLOWING_UNITS * unit_samples));
+        if (tried.choice.score > self->best.choice.score) {
+            self->best = tried;
+        } else {
+            self->work.pool->top = mark;
+        }
+    }
     const code_choice *best = &self->best.choice;
     if (levelled && !(best->score > SURE_NATS && best->explained > 1 - SCORE_DOUBT_SHARE)) {
         mark = pool->top;
-        tried = read_with(self, kind, false, has_code ? tried.length : 0);
+        tried = read_with(self, kind, AGC_OFF, length);
         keep_if_best(self, &tried, mark);
     }
 }

@@ -161,7 +161,8 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
         const bool is_new =
             !window->continued || next->start_sample + slack >= (double)window->reported_sample;
         if (is_new && (!window->continues || next->end_sample <= handover)) {
-            const frame_origin origin = {window->burst_id, window->emitter_id, *measures, chance_uncut(state, next)};
+            const frame_origin origin = {window->burst_id, window->emitter_id, *measures,
+                                         chance_uncut(state, next)};
             state->stats.overlong_frames += next->piece == 1;
             state->out_of_memory |= !assembler_add(&state->messages, next, &origin);
         }
