@@ -133,6 +133,28 @@ static void mark_misfits(const decoding *decoded, const path_frame *found, soft_
     }
 }
 
+/* FSK has a third state. Where neither tone is on, the path must still choose one, but it is a
+ * guess. */
+static void erase_silence(const soft_levels *levels, size_t values, soft_symbols *symbols)
+{
+    for (size_t at = 0; levels->carrier_nats && at < symbols->count; at++) {
+        const size_t from = (size_t)CLAMPED(symbols->cells[at], 0, (float)levels->count);
+        const size_t to = (size_t)CLAMPED(symbols->cells[at + 1], 0, (float)levels->count);
+        float carrier_nats = 0;
+        for (size_t cell = from; cell < to; cell++) {
+            carrier_nats += levels->carrier_nats[cell];
+        }
+        if (carrier_nats < -ERASED_NATS) {
+            symbol_odds *odds = &symbols->odds[at];
+            const float best_nats = odds->nats[odds_value(odds)];
+            for (size_t value = 0; value < values; value++) {
+                odds->nats[value] = fmaxf(odds->nats[value], best_nats - BIT_NATS);
+            }
+            odds->mark_nats = MOST_MARK_NATS;
+        }
+    }
+}
+
 static bool read_code(const frame_maker *maker, const lattice *edges, const decoding *decoded)
 {
     const bool counted = decoded->code.step > 0;
@@ -146,6 +168,7 @@ static bool read_code(const frame_maker *maker, const lattice *edges, const deco
                        : posterior_symbols(&weighed, &decoded->path, found, &symbols, maker->pool);
         if (read) {
             mark_misfits(decoded, found, &symbols);
+            erase_silence(maker->levels, decoded->code.symbol_count, &symbols);
             read = add_frames(maker, found, &symbols);
         }
     }

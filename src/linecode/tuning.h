@@ -83,7 +83,9 @@ static const float CONTENDING_SHARE = 0.92F;
 static const float MOST_ODDS_NATS = 30;
 /* A run's misfit is a mark of damage where it passes the first, and counts for up to the second. */
 static const float USUAL_MISFIT_NATS = 2;
-static const float MOST_MARK_NATS = 10;
+static const float MOST_MARK_NATS = 8;
+/* An FSK symbol is erased where the odds on silence pass this. */
+static const float ERASED_NATS = 8;
 /* The share of the odds on a faint symbol's presence that has proved right. */
 static const float LIMIT_WEIGHT = 0.7F;
 /* How sure the end of the carrier makes us of the number of zeros beside an NRZ frame. */

@@ -89,8 +89,7 @@ static void fill_row(const table *self, size_t row, const cell *above, cell *cel
         if (column > 0) {
             offer_gap(self, &cells[column - 1], MOVE_MODEL, SKIP_NATS, 0, &best, came);
         }
-        /* A mark that the model has too is the transmitter's habit. */
-        const float mark_nats = own ? GREATER(own->mark_nats - its->mark_nats, 0) : 0;
+        const float mark_nats = own ? own->mark_nats : 0;
         if (own) {
             offer_gap(self, &above[column], MOVE_SUSPECT, self->prices.garble_nats, mark_nats,
                       &best, came);

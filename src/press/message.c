@@ -76,6 +76,7 @@ void message_of_frame(message *sent, const frame *only, const frame_origin *orig
     sent->positions = only->count + 2 * (size_t)FRAME_MARGIN;
     sent->has_start_pulse = only->has_start_pulse;
     sent->is_piece = only->piece > 0;
+    sent->is_periodic = only->periodic;
     sent->emitter_ids[sent->emitter_count++] = origin->emitter_id;
     sent->evidence = only->evidence;
     sent->wholeness = only->wholeness * origin->uncut;
@@ -121,6 +122,36 @@ static bool starts_during(const message *sent, const message *other)
 bool message_overlaps(const message *one, const message *other)
 {
     return starts_during(one, other) || starts_during(other, one);
+}
+
+size_t message_shared_limits(const message *sent, const message *model, float symbols)
+{
+    size_t shared = 0;
+    const sample_span *its = model->repeats;
+    const sample_span *beyond = its + model->repeat_count;
+    for (const sample_span *own = sent->repeats; own < sent->repeats + sent->repeat_count; own++) {
+        while (its < beyond && its->end_sample < (own->start_sample + own->end_sample) / 2) {
+            its++;
+        }
+        if (its < beyond) {
+            const double near =
+                symbols * (its->end_sample - its->start_sample) / (double)model->count;
+            shared += fabs(own->start_sample - its->start_sample) < near;
+            shared += fabs(own->end_sample - its->end_sample) < near;
+        }
+    }
+    return shared;
+}
+
+bool message_is_louder(const message *one, const message *other)
+{
+    return one->measures.level_dbfs > other->measures.level_dbfs + LOUDER_DB;
+}
+
+bool message_has_shape_of(const message *one, const message *other)
+{
+    return code_resembles(&one->code, &other->code) &&
+           (one->count == other->count || message_data_count(one) == message_data_count(other));
 }
 
 static bool has_emitter(const message *sent, uint64_t emitter_id)
@@ -364,10 +395,15 @@ static float evidence_of(const message *sent)
                : sent->evidence;
 }
 
+double message_chance_real(const message *sent)
+{
+    return 1 / (1 + exp((CHANCE_NATS - evidence_of(sent)) / 2.0));
+}
+
 double message_confidence(const message *sent)
 {
     const line_code *code = &sent->code;
-    double right = sent->wholeness / (1 + exp((CHANCE_NATS - evidence_of(sent)) / 2.0));
+    double right = sent->wholeness * message_chance_real(sent);
     const long beyond = code->step > 0 ? 2 : 1;
     double last_doubt = 0;
     for (long at = -beyond; at < (long)sent->count + beyond; at++) {

@@ -49,7 +49,8 @@ typedef struct {
     size_t positions;
     size_t first, count; /* the positions that hold a symbol */
     bool has_start_pulse;
-    bool is_piece; /* of a frame that is too long for one record */
+    bool is_piece;    /* of a frame that is too long for one record */
+    bool is_periodic; /* only its repeats show where it begins */
     float evidence;
     float wholeness; /* of its best frame */
     size_t frames;   /* in all parts */
@@ -81,6 +82,14 @@ bool message_has_repeat(const message *sent, sample_span when);
 /* Whether a frame of one was on the air during a frame of the other. */
 bool message_overlaps(const message *one, const message *other);
 
+/* How many starts and ends of its frames lie within so many symbols of those of the model's. */
+size_t message_shared_limits(const message *sent, const message *model, float symbols);
+
+bool message_is_louder(const message *one, const message *other);
+
+/* The same line code and length. */
+bool message_has_shape_of(const message *one, const message *other);
+
 bool message_shares_emitter(const message *one, const message *other);
 
 /* Adds the odds on the values of one symbol, from a repeat that is damaged elsewhere. */
@@ -96,6 +105,9 @@ size_t message_data_count(const message *sent);
 
 /* The symbols that break the short pattern which fits best. */
 size_t message_surprises(const message *sent);
+
+/* The chance that it is a signal at all, and not noise that fits a code. */
+double message_chance_real(const message *sent);
 
 /* The chance that every symbol is right, as far as its own frames can tell. */
 double message_confidence(const message *sent);

@@ -13,6 +13,7 @@ typedef struct {
     float alone_nats[MOST_PRESS_MESSAGES];                   /* to believe each as it stands */
     kinship kin[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];   /* of the first to the second */
     bool together[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES]; /* from one emitter */
+    bool drowned[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];  /* the second is another, and louder */
 } press;
 
 static sent_set only(size_t index)
@@ -20,13 +21,15 @@ static sent_set only(size_t index)
     return (sent_set)1 << index;
 }
 
-/* The member that explains a message best; `count` if none can. */
+/* The member that explains a message best; `count` if none can. A louder signal has images whether
+ * or not it was read right. */
 static size_t model_of(const press *self, sent_set sent, size_t index)
 {
     size_t model = self->count;
     float least = INFINITY;
     for (size_t other = 0; other < self->count; other++) {
-        if ((sent & only(other)) && self->kin[index][other].repeat_nats < least) {
+        const bool may_explain = (sent & only(other)) || self->drowned[index][other];
+        if (may_explain && self->kin[index][other].repeat_nats < least) {
             least = self->kin[index][other].repeat_nats;
             model = other;
         }
@@ -43,7 +46,8 @@ static float member_nats(const press *self, sent_set sent, size_t index)
         if (!(sent & only(other))) {
             continue;
         }
-        const float nats = fmaxf(self->kin[index][other].own_nats, self->kin[other][index].own_nats);
+        const float nats =
+            fmaxf(self->kin[index][other].own_nats, self->kin[other][index].own_nats);
         if (isinf(nats)) {
             return INFINITY;
         }
@@ -102,15 +106,25 @@ static double chance_sent(const press *self, sent_set sent, size_t index)
 }
 
 /* That a message is not itself the largest piece of one that was never heard whole. The more of the
- * emitter's frames are damaged, the likelier that is, until a repeat confirms its limits. */
+ * emitter's frames are damaged, the likelier that is, until a repeat or a message of the same shape
+ * confirms its limits. */
 static double chance_whole(const press *self, const press_verdict *verdicts, size_t index)
 {
     double damaged = 0;
+    size_t frames = 0;
     for (size_t other = 0; other < self->count; other++) {
-        damaged += verdicts[other].damage != DAMAGE_NONE && self->together[index][other];
+        const message *near = self->heard[other];
+        if (!self->together[index][other]) {
+            continue;
+        }
+        if (verdicts[other].damage != DAMAGE_NONE) {
+            damaged += message_chance_real(near);
+        } else if (message_has_shape_of(near, self->heard[index])) {
+            frames += near->frames;
+        }
     }
     const double odds = LONE_PIECE_ODDS + PIECE_ODDS_PER_DAMAGE * fmax(damaged - 1, 0);
-    return 1 / (1 + odds * pow(SAME_PIECE_CHANCE, (double)self->heard[index]->frames - 1));
+    return 1 / (1 + odds * pow(SAME_PIECE_CHANCE, (double)frames - 1));
 }
 
 /* A sender seldom breaks off its repeats for one frame of something else. */
@@ -130,9 +144,12 @@ static void compare_all(press *self, scratch *pool)
             const message *model = self->heard[other];
             kinship *kin = &self->kin[index][other];
             self->together[index][other] = message_shares_emitter(suspect, model);
+            self->drowned[index][other] =
+                !self->together[index][other] && message_is_louder(model, suspect);
             *kin = other == index || suspect->is_piece ? (kinship){.repeat_nats = INFINITY}
                                                        : kinship_of(suspect, model, pool);
-            kin->repeat_nats -= interrupts(suspect, model) ? INTERRUPTION_NATS : 0;
+            kin->repeat_nats -=
+                self->together[index][other] && interrupts(suspect, model) ? INTERRUPTION_NATS : 0;
         }
     }
 }

@@ -36,6 +36,16 @@ static const float UNMARKED_NATS = 6;
 static const float SKIP_NATS = 0.1F;
 /* Garbage that keeps the code's time costs this share of its evidence. */
 static const float GARBAGE_SHARE = 0.05F;
+/* Beside a stretch that aligns, it may be another transmitter's, and costs no more than this. */
+static const float MOST_GARBLE_NATS = 6;
+/* What a shared stretch saves at most, since kin share fields too. */
+static const float MOST_SAVED_NATS = 18;
+/* A model with more such misfits than one accident leaves has them by habit. */
+static const float HABIT_NATS = 2;
+/* An image starts and ends this near to its source. */
+static const float SAME_LIMIT_SYMBOLS = 1.5F;
+/* And is weaker by more than this, unless it is the other tone. */
+static const double LOUDER_DB = 3;
 /* That one cause, such as a misjudged sync, does the same damage to frame after frame. */
 static const float SYSTEMATIC_NATS = 8;
 /* Two codes' runs are the same within this many units. */
@@ -43,6 +53,7 @@ static const float SAME_RUN_UNITS = 0.45F;
 /* A common start or end that saves this much is no chance, and needs no search. */
 static const float ANCHOR_NATS = 11;
 enum {
+    MARKS_PER_ACCIDENT = 4,
     SHORTEST_DROPOUT = 3 /* zeros; fewer may be a button or a counter */
 };
 
@@ -50,6 +61,8 @@ enum {
 
 /* About one press in eight has a counter or a closing code. */
 static const float FURTHER_NATS = 2;
+/* The same message again is likelier than any damage. */
+static const float ONCE_MORE_NATS = -6;
 /* Far fewer have a message of another length or line code. */
 static const float OTHER_SHAPE_NATS = 8;
 /* Or one lone frame between two repeats of another. */
