@@ -49,7 +49,9 @@ static float repeat_nats(const message *suspect, const message *model, spelling 
         return found->damage_nats; /* an image is distorted alike in every frame */
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);
-    const float nats = found->damage_nats + (same_code ? 0 : ACCIDENT_NATS);
+    const bool is_rotation = way.looped && found->changes == 0 && suspect->count == model->count;
+    const float nats =
+        is_rotation ? ACCIDENT_NATS : found->damage_nats + (same_code ? 0 : ACCIDENT_NATS);
     /* A lone frame that is longer than a repeated one is likelier to be two that ran together. */
     const bool may_be_systematic =
         model->frames > 1 && !(same_code && suspect->count == model->count && !way.looped);
@@ -124,7 +126,9 @@ static kinship weigh_as_spur(const message *suspect, const message *model)
     const float nats = garbage_nats(suspect) * (float)suspect->frames +
                        (model->measures.clipped ? 0 : ACCIDENT_NATS) -
                        coincidence_nats(suspect, model);
-    return (kinship){message_is_louder(model, suspect) ? nats : INFINITY, DAMAGE_IMAGE, 0};
+    const double peak_dbfs = model->measures.level_dbfs + fmax(model->measures.spike_db, 0);
+    return (kinship){peak_dbfs > suspect->measures.level_dbfs + LOUDER_DB ? nats : INFINITY,
+                     DAMAGE_IMAGE, 0};
 }
 
 kinship kinship_of(const message *suspect, const message *model, scratch *pool)
@@ -138,10 +142,13 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         return (kinship){tones * garbage_nats(suspect) * (float)suspect->frames, DAMAGE_SCRAP,
                          INFINITY};
     }
-    if (!one_emitter && (!at_once || message_is_louder(suspect, model))) {
-        return (kinship){.repeat_nats = INFINITY};
+    kinship best = one_emitter ? weigh_as_scrap(suspect, model)
+                   : at_once   ? weigh_as_spur(suspect, model)
+                               : (kinship){.repeat_nats = INFINITY};
+    /* Detection may take a frame or two for another emitter's, as while the carrier chirps. */
+    if (!one_emitter && !at_once && suspect->frames > MOST_STRAY_FRAMES) {
+        return best;
     }
-    kinship best = one_emitter ? weigh_as_scrap(suspect, model) : weigh_as_spur(suspect, model);
     const bool same_code = code_resembles(&suspect->code, &model->code);
     if (same_code) {
         weigh_alignment(suspect, model, (spelling){.as_runs = false}, &best, pool);
@@ -154,11 +161,13 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
     if (!same_code || suspect->code.coding == FOBRX_CODING_MANCHESTER) {
         weigh_alignment(suspect, model, (spelling){.as_runs = true}, &best, pool);
     }
-    if (!one_emitter || suspect->measures.modulation != model->measures.modulation) {
+    if (one_emitter ? suspect->measures.modulation != model->measures.modulation
+                    : !message_is_louder(suspect, model)) {
         const bool as_runs = suspect->code.coding != model->code.coding;
         weigh_alignment(suspect, model, (spelling){.as_runs = as_runs, .inverted = true}, &best,
                         pool);
     }
+    best.repeat_nats += one_emitter || at_once ? 0 : STRAY_NATS * (float)suspect->frames;
     best.damage = one_emitter ? best.damage : DAMAGE_IMAGE;
     return best;
 }

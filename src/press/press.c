@@ -13,7 +13,6 @@ typedef struct {
     float alone_nats[MOST_PRESS_MESSAGES];                   /* to believe each as it stands */
     kinship kin[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];   /* of the first to the second */
     bool together[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES]; /* from one emitter */
-    bool drowned[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];  /* the second is another, and louder */
 } press;
 
 static sent_set only(size_t index)
@@ -21,14 +20,15 @@ static sent_set only(size_t index)
     return (sent_set)1 << index;
 }
 
-/* The member that explains a message best; `count` if none can. A louder signal has images whether
- * or not it was read right. */
+/* What explains a message best; `count` if nothing can. That may be one that is damaged itself, as
+ * an image has pieces. It must then have more evidence, so that each chain ends at a member. */
 static size_t model_of(const press *self, sent_set sent, size_t index)
 {
     size_t model = self->count;
     float least = INFINITY;
     for (size_t other = 0; other < self->count; other++) {
-        const bool may_explain = (sent & only(other)) || self->drowned[index][other];
+        const bool may_explain =
+            (sent & only(other)) || self->heard[other]->evidence > self->heard[index]->evidence;
         if (may_explain && self->kin[index][other].repeat_nats < least) {
             least = self->kin[index][other].repeat_nats;
             model = other;
@@ -119,7 +119,8 @@ static double chance_whole(const press *self, const press_verdict *verdicts, siz
         }
         if (verdicts[other].damage != DAMAGE_NONE) {
             damaged += message_chance_real(near);
-        } else if (message_has_shape_of(near, self->heard[index])) {
+        } else if (other == index || (self->kin[index][other].own_nats < 0 &&
+                                      message_has_shape_of(near, self->heard[index]))) {
             frames += near->frames;
         }
     }
@@ -144,14 +145,25 @@ static void compare_all(press *self, scratch *pool)
             const message *model = self->heard[other];
             kinship *kin = &self->kin[index][other];
             self->together[index][other] = message_shares_emitter(suspect, model);
-            self->drowned[index][other] =
-                !self->together[index][other] && message_is_louder(model, suspect);
             *kin = other == index || suspect->is_piece ? (kinship){.repeat_nats = INFINITY}
                                                        : kinship_of(suspect, model, pool);
             kin->repeat_nats -=
                 self->together[index][other] && interrupts(suspect, model) ? INTERRUPTION_NATS : 0;
         }
     }
+}
+
+/* Follows the chain of damage to the member at its end, and names the worst on the way. */
+static press_verdict verdict_on(const press *self, sent_set sent, size_t index)
+{
+    press_verdict verdict = {.damage = DAMAGE_NONE, .model = self->count};
+    for (size_t at = index; at < self->count && !(sent & only(at)); at = verdict.model) {
+        verdict.model = model_of(self, sent, at);
+        if (verdict.model < self->count) {
+            verdict.damage = GREATER(verdict.damage, self->kin[at][verdict.model].damage);
+        }
+    }
+    return verdict;
 }
 
 void press_resolve(const message *const *heard, size_t count, press_verdict *verdicts,
@@ -163,9 +175,7 @@ void press_resolve(const message *const *heard, size_t count, press_verdict *ver
     compare_all(&self, pool);
     const sent_set sent = shortest_description(&self);
     for (size_t index = 0; index < count; index++) {
-        const size_t model = sent & only(index) ? count : model_of(&self, sent, index);
-        verdicts[index] = (press_verdict){
-            .damage = model < count ? self.kin[index][model].damage : DAMAGE_NONE, .model = model};
+        verdicts[index] = verdict_on(&self, sent, index);
     }
     for (size_t index = 0; index < count; index++) {
         if (sent & only(index)) {

@@ -46,6 +46,8 @@ static const float HABIT_NATS = 2;
 static const float SAME_LIMIT_SYMBOLS = 1.5F;
 /* And is weaker by more than this, unless it is the other tone. */
 static const double LOUDER_DB = 3;
+/* That detection has given a frame to the wrong emitter. */
+static const float STRAY_NATS = 4;
 /* That one cause, such as a misjudged sync, does the same damage to frame after frame. */
 static const float SYSTEMATIC_NATS = 8;
 /* Two codes' runs are the same within this many units. */
@@ -53,6 +55,7 @@ static const float SAME_RUN_UNITS = 0.45F;
 /* A common start or end that saves this much is no chance, and needs no search. */
 static const float ANCHOR_NATS = 11;
 enum {
+    MOST_STRAY_FRAMES = 2,
     MARKS_PER_ACCIDENT = 4,
     SHORTEST_DROPOUT = 3 /* zeros; fewer may be a button or a counter */
 };
