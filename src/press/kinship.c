@@ -134,7 +134,9 @@ static kinship weigh_as_spur(const message *suspect, const message *model)
 kinship kinship_of(const message *suspect, const message *model, scratch *pool)
 {
     const bool one_emitter = message_shares_emitter(suspect, model);
-    const bool at_once = message_overlaps(suspect, model);
+    const bool at_once = one_emitter ? message_overlaps(suspect, model)
+                                     : suspect->whole.start_sample < model->whole.end_sample &&
+                                           model->whole.start_sample < suspect->whole.end_sample;
     if (one_emitter && at_once) {
         /* One carrier holds one signal at a time. One tone of FSK reads as OOK just as well, but
          * leaves the other unexplained. */

@@ -10,7 +10,6 @@ static const double METER_HOLD_S = 0.1;
 /* A message may go on in a track this far from its carrier, such as one of its FSK tones. */
 static const double SAME_FOB_HZ = 80e3;
 static const double SAME_LEVEL_DB = 10;
-static const double GHOST_DB = 12;
 /* Of the lag that the program allows. The first is more than a radio's longest block makes; the
  * second leaves time to catch up before samples are skipped. */
 static const double SHED_FAINT_LAG_SHARE = 0.4;
@@ -149,11 +148,11 @@ static double message_horizon(const void *context, const message *sent)
         const bool after =
             (double)subject->born_sample > sent->whole.start_sample &&
             fabs(power_db(subject->loudest) - sent->measures.level_dbfs) < SAME_LEVEL_DB;
-        /* A far stronger signal of the same time may turn out to be what this is a ghost of. */
+        /* A signal of the same time may turn out to be what this is an image of. */
         const bool over =
             (double)subject->born_sample <= sent->whole.start_sample + (double)tile->tile_samples &&
             (double)subject->from_sample < sent->whole.end_sample &&
-            power_db(subject->loudest) > sent->measures.level_dbfs + GHOST_DB;
+            power_db(subject->loudest) > sent->measures.level_dbfs - SAME_LEVEL_DB;
         if (beside || after || over) {
             horizon = fmin(horizon, (double)subject->from_sample);
         }
