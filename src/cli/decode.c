@@ -140,7 +140,6 @@ static bool decode_file(decoder *self, const char *path)
     if (outputs_want_events(&self->out)) {
         watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
                      &self->run, &self->filter);
-        watch_promptly(&self->watch);
     }
     saver_attach(self->saver, &self->run, file_path_without_format(path));
     pulse_export_begin(&self->pulses);

@@ -221,9 +221,6 @@ static int listen_to(listener *self, source *radio)
     self->stats_clock_s = monotonic_s();
     watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
                  &self->run, &self->filter);
-    if (outputs_want_events(&self->out)) {
-        watch_promptly(&self->watch);
-    }
     saver_attach(self->saver, &self->run, NULL);
     outputs_print_header(&self->out);
     while (!outputs_have_failed(&self->out) && !self->recorder.error &&

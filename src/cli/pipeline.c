@@ -4,7 +4,7 @@
 
 #include "support/numeric.h"
 
-/* A follower gets no further ahead than this, however much a source gives at once. */
+/* A release is told within this time, however much a source gives at once. */
 #define SLICE_S 0.02
 enum {
     SLICE_RUNS = 16
@@ -18,16 +18,35 @@ static bool succeeded(pipeline *run, fobrx_status status)
     return status == FOBRX_OK;
 }
 
-static void pass_record(const fobrx_record *record, void *user)
+static fobrx_record in_source_terms(const pipeline *run, const fobrx_record *record)
 {
-    pipeline *run = user;
     fobrx_record shifted = *record;
     shifted.time_s += run->start_s;
     if (isnan(shifted.freq_hz) && run->active.center_freq_hz > 0) {
         /* Levels and pulses have no offset to measure: their file states the frequency. */
         shifted.freq_hz = run->active.center_freq_hz;
     }
+    return shifted;
+}
+
+static void pass_record(const fobrx_record *record, void *user)
+{
+    const pipeline *run = user;
+    const fobrx_record shifted = in_source_terms(run, record);
     run->on_record(&shifted, run->user);
+}
+
+static bool pass_provisional(const fobrx_record *record, void *user)
+{
+    const pipeline *run = user;
+    const fobrx_record shifted = in_source_terms(run, record);
+    return run->on_provisional(&shifted, run->provisional_user);
+}
+
+static void pass_drop(const tap_drop *drop, void *user)
+{
+    const pipeline *run = user;
+    run->on_drop(drop, run->user);
 }
 
 static fobrx_config wanted_config(const pipeline *run)
@@ -62,6 +81,9 @@ static bool start_receiver(pipeline *run)
         receiver_tap_bursts(run->receiver, run->on_burst, run->user);
     }
     receiver_tap_tiles(run->receiver, run->on_tile, run->user);
+    receiver_tap_presses(run->receiver,
+                         (tap_press_hooks){run->on_provisional ? pass_provisional : NULL,
+                                           run->on_drop ? pass_drop : NULL, run});
     receiver_tap_load(run->receiver, &run->load);
     return true;
 }
@@ -112,22 +134,17 @@ static bool pass_gap(pipeline *run, uint64_t lost_samples)
     return passed && (!source_has_changed(run) || (retire_receiver(run) && start_receiver(run)));
 }
 
-static double settled_s(const pipeline *run)
-{
-    return pipeline_time_s(run, (double)fobrx_receiver_stats(run->receiver)->settled_sample);
-}
-
 static void tell_settled(const pipeline *run)
 {
     if (run->on_settled) {
-        run->on_settled(fmin(settled_s(run), run->follower ? settled_s(run->follower) : INFINITY),
-                        run->user);
+        const uint64_t sample = fobrx_receiver_stats(run->receiver)->settled_sample;
+        run->on_settled(pipeline_time_s(run, (double)sample), run->user);
     }
 }
 
 static bool push(pipeline *run, const source_block *block)
 {
-    const size_t slice = !run->follower ? block->count
+    const size_t slice = !run->on_provisional ? block->count
                          : run->active.input == FOBRX_INPUT_PULSES
                              ? SLICE_RUNS
                              : (size_t)(SLICE_S * run->active.sample_rate_hz);
@@ -135,9 +152,7 @@ static bool push(pipeline *run, const source_block *block)
         const char *elements =
             (const char *)block->elements + done * fobrx_input_size(run->active.input);
         const size_t count = LESSER(slice, block->count - done);
-        if ((run->follower &&
-             !succeeded(run, fobrx_receiver_push(run->follower->receiver, elements, count))) ||
-            !succeeded(run, fobrx_receiver_push(run->receiver, elements, count))) {
+        if (!succeeded(run, fobrx_receiver_push(run->receiver, elements, count))) {
             return false;
         }
         tell_settled(run);
@@ -148,30 +163,17 @@ static bool push(pipeline *run, const source_block *block)
 static bool skip(pipeline *run, size_t samples)
 {
     run->skipped_samples += samples;
-    if ((run->follower && !succeeded(run, fobrx_receiver_gap(run->follower->receiver, samples))) ||
-        !succeeded(run, fobrx_receiver_gap(run->receiver, samples))) {
+    if (!succeeded(run, fobrx_receiver_gap(run->receiver, samples))) {
         return false;
     }
     tell_settled(run);
     return true;
 }
 
-static bool follower_failed(pipeline *run)
-{
-    run->error = run->follower->error;
-    return false;
-}
-
 bool pipeline_step(pipeline *run)
 {
     if (run->error || (!run->receiver && !start_receiver(run))) {
         return false;
-    }
-    if (run->follower && !run->follower->receiver && !start_receiver(run->follower)) {
-        return follower_failed(run);
-    }
-    if (run->follower) {
-        run->follower->load.lag_share = run->load.lag_share;
     }
     source_block block = {0};
     switch (run->source->read(run->source, &block)) {
@@ -181,9 +183,6 @@ bool pipeline_step(pipeline *run)
         }
         return run->skipping ? skip(run, block.count) : push(run, &block);
     case SOURCE_GAP:
-        if (run->follower && !pass_gap(run->follower, block.count)) {
-            return follower_failed(run);
-        }
         return pass_gap(run, block.count);
     case SOURCE_TIMEOUT:
         return true;
@@ -208,9 +207,6 @@ static void add_counts(fobrx_stats *total, const fobrx_stats *part)
 
 bool pipeline_finish(pipeline *run)
 {
-    if (run->follower && run->follower->receiver) {
-        retire_receiver(run->follower);
-    }
     if (run->receiver) {
         retire_receiver(run);
     }

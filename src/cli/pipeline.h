@@ -13,20 +13,22 @@
 #include "receiver/tap.h"
 #include "sources/source.h"
 
-typedef struct pipeline {
+typedef struct {
     /* Set by the caller, with all else zero. The hooks other than on_record may be null. */
     source *source;
     fobrx_config config; /* the source fills in the rate, the centre and the input */
     fobrx_record_callback on_record;
     tap_burst_callback on_burst;
     tap_tile_callback on_tile;
+    void (*on_drop)(const tap_drop *drop, void *user);
     void (*on_samples)(const source_block *block, void *user); /* before the receiver sees them */
     void (*on_gap)(uint64_t lost_samples, void *user);         /* after what was pending is out */
     void (*on_settled)(double settled_s, void *user); /* no later record starts before this */
     void *user;
-    struct pipeline *follower; /* if set, is given the same input just before this one */
+    bool (*on_provisional)(const fobrx_record *record, void *provisional_user); /* as in tap.h */
+    void *provisional_user;
 
-    /* A live caller may change these between steps. The follower goes by them too. */
+    /* A live caller may change these between steps. */
     tap_load load;
     bool skipping; /* samples still reach on_samples, but are a gap to the receiver */
 

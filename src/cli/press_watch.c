@@ -2,59 +2,36 @@
 
 #include <math.h>
 
-/* Its windows are then 0.24 s, which leaves 0.11 s of the promised 0.35 s to the radio. */
-#define PROMPT_INTERVAL_S 0.3
-
-static void take_record(press_watch *self, const fobrx_record *record, bool hasty)
+/* False where a provisional record must wait for more of its press. */
+static bool take_record(press_watch *self, const fobrx_record *record, bool provisional)
 {
     if (!self->tracker || !filter_keeps(self->filter, record)) {
-        return;
+        return true;
     }
     json_t *json = record_to_json(record, NULL);
-    if (!json || !presses_take_record(self->tracker, json, hasty)) {
+    const record_fate fate =
+        json ? presses_take_record(self->tracker, json, provisional) : RECORD_NO_MEMORY;
+    if (fate == RECORD_NO_MEMORY) {
         self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
     json_decref(json);
+    return fate == RECORD_TAKEN;
 }
 
-static void take_burst(press_watch *self, const pipeline *run, const tap_burst *burst)
+static bool on_provisional(const fobrx_record *record, void *user)
 {
-    if (self->tracker && burst->verdict != VERDICT_TOO_WEAK) {
-        presses_take_carrier(self->tracker, pipeline_time_s(run, (double)burst->start_sample),
-                             pipeline_time_s(run, (double)burst->end_sample), burst->offset_hz);
-    }
-}
-
-static void on_prompt_record(const fobrx_record *record, void *user)
-{
-    take_record(user, record, true);
-}
-
-static void on_prompt_burst(const tap_burst *burst, void *user)
-{
-    press_watch *self = user;
-    take_burst(self, &self->prompt, burst);
+    return take_record(user, record, true);
 }
 
 void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
                   const make_filter *filter)
 {
     *self = (press_watch){.tracker = tracker, .filter = filter, .run = run};
+    run->on_provisional = on_provisional;
+    run->provisional_user = self;
     if (!tracker) {
         run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
-}
-
-void watch_promptly(press_watch *self)
-{
-    self->prompt = (pipeline){.source = self->run->source,
-                              .config = self->run->config,
-                              .on_record = on_prompt_record,
-                              .on_burst = on_prompt_burst,
-                              .user = self};
-    self->prompt.config.report_interval_s = PROMPT_INTERVAL_S;
-    self->prompt.config.each_frame = false;
-    self->run->follower = &self->prompt;
 }
 
 void watch_take_record(press_watch *self, const fobrx_record *record)
@@ -64,7 +41,11 @@ void watch_take_record(press_watch *self, const fobrx_record *record)
 
 void watch_take_burst(press_watch *self, const tap_burst *burst)
 {
-    take_burst(self, self->run, burst);
+    if (self->tracker && burst->verdict != VERDICT_TOO_WEAK) {
+        presses_take_carrier(self->tracker, pipeline_time_s(self->run, (double)burst->start_sample),
+                             pipeline_time_s(self->run, (double)burst->end_sample),
+                             burst->offset_hz);
+    }
 }
 
 void watch_take_gap(press_watch *self, uint64_t lost_samples)

@@ -1,8 +1,5 @@
-/* Makes events of what a pipeline hears.
- *
- * A receiver looks at a held button for most of a second before it says anything, and its records
- * must not change when events are on. So a second receiver, with short windows, follows the first:
- * it tells of strong presses early, and the first finds the weak ones. */
+/* Makes events of what a pipeline hears: of provisional records while a button is down, and of the
+ * final ones. */
 #ifndef FOBRX_CLI_PRESS_WATCH_H
 #define FOBRX_CLI_PRESS_WATCH_H
 
@@ -15,16 +12,12 @@ typedef struct {
     press_tracker *tracker;
     const make_filter *filter;
     pipeline *run;
-    pipeline prompt;
 } press_watch;
 
 /* Before the pipeline's first step. Takes over `tracker`; if that is null, it fails the pipeline.
  */
 void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
                   const make_filter *filter);
-
-/* Adds the second receiver, and with it as much work again. */
-void watch_promptly(press_watch *self);
 
 /* From the pipeline's hooks. */
 void watch_take_record(press_watch *self, const fobrx_record *record);

@@ -15,11 +15,8 @@
 
 /* One record in ten under this has a wrong bit. */
 #define SURE_CONFIDENCE 0.9
-#define HASTY_CONFIDENCE 0.99
-#define HASTY_SNR_DB 15.0
-/* What a burst may hold before its first frame: a wake-up pulse, a preamble, the detector's lead.
- */
-#define LEAD_IN_S 0.15
+#define PROVISIONAL_CONFIDENCE 0.99
+#define PROVISIONAL_SNR_DB 15.0
 
 /* Codes sent in turn share a carrier and a level. */
 #define SAME_CARRIER_HZ 15e3
@@ -32,7 +29,7 @@
 #define LONGEST_DAMAGE_S 1.0
 
 enum {
-    MOST_PRESSES = 128 /* that wait for the slowest receiver */
+    MOST_PRESSES = 128 /* that wait for their final records */
 };
 
 /* In this order. */
@@ -64,7 +61,6 @@ struct press_tracker {
     const remote_list *remotes;
     event_callback on_event;
     void *user;
-    double settled_s;
     size_t count;
     press presses[MOST_PRESSES]; /* in the order in which they were first heard */
 };
@@ -190,7 +186,7 @@ static void extend(press_tracker *self, press *subject, const press *heard)
 
 static void begin(press_tracker *self, const press *heard)
 {
-    /* A button comes up before it goes down again, though the slower receiver has yet to say so. */
+    /* A button comes up before it goes down again, though its final record may be yet to come. */
     for (press *earlier = self->presses; earlier < self->presses + self->count; earlier++) {
         if (earlier->end_s < heard->start_s && is_same_button(earlier, heard)) {
             advance(self, earlier, true);
@@ -205,43 +201,30 @@ static void begin(press_tracker *self, const press *heard)
     advance(self, added, false);
 }
 
-/* A short look can miss the middle of a press, so while the time before `heard` is still being
- * decoded, it might be the rest of an earlier one. */
-static bool may_carry_on(const press_tracker *self, const press *heard)
-{
-    for (const press *earlier = self->presses; earlier < self->presses + self->count; earlier++) {
-        if (self->settled_s < heard->start_s - LEAD_IN_S &&
-            (is_same_button(earlier, heard) || is_another_code_of(earlier, heard))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static double measure(const json_t *record, const char *key)
 {
     const json_t *value = json_object_get(record, key);
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-static bool is_sure(const json_t *record, const naming_rule *rule, bool hasty)
+static bool is_sure(const json_t *record, const naming_rule *rule, bool provisional)
 {
     /* Some chips send other data in place of their checksum, and a match can say so. */
     const char *check = json_string_value(json_object_get(record, "check"));
     if (check && strcmp(check, "failed") == 0 && !(rule && document_find(rule->match, "check"))) {
         return false;
     }
-    if (!hasty) {
+    if (!provisional) {
         return measure(record, "confidence") >= SURE_CONFIDENCE;
     }
     /* Part of a frame can pass for a whole one, unless a name, a make or a repeat bears it out. */
     const bool borne_out = rule || json_is_string(json_object_get(record, "protocol")) ||
                            measure(record, "repeats") > 1;
-    return borne_out && measure(record, "confidence") >= HASTY_CONFIDENCE &&
-           !(measure(record, "snr_db") < HASTY_SNR_DB);
+    return borne_out && measure(record, "confidence") >= PROVISIONAL_CONFIDENCE &&
+           !(measure(record, "snr_db") < PROVISIONAL_SNR_DB);
 }
 
-bool presses_take_record(press_tracker *self, const json_t *record, bool hasty)
+record_fate presses_take_record(press_tracker *self, const json_t *record, bool provisional)
 {
     const naming_rule *rule = remotes_find(self->remotes, record);
     const double end_s = measure(record, "time") + measure(record, "duration");
@@ -258,11 +241,11 @@ bool presses_take_record(press_tracker *self, const json_t *record, bool hasty)
                          .level_dbfs = measure(record, "level_dbfs"),
                          .snr_db = measure(record, "snr_db")};
     if (!heard.match) {
-        return false;
+        return RECORD_NO_MEMORY;
     }
     /* The very code of a press that is under way needs no more proof. */
     press *subject = find(self, &heard, is_same_button);
-    const bool sure = is_sure(record, rule, hasty);
+    const bool sure = is_sure(record, rule, provisional);
     if (subject && heard.named && !subject->named) {
         /* A match of other keys than the suggested ones named this record, and not the first. */
         subject = sure && subject->stage == PRESS_UNTOLD ? subject : NULL;
@@ -272,11 +255,11 @@ bool presses_take_record(press_tracker *self, const json_t *record, bool hasty)
     }
     if (subject) {
         extend(self, subject, &heard);
-    } else if (sure && !(hasty && may_carry_on(self, &heard))) {
+    } else if (sure) {
         begin(self, &heard);
     }
     json_decref(heard.match);
-    return true;
+    return subject || sure || !is_sure(record, rule, false) ? RECORD_TAKEN : RECORD_PUT_OFF;
 }
 
 void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz)
@@ -299,7 +282,6 @@ void presses_take_break(press_tracker *self)
 
 void presses_settle(press_tracker *self, double settled_s)
 {
-    self->settled_s = isinf(settled_s) ? self->settled_s : settled_s;
     for (size_t i = 0; i < self->count;) {
         if (settled_s >= self->presses[i].carrier_end_s + pause_s(&self->presses[i])) {
             forget(self, i);

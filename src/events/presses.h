@@ -15,9 +15,14 @@ typedef void (*event_callback)(const button_event *event, void *user);
 press_tracker *presses_create(const remote_list *remotes, event_callback on_event, void *user);
 void presses_destroy(press_tracker *self);
 
-/* Takes a JSON record. A `hasty` one was read from a short look at a burst, and starts a press only
- * where the signal leaves no doubt. False if memory ran out. */
-bool presses_take_record(press_tracker *self, const json_t *record, bool hasty);
+typedef enum {
+    RECORD_TAKEN,
+    RECORD_PUT_OFF, /* it may yet start a press, so later ones must wait for it */
+    RECORD_NO_MEMORY
+} record_fate;
+
+/* Takes a JSON record. A provisional one starts a press only where the signal leaves no doubt. */
+record_fate presses_take_record(press_tracker *self, const json_t *record, bool provisional);
 
 /* A carrier was on the air, decoded or not. It keeps a press alive through damaged frames. */
 void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz);

@@ -286,7 +286,10 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     lattice_measure(levels, pulses, edges, pool);
     self.candidates.clear = edges->clear;
     line_code codes[MOST_PROPOSALS];
-    size_t count = propose(&self, pulses, codes);
+    if (constraints.trusts_hint) {
+        codes[0] = *constraints.hint;
+    }
+    size_t count = constraints.trusts_hint ? 1 : propose(&self, pulses, codes);
     lattice_coarsen(edges, codes, count);
     if (count > 0 && edges->spacing_cells > 0 &&
         (float)levels->count > 2 * SCREENED_EDGES * edges->spacing_cells) {

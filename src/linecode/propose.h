@@ -14,6 +14,7 @@ typedef struct {
     float unit_cells;
     size_t least_bits;
     const line_code *hint; /* found in the same burst before; may be null */
+    bool trusts_hint;      /* others are proposed only for pulses that it leaves over */
 } code_constraints;
 
 /* Fills `codes`, and returns their number. The rarer kinds are proposed only for `clear` pulses. */

@@ -1,6 +1,7 @@
 #include "receiver/examine.h"
 
 #include <float.h>
+#include <limits.h>
 
 #include "channel/notch.h"
 #include "detect/profile.h"
@@ -170,6 +171,7 @@ static void move_on(iq_input *input, track *subject, const burst_window *window,
     const fobrx_config *config = &input->state->config;
     const int64_t now = input->stored.end;
     subject->open = window->continues;
+    subject->glanced_sample = now;
     subject->reported_sample = GREATER(subject->reported_sample, handover);
     subject->from_sample = GREATER(subject->from_sample,
                                    handover - (int64_t)(WINDOW_OVERLAP_S * config->sample_rate_hz));
@@ -196,6 +198,17 @@ static void move_members_on(iq_input *input, const emitter *source, const burst_
             move_on(input, other, window, handover);
         } else if (emitter_has_tone(source, other, &input->detection)) {
             other->from_sample = GREATER(other->from_sample, handover);
+        }
+    }
+}
+
+static void share_glance(iq_input *input, const emitter *source, const track *subject)
+{
+    for (track *other = input->tracking.tracks; other < input->tracking.tracks + MOST_TRACKS;
+         other++) {
+        if (emitter_covers(source, other, &input->detection)) {
+            other->glanced_sample = subject->glanced_sample;
+            other->vain_glances = subject->vain_glances;
         }
     }
 }
@@ -281,14 +294,23 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
         config.modulation = FOBRX_MODULATION_FSK;
     }
     search_result result;
+    const ptrdiff_t slot = subject - input->tracking.tracks;
+    input->recipes[slot].recipe.known &= input->recipes[slot].burst_id == window->burst_id;
     search_band(&(search_context){&config, &state->plans, &state->pool}, &band,
                 ((double)source->lead->low_bin - 1) * bin_hz,
-                ((double)source->lead->high_bin + 1) * bin_hz, &result);
+                ((double)source->lead->high_bin + 1) * bin_hz, &input->recipes[slot].recipe,
+                &result);
+    if (window->is_glance && !submit_is_worth_a_glance(state, &result, window)) {
+        return NOT_YET;
+    }
+    subject->vain_glances = result.conclusive ? 0 : subject->vain_glances;
+    input->recipes[slot].burst_id = window->burst_id;
+    input->recipes[slot].recipe = result.recipe;
     const signal_measures measures = measure(input, &result, window);
     /* What is faint shows in only some of its tiles, and is no worse than noise. */
     const bool faint = source->excess < CLUTTER_EXCESS;
     int64_t handover = NOT_YET;
-    if (faint && !input->tracking.single &&
+    if (faint && !window->is_glance && !input->tracking.single &&
         folding_read(input, source, excerpt_of(input, window), window, &result, &handover) !=
             FOLDING_FAILED) {
         return handover;
@@ -315,6 +337,9 @@ static int64_t read_emitter(iq_input *input, const emitter_context *context, tra
     const triage_verdict verdict =
         audio ? TRIAGE_PASSED
               : triage_emitter(context, source, excerpt_of(input, window), &junk_end_sample);
+    if (window->is_glance && verdict != TRIAGE_PASSED) {
+        return NOT_YET;
+    }
     if (verdict == TRIAGE_AMID_JUNK) {
         window->start_sample = GREATER(window->start_sample, junk_end_sample);
     }
@@ -334,7 +359,7 @@ static int64_t read_emitter(iq_input *input, const emitter_context *context, tra
     return window->end_sample;
 }
 
-void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
+void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool is_glance)
 {
     receiver_state *state = input->state;
     const emitter_context context = {&input->detection, &input->tracking, &input->extraction,
@@ -345,8 +370,14 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
     subject->burst_id = subject->burst_id ? subject->burst_id : ++state->last_burst_id;
     burst_window window = frame_window(input, subject, quiet_sample);
     emitter source;
-    if (window.end_sample - window.start_sample < (int64_t)input->detection.tile.bins ||
-        !emitter_find(&context, subject, excerpt_of(input, &window), &source)) {
+    const bool found =
+        window.end_sample - window.start_sample >= (int64_t)input->detection.tile.bins &&
+        emitter_find(&context, subject, excerpt_of(input, &window), &source);
+    if (is_glance && (!found || source.is_product)) {
+        subject->vain_glances = UINT_MAX / 2;
+        return;
+    }
+    if (!found) {
         move_on(input, subject, &window, window.end_sample);
         return;
     }
@@ -369,7 +400,12 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample)
     window.emitter_id = roster_identify(&input->roster, tones_hz,
                                         (sample_range){window.start_sample, window.end_sample},
                                         state->config.sample_rate_hz);
+    window.is_glance = is_glance;
     const int64_t handover = read_emitter(input, &context, subject, &source, &window);
+    if (handover == NOT_YET && is_glance) {
+        share_glance(input, &source, subject);
+        return;
+    }
     if (handover == NOT_YET) {
         subject->due_sample = input->stored.end + (int64_t)(submit_window_s(&state->config) *
                                                             state->config.sample_rate_hz);

@@ -16,6 +16,10 @@ static const double SHED_FAINT_LAG_SHARE = 0.4;
 static const double SHED_MODEST_LAG_SHARE = 0.7;
 /* Over the power at which a track is sure. A fob in the same house is louder still. */
 static const float MODEST_POWER_RATIO = 10;
+/* A glance is conclusive only from about this much over a sure track. */
+static const float GLANCE_POWER_RATIO = 2;
+static const double ENDING_S = 0.09;
+static const unsigned MOST_VAIN_GLANCES = 2;
 /* A window and any fob's frame. What has finished none in this time costs more with each look. */
 static const double SHED_UNFINISHED_S = 2;
 enum {
@@ -67,21 +71,35 @@ static bool has_ended(const iq_input *input, const track *subject)
     return input->stored.end - subject->last_sample >= samples_in(input, BURST_HANG_S);
 }
 
+static bool is_due(const iq_input *input, const track *subject)
+{
+    const int64_t window = samples_in(input, submit_window_s(&input->state->config));
+    const int64_t due_sample =
+        subject->due_sample > 0 ? subject->due_sample : subject->born_sample + window;
+    return input->stored.end >= due_sample ||
+           input->stored.end - subject->from_sample >= input->most_samples ||
+           has_ended(input, subject);
+}
+
+/* A burst that is about to end gets no glance, but the whole look. */
+static bool is_due_a_glance(const iq_input *input, const track *subject)
+{
+    const bool is_told = subject->due_sample > 0 && subject->vain_glances == 0;
+    const int64_t last_sample = GREATER(subject->born_sample, subject->glanced_sample);
+    return input->stored.end >=
+               last_sample + samples_in(input, is_told ? NEXT_GLANCE_S : FIRST_GLANCE_S) &&
+           subject->vain_glances < MOST_VAIN_GLANCES &&
+           input->stored.end - subject->last_sample < samples_in(input, ENDING_S) &&
+           subject->loudest > GLANCE_POWER_RATIO * track_sure_power(subject, &input->detection);
+}
+
 /* The strongest first: it may account for the others. */
 static track *next_due(iq_input *input, bool all)
 {
     track *strongest = NULL;
-    const int64_t window = samples_in(input, submit_window_s(&input->state->config));
     for (track *subject = input->tracking.tracks; subject < input->tracking.tracks + MOST_TRACKS;
          subject++) {
-        if (!subject->open) {
-            continue;
-        }
-        const int64_t due_sample =
-            subject->due_sample > 0 ? subject->due_sample : subject->born_sample + window;
-        const bool full = input->stored.end >= due_sample ||
-                          input->stored.end - subject->from_sample >= input->most_samples;
-        if ((all || full || has_ended(input, subject)) &&
+        if (subject->open && (all || is_due(input, subject) || is_due_a_glance(input, subject)) &&
             (!strongest || subject->loudest > strongest->loudest)) {
             strongest = subject;
         }
@@ -119,13 +137,17 @@ static void shed(iq_input *input, track *subject, bool all)
 static void examine_due(iq_input *input, bool all)
 {
     for (track *subject = next_due(input, all); subject; subject = next_due(input, all)) {
+        const bool is_glance = !all && !is_due(input, subject);
+        subject->glanced_sample = input->stored.end;
+        subject->vain_glances += is_glance;
         if (must_shed(input, subject)) {
             shed(input, subject, all);
             continue;
         }
         const scratch_mark mark = input->state->pool.top;
         examine_track(input, subject,
-                      all ? INT64_MAX : input->stored.end - samples_in(input, BURST_HANG_S));
+                      all ? INT64_MAX : input->stored.end - samples_in(input, BURST_HANG_S),
+                      is_glance);
         receiver_release(input->state, mark);
     }
 }

@@ -15,9 +15,13 @@ typedef struct {
     tracker tracking;
     emitter_roster roster;
     extractor extraction;
-    int64_t tile_start;    /* of the tile being filled */
-    int64_t most_samples;  /* that one burst may hold in the history */
-    int64_t signal_sample; /* when the stats' signal level was set */
+    struct {
+        uint64_t burst_id;
+        search_recipe recipe;
+    } recipes[MOST_TRACKS]; /* one for each track */
+    int64_t tile_start;     /* of the tile being filled */
+    int64_t most_samples;   /* that one burst may hold in the history */
+    int64_t signal_sample;  /* when the stats' signal level was set */
 } iq_input;
 
 bool iq_input_init(iq_input *input, receiver_state *state);

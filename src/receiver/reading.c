@@ -189,6 +189,25 @@ static bool is_enough(const demodulator *demod, const reading *best, bool clear,
                : too_long && best->choice.score > SURE_NATS && snr > CLEAR_SNR / 2;
 }
 
+reading reading_repeat(reading_work *work, const demodulator *demod, size_t length,
+                       const line_code *code_in_samples)
+{
+    reading tried;
+    if (!demodulate(work, demod, (demod_filter){length, 0, 0}, &tried) ||
+        levels_snr(&tried.demod->levels) < CLEAR_SNR) {
+        return (reading){0};
+    }
+    const soft_levels *levels = &tried.demod->levels;
+    const line_code code = code_scaled(*code_in_samples, (float)(1 / levels->cell_samples));
+    code_constraints constraints = reading_constraints(work->config, levels);
+    constraints.hint = &code;
+    constraints.trusts_hint = true;
+    if (levels->pulses.count >= FEWEST_PULSES) {
+        tried.choice = choose_codes(levels, &levels->pulses, constraints, &work->steps, work->pool);
+    }
+    return tried;
+}
+
 reading reading_find(reading_work *work, const demodulator *demod)
 {
     reading best = {0};

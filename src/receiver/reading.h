@@ -38,4 +38,8 @@ double reading_unit_input_samples(const reading *tried);
 /* What the user has asked for, in the cells of these levels. */
 code_constraints reading_constraints(const fobrx_config *config, const soft_levels *levels);
 
+/* Reads with a known filter and code, and no search. Empty unless the levels are clear. */
+reading reading_repeat(reading_work *work, const demodulator *demod, size_t length,
+                       const line_code *code_in_samples);
+
 #endif

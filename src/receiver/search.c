@@ -20,22 +20,57 @@ typedef enum {
     AGC_FOLLOWING
 } agc_kind;
 
-static reading read_with(search *self, demod_kind kind, agc_kind levelling, size_t shortest_length)
+static bool prepare(search *self, demod_kind kind, agc_kind levelling, demodulator *demod)
 {
     const flattening *agc = &self->burst->agc;
-    const bool flattened = levelling == AGC_CLOSING && agc->uneven;
-    const baseband *band = flattened ? &agc->flat : &self->burst->band;
+    const baseband *band =
+        levelling == AGC_CLOSING && agc->uneven ? &agc->flat : &self->burst->band;
+    if (!demod_prepare(demod, kind, band, &self->followed, self->work.pool)) {
+        return false;
+    }
+    demod->relevels = levelling == AGC_CLOSING && agc->faint;
+    demod->follows = levelling == AGC_FOLLOWING;
+    return true;
+}
+
+static reading read_with(search *self, demod_kind kind, agc_kind levelling, size_t shortest_length)
+{
     demodulator demod;
-    if (self->work.steps >= self->work.budget_steps ||
-        !demod_prepare(&demod, kind, band, &self->followed, self->work.pool)) {
+    if (self->work.steps >= self->work.budget_steps || !prepare(self, kind, levelling, &demod)) {
         return (reading){0};
     }
-    demod.relevels = levelling == AGC_CLOSING && agc->faint;
-    demod.follows = levelling == AGC_FOLLOWING;
     demod.shortest = GREATER(demod.shortest, LESSER(shortest_length, demod.longest));
     reading tried = reading_find(&self->work, &demod);
-    tried.flattened = flattened;
+    tried.flattened = levelling == AGC_CLOSING && self->burst->agc.uneven;
     return tried;
+}
+
+static bool is_conclusive(const code_choice *choice)
+{
+    return choice->score > SETTLED_NATS && choice->explained > CONCLUSIVE_SHARE &&
+           choice->margin > CONCLUSIVE_NATS;
+}
+
+/* Returns whether that leaves nothing to search for. */
+static bool follow_recipe(search *self, const search_recipe *recipe)
+{
+    const scratch_mark mark = self->work.pool->top;
+    const agc_kind levelling = self->work.config->no_agc ? AGC_OFF : AGC_CLOSING;
+    demodulator demod;
+    if ((recipe->kind != DEMOD_TWO_TONES || self->followed.second_tone_cycles != 0) &&
+        prepare(self, recipe->kind, levelling, &demod)) {
+        const size_t length = (size_t)lround(recipe->filter_samples / demod.tones[0].step_samples);
+        reading tried = reading_repeat(
+            &self->work, &demod, CLAMPED(length, demod.shortest, demod.longest), &recipe->code);
+        tried.flattened = levelling == AGC_CLOSING && self->burst->agc.uneven;
+        if (is_conclusive(&tried.choice) &&
+            !follow_is_needed(&tried.demod->levels, tried.demod->snr)) {
+            self->best = tried;
+            return true;
+        }
+    }
+    self->work.pool->top = mark;
+    return false;
 }
 
 /* What lies beyond `mark` is the reading's, and is given back unless that is the best. */
@@ -137,7 +172,7 @@ static void measure_level(const search_context *context, const reading *best, se
 }
 
 void search_band(const search_context *context, const baseband *band, double low_hz, double high_hz,
-                 search_result *result)
+                 const search_recipe *recipe, search_result *result)
 {
     *result = (search_result){.band = *band, .modulation = FOBRX_MODULATION_OOK};
     float no_offset = 0;
@@ -153,7 +188,10 @@ void search_band(const search_context *context, const baseband *band, double low
     result->spike_db = result->agc.spike_db;
     search self = {
         .work = {context->config, context->pool, 0, 0}, .burst = result, .followed = followed};
-    consider_demodulators(&self);
+    const bool repeated = recipe->known && follow_recipe(&self, recipe);
+    if (!repeated) {
+        consider_demodulators(&self);
+    }
     result->steps = self.work.steps;
     const reading best = self.best;
     if (!best.demod) {
@@ -165,6 +203,15 @@ void search_band(const search_context *context, const baseband *band, double low
     result->choice = best.choice;
     frames_read(&best.choice, context->config->sample_rate_hz, &result->frames, context->pool);
     measure_level(context, &best, result);
+    result->conclusive =
+        is_conclusive(&best.choice) && levels_snr(&best.demod->levels) >= CLEAR_SNR;
+    if (result->conclusive) {
+        result->recipe = (search_recipe){
+            .known = repeated || best.choice.codes[0].frame_count >= RECIPE_FRAMES,
+            .kind = best.kind,
+            .filter_samples = (double)best.length * band->step_samples,
+            .code = code_scaled(best.choice.codes[0].code, (float)best.demod->levels.cell_samples)};
+    }
 }
 
 void search_levels(const search_context *context, const soft_levels *levels,
@@ -175,4 +222,5 @@ void search_levels(const search_context *context, const soft_levels *levels,
     result->choice = choose_codes(levels, pulses, reading_constraints(context->config, levels),
                                   &result->steps, context->pool);
     frames_read(&result->choice, context->config->sample_rate_hz, &result->frames, context->pool);
+    result->conclusive = is_conclusive(&result->choice);
 }

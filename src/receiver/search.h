@@ -15,6 +15,14 @@ typedef struct {
     scratch *pool;
 } search_context;
 
+/* How the repeats of a press were read, so that its later windows need no search. */
+typedef struct {
+    bool known;
+    demod_kind kind;
+    double filter_samples; /* of the input, as are the code's widths */
+    line_code code;
+} search_recipe;
+
 /* All that it points to stays taken from the pool. */
 typedef struct search_result {
     baseband band;
@@ -26,12 +34,15 @@ typedef struct search_result {
     double spike_db;
     code_choice choice;
     frame_list frames;
+    bool conclusive; /* a longer look at the burst would read it no differently */
+    search_recipe recipe;
     size_t steps; /* of work that it took; filtering one sample is one step */
 } search_result;
 
-/* The carrier lies between `low_hz` and `high_hz`, which count from the input's centre. */
+/* The carrier lies between `low_hz` and `high_hz`, which count from the input's centre. The
+ * recipe, if known, is tried first. */
 void search_band(const search_context *context, const baseband *band, double low_hz, double high_hz,
-                 search_result *result);
+                 const search_recipe *recipe, search_result *result);
 
 /* For levels that need no demodulator. `pulses` are the ones to take the timings from. */
 void search_levels(const search_context *context, const soft_levels *levels,

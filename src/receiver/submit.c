@@ -66,6 +66,13 @@ static double handover_sample(const receiver_state *state, const search_result *
     return fmax(whole_end, latest);
 }
 
+bool submit_is_worth_a_glance(const receiver_state *state, const search_result *result,
+                              const burst_window *window)
+{
+    return result->conclusive && result->frames.count > 0 &&
+           result->frames.frames[0].end_sample <= handover_sample(state, result, window);
+}
+
 static burst_verdict judge(const receiver_state *state, const search_result *result)
 {
     size_t longest = 0;
