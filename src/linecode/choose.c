@@ -306,6 +306,9 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     for (size_t at = 0; at < self.candidates.count; at++) {
         candidates_yield_rare_widths(&self.candidates, &self.candidates.items[at]);
     }
+    for (size_t at = 0; at < self.candidates.count; at++) {
+        candidates_yield_to_repeats(&self.candidates, &self.candidates.items[at]);
+    }
     const mixture chosen = mixture_best(&self.candidates, true);
     code_choice choice = {.score = chosen.score, .edges = edges, .code_count = chosen.count};
     for (size_t at = 0; at < chosen.count; at++) {

@@ -3,6 +3,10 @@
 #include "linecode/tuning.h"
 #include "support/numeric.h"
 
+enum {
+    TWIN_REACH = 6 /* frames */
+};
+
 static const path_frame *frames_ending_after(const decoding *decoded, float cell)
 {
     size_t first = 0;
@@ -52,6 +56,54 @@ void candidates_yield_rare_widths(const candidate_list *self, decoding *many)
         kept += !yields;
     }
     many->frame_count = kept;
+}
+
+/* Damage changes a frame's length, so one as long as another is likely to be whole. */
+static bool has_twin(const decoding *decoded, const path_frame *frame)
+{
+    const path_frame *beyond =
+        LESSER(frame + TWIN_REACH + 1, decoded->frames + decoded->frame_count);
+    bool has = false;
+    for (const path_frame *other = frame - LESSER(frame - decoded->frames, TWIN_REACH);
+         !frame->uniform && other < beyond; other++) {
+        has |= other != frame && other->symbol_count == frame->symbol_count &&
+               fabsf(other->end - other->start - frame->end + frame->start) <
+                   code_unit(&decoded->code);
+    }
+    return has;
+}
+
+bool decoding_has_repeats(const decoding *decoded)
+{
+    bool has = false;
+    for (size_t at = 0; !has && at < decoded->frame_count; at++) {
+        has = has_twin(decoded, &decoded->frames[at]);
+    }
+    return has;
+}
+
+void candidates_yield_to_repeats(const candidate_list *self, decoding *loose)
+{
+    if (loose->code.step == 0 && loose->code.coding != FOBRX_CODING_PIWM) {
+        return;
+    }
+    for (const decoding *strict = self->items; strict < self->items + self->count; strict++) {
+        float lead_nats = 0;
+        size_t twins = 0;
+        bool is_stricter = strict->score > 0 && strict->score < loose->score;
+        for (const path_frame *frame = loose->frames;
+             is_stricter && frame < loose->frames + loose->frame_count; frame++) {
+            if (has_twin(loose, frame)) {
+                const path_frame rival = frames_within(strict, frame->start, frame->end, false);
+                is_stricter = rival.symbol_count < frame->symbol_count;
+                lead_nats += rival.score - frame->score;
+                twins++;
+            }
+        }
+        if (is_stricter && lead_nats > FRAME_NATS * (float)twins) {
+            loose->score = fmaxf(strict->score - lead_nats, 0);
+        }
+    }
 }
 
 /* What the first `members` of a mixture have earned between two cells. */

@@ -2,6 +2,7 @@
 
 #include "level/follow.h"
 #include "level/relevel.h"
+#include "linecode/mixture.h"
 #include "linecode/tuning.h"
 #include "receiver/reading.h"
 #include "receiver/tuning.h"
@@ -207,7 +208,7 @@ void search_band(const search_context *context, const baseband *band, double low
         is_conclusive(&best.choice) && levels_snr(&best.demod->levels) >= CLEAR_SNR;
     if (result->conclusive) {
         result->recipe = (search_recipe){
-            .known = repeated || best.choice.codes[0].frame_count >= RECIPE_FRAMES,
+            .known = repeated || decoding_has_repeats(&best.choice.codes[0]),
             .kind = best.kind,
             .filter_samples = (double)best.length * band->step_samples,
             .code = code_scaled(best.choice.codes[0].code, (float)best.demod->levels.cell_samples)};
