@@ -123,7 +123,7 @@ static float coincidence_nats(const message *suspect, const message *model)
 /* What a louder signal on the air at the same time may leave elsewhere in the band. */
 static kinship weigh_as_spur(const message *suspect, const message *model)
 {
-    const float nats = garbage_nats(suspect) * (float)suspect->frames +
+    const float nats = fminf(garbage_nats(suspect) * (float)suspect->frames, MOST_SPUR_NATS) +
                        (model->measures.clipped ? 0 : ACCIDENT_NATS) -
                        coincidence_nats(suspect, model);
     const double peak_dbfs = model->measures.level_dbfs + fmax(model->measures.spike_db, 0);
@@ -152,7 +152,8 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         return best;
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);
-    if (same_code) {
+    if (suspect->code.coding == model->code.coding &&
+        suspect->code.symbol_count == model->code.symbol_count) {
         weigh_alignment(suspect, model, (spelling){.as_runs = false}, &best, pool);
     }
     if (same_code && (suspect->count > model->count + MOST_SHIFT ||

@@ -51,6 +51,7 @@ typedef struct {
     bool has_start_pulse;
     bool is_piece;    /* of a frame that is too long for one record */
     bool is_periodic; /* only its repeats show where it begins */
+    bool was_image;   /* when it was last due, with the times of its frames still known */
     float evidence;
     float wholeness; /* of its best frame */
     size_t frames;   /* in all parts */

@@ -139,7 +139,8 @@ static void compare_all(press *self, scratch *pool)
 {
     for (size_t index = 0; index < self->count; index++) {
         const message *suspect = self->heard[index];
-        self->alone_nats[index] = score_code_nats(&suspect->code) / 2 -
+        self->alone_nats[index] = score_code_nats(&suspect->code) / 2 +
+                                  (suspect->was_image ? MOST_SAVED_NATS + MOST_SPUR_NATS : 0) -
                                   (float)log(fmax(message_confidence(suspect), LEAST_CHANCE));
         for (size_t other = 0; other < self->count; other++) {
             const message *model = self->heard[other];

@@ -42,6 +42,8 @@ static const float MOST_GARBLE_NATS = 6;
 static const float MOST_SAVED_NATS = 18;
 /* A model with more such misfits than one accident leaves has them by habit. */
 static const float HABIT_NATS = 2;
+/* However well it keeps time, it takes no more to call it a spur. */
+static const float MOST_SPUR_NATS = 12;
 /* An image starts and ends this near to its source. */
 static const float SAME_LIMIT_SYMBOLS = 1.5F;
 /* And is weaker by more than this, unless it is the other tone. */

@@ -82,6 +82,7 @@ void publish_due(assembler *messages)
         assembler_entry *entry = &messages->entries[at];
         if (entry->due) {
             judge_absorb_repeats(messages, entry);
+            entry->sent.was_image = entry->verdict.damage == DAMAGE_IMAGE;
             entry->reported_sample = entry->sent.whole.end_sample;
         }
         done[at] = entry->due && is_fit(messages, entry) ? 0 : SIZE_MAX;
