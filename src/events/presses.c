@@ -16,6 +16,7 @@
 /* One record in ten under this has a wrong bit. */
 #define SURE_CONFIDENCE 0.9
 #define PROVISIONAL_CONFIDENCE 0.99
+#define UNKNOWN_CONFIDENCE 0.9995
 #define PROVISIONAL_SNR_DB 15.0
 
 /* Codes sent in turn share a carrier and a level. */
@@ -217,10 +218,10 @@ static bool is_sure(const json_t *record, const naming_rule *rule, bool provisio
     if (!provisional) {
         return measure(record, "confidence") >= SURE_CONFIDENCE;
     }
-    /* Part of a frame can pass for a whole one, unless a name, a make or a repeat bears it out. */
-    const bool borne_out = rule || json_is_string(json_object_get(record, "protocol")) ||
-                           measure(record, "repeats") > 1;
-    return borne_out && measure(record, "confidence") >= PROVISIONAL_CONFIDENCE &&
+    /* Part of a frame can pass for a whole one, unless a name or a make bears it out. */
+    const bool borne_out = rule || json_is_string(json_object_get(record, "protocol"));
+    return measure(record, "confidence") >=
+               (borne_out ? PROVISIONAL_CONFIDENCE : UNKNOWN_CONFIDENCE) &&
            !(measure(record, "snr_db") < PROVISIONAL_SNR_DB);
 }
 

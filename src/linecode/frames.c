@@ -63,7 +63,7 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
                     .end_sample = levels_sample(maker->levels, extent.end),
                     .evidence = found->evidence * share * maker->explained,
                     .wholeness = maker->sureness * powf(symbols->sureness, share) *
-                                 expf(-lost * lost * share),
+                                 expf(-lost * lost * fminf(lost, 1) * share),
                     .has_start_pulse = code->gap_first && found->after_pause && range.first == 0,
                     .context = context_around(&maker->levels->pulses, extent.start, extent.end,
                                               code_unit(code) / 2, maker->cell_us)};

@@ -199,7 +199,9 @@ static float solidity(const judge *by, const path_edge *rise)
     }
     const float share =
         lattice_level_nats(by->context->edges, rise[0].cell, rise[1].cell) / MOST_RUN_NATS;
-    return CLAMPED(2 * share - 0.5F, 0.0F, 1.0F);
+    /* A glitch, as of noise that the AGC has raised, is far shorter than any symbol. */
+    const float units = (rise[1].cell - rise[0].cell) / code_unit(by->code);
+    return CLAMPED(2 * share - 0.5F, 0.0F, 1.0F) * CLAMPED(4 * units - 1, 0.0F, 1.0F);
 }
 
 /* Counts the pulses on one side of a frame, up to a pause. A preamble counts as one. */

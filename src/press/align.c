@@ -239,5 +239,7 @@ bool align_tokens(token_list suspect, token_list model, align_prices prices, ali
                   .may_cut_end = tail == 0,
                   .cut_nats = cut_nats,
                   .open_nats = cut_nats + UNMARKED_NATS};
-    return solve(&rest, head, found, pool);
+    const bool solved = solve(&rest, head, found, pool);
+    found->skipped = model.count - found->matched;
+    return solved;
 }

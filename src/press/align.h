@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     float damage_nats; /* of the gaps, the cuts and the noise */
     size_t matched, garbled;
+    size_t skipped; /* of the model's tokens */
     size_t changes; /* places where the two differ, but for cut ends */
     size_t cuts;
     long *partners; /* for each of the suspect's tokens: the model's, or -1 if it is garbage */

@@ -52,6 +52,12 @@ static float repeat_nats(const message *suspect, const message *model, spelling 
     const bool is_rotation = way.looped && found->changes == 0 && suspect->count == model->count;
     const float nats =
         is_rotation ? ACCIDENT_NATS : found->damage_nats + (same_code ? 0 : ACCIDENT_NATS);
+    /* Of two codes for the very same runs, the one with fewer symbols was sent. */
+    if (way.as_runs && !same_code && found->changes + found->cuts <= 1 &&
+        found->garbled <= MOST_SHIFT && found->skipped <= MOST_SHIFT &&
+        suspect->count > model->count + model->count / 2) {
+        return 0;
+    }
     /* A lone frame that is longer than a repeated one is likelier to be two that ran together. */
     const bool may_be_systematic =
         model->frames > 1 && !(same_code && suspect->count == model->count && !way.looped);
@@ -131,12 +137,22 @@ static kinship weigh_as_spur(const message *suspect, const message *model)
                      DAMAGE_IMAGE, 0};
 }
 
+/* How many of the suspect's frames lie before or after all of the model's. */
+static float frames_apart(const message *suspect, const message *model)
+{
+    const sample_span own = suspect->whole;
+    const double shared_samples = fmin(own.end_sample, model->whole.end_sample) -
+                                  fmax(own.start_sample, model->whole.start_sample);
+    return (float)suspect->frames *
+           (float)(1 - fmax(shared_samples, 0) / fmax(own.end_sample - own.start_sample, 1));
+}
+
 kinship kinship_of(const message *suspect, const message *model, scratch *pool)
 {
     const bool one_emitter = message_shares_emitter(suspect, model);
-    const bool at_once = one_emitter ? message_overlaps(suspect, model)
-                                     : suspect->whole.start_sample < model->whole.end_sample &&
-                                           model->whole.start_sample < suspect->whole.end_sample;
+    const float apart_frames = one_emitter ? 0 : frames_apart(suspect, model);
+    const bool at_once =
+        one_emitter ? message_overlaps(suspect, model) : apart_frames < (float)suspect->frames;
     if (one_emitter && at_once) {
         /* One carrier holds one signal at a time. One tone of FSK reads as OOK just as well, but
          * leaves the other unexplained. */
@@ -170,13 +186,34 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         weigh_alignment(suspect, model, (spelling){.as_runs = as_runs, .inverted = true}, &best,
                         pool);
     }
-    best.repeat_nats += one_emitter || at_once ? 0 : STRAY_NATS * (float)suspect->frames;
+    best.repeat_nats += STRAY_NATS * apart_frames;
     best.damage = one_emitter ? best.damage : DAMAGE_IMAGE;
     return best;
 }
 
+/* How many times the model stands whole in a longer frame. */
+static size_t count_within(const message *model, const message *run)
+{
+    size_t count = 0;
+    for (size_t start = 0; start + model->count <= run->count;) {
+        size_t same = 0;
+        while (same < model->count &&
+               message_symbol(run, start + same) == message_symbol(model, same)) {
+            same++;
+        }
+        count += same == model->count;
+        start += same == model->count ? same : 1;
+    }
+    return count;
+}
+
 void kinship_add_repeat(message *model, const message *repeat, scratch *pool)
 {
+    const size_t whole =
+        code_resembles(&repeat->code, &model->code) ? count_within(model, repeat) : 0;
+    for (size_t at = 0; whole > 0 && at < repeat->repeat_count; at++) {
+        message_add_run(model, repeat->repeats[at], whole);
+    }
     const scratch_mark mark = pool->top;
     const spelling way = {.as_runs = false};
     const token_list own = spell_suspect(repeat, model, way, pool);

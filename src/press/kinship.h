@@ -23,7 +23,8 @@ typedef struct {
 
 kinship kinship_of(const message *suspect, const message *model, scratch *pool);
 
-/* Adds the soft symbols of a damaged repeat to those that they align with. */
+/* Adds the soft symbols of a damaged repeat to those that they align with. Frames that ran
+ * together count as repeats. */
 void kinship_add_repeat(message *model, const message *repeat, scratch *pool);
 
 #endif

@@ -305,6 +305,15 @@ static void insert_repeat(message *sent, sample_span when)
     sent->frames++;
 }
 
+void message_add_run(message *sent, sample_span run, size_t count)
+{
+    const double each_samples = (run.end_sample - run.start_sample) / (double)count;
+    for (size_t at = 0; at < count && sent->repeat_count < MOST_REPEATS; at++) {
+        const double start_sample = run.start_sample + (double)at * each_samples;
+        insert_repeat(sent, (sample_span){start_sample, start_sample + each_samples, run.burst_id});
+    }
+}
+
 static void note_copy(message *sent, uint64_t burst_id)
 {
     if (sent->copy_count == 0 ||

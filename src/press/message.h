@@ -93,6 +93,9 @@ bool message_has_shape_of(const message *one, const message *other);
 
 bool message_shares_emitter(const message *one, const message *other);
 
+/* Counts `count` more frames, which fill a span. */
+void message_add_run(message *sent, sample_span run, size_t count);
+
 /* Adds the odds on the values of one symbol, from a repeat that is damaged elsewhere. */
 void message_add_symbol(message *sent, size_t at, const symbol_odds *odds);
 

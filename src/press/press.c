@@ -1,6 +1,7 @@
 #include "press/press.h"
 
 #include "linecode/score.h"
+#include "linecode/tuning.h"
 #include "press/tuning.h"
 #include "support/numeric.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     float alone_nats[MOST_PRESS_MESSAGES];                   /* to believe each as it stands */
     kinship kin[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];   /* of the first to the second */
     bool together[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES]; /* from one emitter */
+    double emitter_dbfs[MOST_PRESS_MESSAGES]; /* of the loudest from the same emitter */
 } press;
 
 static sent_set only(size_t index)
@@ -20,15 +22,21 @@ static sent_set only(size_t index)
     return (sent_set)1 << index;
 }
 
+static bool outranks(const press *self, size_t one, size_t other)
+{
+    return self->emitter_dbfs[one] != self->emitter_dbfs[other]
+               ? self->emitter_dbfs[one] > self->emitter_dbfs[other]
+               : self->heard[one]->evidence > self->heard[other]->evidence;
+}
+
 /* What explains a message best; `count` if nothing can. That may be one that is damaged itself, as
- * an image has pieces. It must then have more evidence, so that each chain ends at a member. */
+ * an image has pieces. It must then outrank it, so that each chain ends at a member. */
 static size_t model_of(const press *self, sent_set sent, size_t index)
 {
     size_t model = self->count;
     float least = INFINITY;
     for (size_t other = 0; other < self->count; other++) {
-        const bool may_explain =
-            (sent & only(other)) || self->heard[other]->evidence > self->heard[index]->evidence;
+        const bool may_explain = (sent & only(other)) || outranks(self, other, index);
         if (may_explain && self->kin[index][other].repeat_nats < least) {
             least = self->kin[index][other].repeat_nats;
             model = other;
@@ -105,6 +113,16 @@ static double chance_sent(const press *self, sent_set sent, size_t index)
     return 1 / (1 + rivals);
 }
 
+/* NRZ spells any pulses, so nothing speaks for it but that they keep time. */
+static double misread_odds(const message *sent)
+{
+    float mark_nats = 0;
+    for (size_t at = 0; sent->code.coding == FOBRX_CODING_NRZ && at < sent->count; at++) {
+        mark_nats = fmaxf(mark_nats, sent->odds[sent->first + at].mark_nats);
+    }
+    return MISFIT_NRZ_ODDS * expf(mark_nats - MOST_MARK_NATS);
+}
+
 /* That a message is not itself the largest piece of one that was never heard whole. The more of the
  * emitter's frames are damaged, the likelier that is, until a repeat or a message of the same shape
  * confirms its limits. */
@@ -124,7 +142,8 @@ static double chance_whole(const press *self, const press_verdict *verdicts, siz
             frames += near->frames;
         }
     }
-    const double odds = LONE_PIECE_ODDS + PIECE_ODDS_PER_DAMAGE * fmax(damaged - 1, 0);
+    const double odds = LONE_PIECE_ODDS + misread_odds(self->heard[index]) +
+                        PIECE_ODDS_PER_DAMAGE * fmax(damaged - 1, 0);
     return 1 / (1 + odds * pow(SAME_PIECE_CHANCE, (double)frames - 1));
 }
 
@@ -139,6 +158,7 @@ static void compare_all(press *self, scratch *pool)
 {
     for (size_t index = 0; index < self->count; index++) {
         const message *suspect = self->heard[index];
+        self->emitter_dbfs[index] = -INFINITY;
         self->alone_nats[index] = score_code_nats(&suspect->code) / 2 +
                                   (suspect->was_image ? MOST_SAVED_NATS + MOST_SPUR_NATS : 0) -
                                   (float)log(fmax(message_confidence(suspect), LEAST_CHANCE));
@@ -146,6 +166,10 @@ static void compare_all(press *self, scratch *pool)
             const message *model = self->heard[other];
             kinship *kin = &self->kin[index][other];
             self->together[index][other] = message_shares_emitter(suspect, model);
+            if (self->together[index][other]) {
+                self->emitter_dbfs[index] =
+                    fmax(self->emitter_dbfs[index], model->measures.level_dbfs);
+            }
             *kin = other == index || suspect->is_piece ? (kinship){.repeat_nats = INFINITY}
                                                        : kinship_of(suspect, model, pool);
             kin->repeat_nats -=

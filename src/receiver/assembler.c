@@ -143,8 +143,11 @@ void assembler_settle(assembler *messages, double now_sample, assembler_horizon 
         if (entry->state != ENTRY_OPEN) {
             continue;
         }
+        const outlook ahead = horizon(context, sent);
+        messages->has_news |= entry->may_be_image && !ahead.may_be_image;
+        entry->may_be_image = ahead.may_be_image;
         const double horizon_sample =
-            horizon(context, sent) - ASSEMBLER_HOLD_S * messages->config->sample_rate_hz;
+            ahead.horizon_sample - ASSEMBLER_HOLD_S * messages->config->sample_rate_hz;
         const bool part_due =
             sent->repeat_count > 0 && now_sample - sent->repeats[0].start_sample >= part_samples;
         if ((!part_due && horizon_sample <= entry->on_air.end_sample) ||

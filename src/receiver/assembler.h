@@ -25,6 +25,7 @@ typedef struct assembler_entry {
     entry_state state;
     bool continued;
     bool due;
+    bool may_be_image;
     bool absorbed; /* as a damaged repeat, by its model */
     double reported_sample;
     sample_span on_air; /* of its frames, and of the damaged repeats that it has absorbed */
@@ -56,8 +57,13 @@ static inline bool assembler_are_near(const assembler *messages, sample_span a, 
            b.start_sample < a.end_sample + hold_samples;
 }
 
-/* Gives the sample before which no further frame of this message can start. */
-typedef double (*assembler_horizon)(const void *context, const message *sent);
+/* What the input has yet to read, as it bears on one message. */
+typedef struct {
+    double horizon_sample; /* no further frame of it can start before this */
+    bool may_be_image;     /* a louder signal of the same time is still unread */
+} outlook;
+
+typedef outlook (*assembler_horizon)(const void *context, const message *sent);
 
 bool assembler_add(assembler *messages, const frame *heard, const frame_origin *origin);
 

@@ -10,6 +10,7 @@ static const double METER_HOLD_S = 0.1;
 /* A message may go on in a track this far from its carrier, such as one of its FSK tones. */
 static const double SAME_FOB_HZ = 80e3;
 static const double SAME_LEVEL_DB = 10;
+static const double IMAGE_DB = 6;
 /* Of the lag that the program allows. The first is more than a radio's longest block makes; the
  * second leaves time to catch up before samples are skipped. */
 static const double SHED_FAINT_LAG_SHARE = 0.4;
@@ -152,13 +153,13 @@ static void examine_due(iq_input *input, bool all)
     }
 }
 
-static double message_horizon(const void *context, const message *sent)
+static outlook message_horizon(const void *context, const message *sent)
 {
     const iq_input *input = context;
     const spectrum *tile = &input->detection.tile;
     const long bin =
         isnan(sent->measures.offset_hz) ? 0 : lround(sent->measures.offset_hz / tile->bin_hz);
-    double horizon = (double)input->stored.end;
+    outlook ahead = {(double)input->stored.end, false};
     for (const track *subject = input->tracking.tracks;
          subject < input->tracking.tracks + MOST_TRACKS; subject++) {
         if (!subject->open) {
@@ -176,10 +177,13 @@ static double message_horizon(const void *context, const message *sent)
             (double)subject->from_sample < sent->whole.end_sample &&
             power_db(subject->loudest) > sent->measures.level_dbfs - SAME_LEVEL_DB;
         if (beside || after || over) {
-            horizon = fmin(horizon, (double)subject->from_sample);
+            ahead.horizon_sample = fmin(ahead.horizon_sample, (double)subject->from_sample);
         }
+        ahead.may_be_image |= subject->due_sample == 0 &&
+                              (double)subject->born_sample < sent->whole.end_sample &&
+                              power_db(subject->loudest) > sent->measures.level_dbfs + IMAGE_DB;
     }
-    return horizon;
+    return ahead;
 }
 
 static void update_stats(iq_input *input, int64_t needed_sample)

@@ -109,7 +109,10 @@ void publish_provisional(assembler *messages)
         if (entry->state == ENTRY_OPEN) {
             judge_press(messages, entry);
         }
-        done[at] = entry->state == ENTRY_OPEN && !reason_to_drop(messages, entry) ? 0 : SIZE_MAX;
+        done[at] =
+            entry->state == ENTRY_OPEN && !entry->may_be_image && !reason_to_drop(messages, entry)
+                ? 0
+                : SIZE_MAX;
     }
     bool taken = true;
     for (assembler_entry *next; taken && (next = next_in_time(messages, done));) {

@@ -170,11 +170,15 @@ static void examine_pulses(pulse_input *input, bool continues)
         input->now + GREATER(samples_in(input, submit_window_s(&state->config)), kept / 2);
 }
 
-static double message_horizon(const void *context, const message *sent)
+static double unread_sample(const pulse_input *input)
 {
-    const pulse_input *input = context;
-    (void)sent;
     return (double)(input->count > 0 ? input->pulses[0].start : input->now);
+}
+
+static outlook message_horizon(const void *context, const message *sent)
+{
+    (void)sent;
+    return (outlook){unread_sample(context), false};
 }
 
 static void take_run(pulse_input *input, int64_t run)
@@ -202,7 +206,7 @@ static void take_run(pulse_input *input, int64_t run)
     }
     assembler_settle(&state->messages, (double)input->now, message_horizon, input);
     const double settled = assembler_earliest(
-        &state->messages, message_horizon(input, NULL) - (double)samples_in(input, MARGIN_S));
+        &state->messages, unread_sample(input) - (double)samples_in(input, MARGIN_S));
     state->stats.settled_sample = (uint64_t)fmax(settled, (double)state->stats.settled_sample);
 }
 

@@ -74,11 +74,17 @@ static bool follow_recipe(search *self, const search_recipe *recipe)
     return false;
 }
 
+/* Of two readings of the same frames, the one that makes no pulses of noise is the better. */
+static float merit(const code_choice *choice)
+{
+    return choice->score * (1 + EXPLAINED_WEIGHT * choice->explained);
+}
+
 /* What lies beyond `mark` is the reading's, and is given back unless that is the best. */
 static void keep_if_best(search *self, const reading *tried, scratch_mark mark)
 {
     if (!self->best.demod ||
-        tried->choice.score > (1 + SCORE_DOUBT_SHARE) * self->best.choice.score) {
+        merit(&tried->choice) > (1 + SCORE_DOUBT_SHARE) * merit(&self->best.choice)) {
         self->best = *tried;
     } else {
         self->work.pool->top = mark;

@@ -163,10 +163,9 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
     }
     for (const frame *next = result->frames.frames;
          next < result->frames.frames + result->frames.count; next++) {
-        /* An edge is not found at quite the same sample in two windows. */
-        const double slack = samples_in(state, code_unit(&next->code));
-        const bool is_new =
-            !window->continued || next->start_sample + slack >= (double)window->reported_sample;
+        /* One that lies mostly before the handover has been seen. */
+        const bool is_new = !window->continued || next->start_sample + next->end_sample >
+                                                      2 * (double)window->reported_sample;
         if (is_new && (!window->continues || next->end_sample <= handover)) {
             const frame_origin origin = {window->burst_id, window->emitter_id, *measures,
                                          chance_uncut(state, next)};

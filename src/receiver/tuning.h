@@ -19,6 +19,7 @@ static const float SURE_NATS = 100;
 /* Scores of one code differ by this share from filter to filter. Within it, the first reading
  * stays. */
 static const float SCORE_DOUBT_SHARE = 0.05F;
+static const float EXPLAINED_WEIGHT = 0.3F;
 /* Frames that fill this share of a window are no mere spike. */
 static const float FILLED_SHARE = 0.5F;
 /* A matched filter is slightly under a unit long, since the clock is never known exactly. The
