@@ -53,10 +53,9 @@ static float repeat_nats(const message *suspect, const message *model, spelling 
     const float nats =
         is_rotation ? ACCIDENT_NATS : found->damage_nats + (same_code ? 0 : ACCIDENT_NATS);
     /* Of two codes for the very same runs, the one with fewer symbols was sent. */
-    if (way.as_runs && !same_code && found->changes + found->cuts <= 1 &&
-        found->garbled <= MOST_SHIFT && found->skipped <= MOST_SHIFT &&
-        suspect->count > model->count + model->count / 2) {
-        return 0;
+    if (way.as_runs && !same_code && found->garbled <= MOST_SHIFT && found->skipped <= MOST_SHIFT &&
+        !within_ratio((float)suspect->count, (float)model->count, LOOSER_RATIO)) {
+        return suspect->count > model->count ? 0 : INFINITY;
     }
     /* A lone frame that is longer than a repeated one is likelier to be two that ran together. */
     const bool may_be_systematic =
@@ -129,9 +128,11 @@ static float coincidence_nats(const message *suspect, const message *model)
 /* What a louder signal on the air at the same time may leave elsewhere in the band. */
 static kinship weigh_as_spur(const message *suspect, const message *model)
 {
-    const float nats = fminf(garbage_nats(suspect) * (float)suspect->frames, MOST_SPUR_NATS) +
-                       (model->measures.clipped ? 0 : ACCIDENT_NATS) -
-                       coincidence_nats(suspect, model);
+    const bool splatters = model->measures.clipped || model->measures.spike_db > SPLATTER_SPIKE_DB;
+    const float frames = (float)suspect->frames;
+    const float nats =
+        fminf(fminf(garbage_nats(suspect), SPUR_FRAME_NATS) * frames, MOST_SPUR_NATS) +
+        (splatters ? 0 : ACCIDENT_NATS) - coincidence_nats(suspect, model);
     const double peak_dbfs = model->measures.level_dbfs + fmax(model->measures.spike_db, 0);
     return (kinship){peak_dbfs > suspect->measures.level_dbfs + LOUDER_DB ? nats : INFINITY,
                      DAMAGE_IMAGE, 0};
@@ -141,8 +142,11 @@ static kinship weigh_as_spur(const message *suspect, const message *model)
 static float frames_apart(const message *suspect, const message *model)
 {
     const sample_span own = suspect->whole;
+    const double lead_samples = PREAMBLE_SHARE *
+                                (model->whole.end_sample - model->whole.start_sample) /
+                                (double)model->frames;
     const double shared_samples = fmin(own.end_sample, model->whole.end_sample) -
-                                  fmax(own.start_sample, model->whole.start_sample);
+                                  fmax(own.start_sample, model->whole.start_sample - lead_samples);
     return (float)suspect->frames *
            (float)(1 - fmax(shared_samples, 0) / fmax(own.end_sample - own.start_sample, 1));
 }

@@ -126,7 +126,8 @@ static double misread_odds(const message *sent)
 /* That a message is not itself the largest piece of one that was never heard whole. The more of the
  * emitter's frames are damaged, the likelier that is, until a repeat or a message of the same shape
  * confirms its limits. */
-static double chance_whole(const press *self, const press_verdict *verdicts, size_t index)
+static double chance_whole(const press *self, const press_verdict *verdicts, size_t index,
+                           bool let_go)
 {
     double damaged = 0;
     size_t frames = 0;
@@ -142,9 +143,11 @@ static double chance_whole(const press *self, const press_verdict *verdicts, siz
             frames += near->frames;
         }
     }
-    const double odds = LONE_PIECE_ODDS + misread_odds(self->heard[index]) +
-                        PIECE_ODDS_PER_DAMAGE * fmax(damaged - 1, 0);
-    return 1 / (1 + odds * pow(SAME_PIECE_CHANCE, (double)frames - 1));
+    const double more = (double)frames - 1;
+    const double odds =
+        (LONE_PIECE_ODDS + misread_odds(self->heard[index])) * pow(SAME_PIECE_CHANCE, more) +
+        PIECE_ODDS_PER_DAMAGE * fmax(damaged - let_go, 0) * pow(SAME_DAMAGE_CHANCE, more);
+    return 1 / (1 + odds);
 }
 
 /* A sender seldom breaks off its repeats for one frame of something else. */
@@ -191,6 +194,23 @@ static press_verdict verdict_on(const press *self, sent_set sent, size_t index)
     return verdict;
 }
 
+/* An image is one as a whole: what else it gives while its source is on is no message either. */
+static void spread_images(const press *self, press_verdict *verdicts)
+{
+    for (size_t image = 0; image < self->count; image++) {
+        const size_t source = verdicts[image].model;
+        for (size_t index = 0;
+             verdicts[image].damage == DAMAGE_IMAGE && source < self->count && index < self->count;
+             index++) {
+            if (verdicts[index].damage == DAMAGE_NONE && self->together[index][image] &&
+                !self->together[index][source] && outranks(self, image, index) &&
+                self->kin[index][source].repeat_nats <= MOST_SPUR_NATS + ACCIDENT_NATS) {
+                verdicts[index] = verdicts[image];
+            }
+        }
+    }
+}
+
 void press_resolve(const message *const *heard, size_t count, press_verdict *verdicts,
                    scratch *pool)
 {
@@ -202,10 +222,12 @@ void press_resolve(const message *const *heard, size_t count, press_verdict *ver
     for (size_t index = 0; index < count; index++) {
         verdicts[index] = verdict_on(&self, sent, index);
     }
+    spread_images(&self, verdicts);
     for (size_t index = 0; index < count; index++) {
-        if (sent & only(index)) {
-            verdicts[index].chance =
-                chance_sent(&self, sent, index) * chance_whole(&self, verdicts, index);
+        if ((sent & only(index)) && verdicts[index].damage == DAMAGE_NONE) {
+            const double chance = chance_sent(&self, sent, index);
+            verdicts[index].chance = chance * chance_whole(&self, verdicts, index, true);
+            verdicts[index].chance_so_far = chance * chance_whole(&self, verdicts, index, false);
         }
     }
 }

@@ -13,9 +13,10 @@ enum {
 };
 
 typedef struct {
-    damage_kind damage; /* DAMAGE_NONE for a message that was sent */
-    size_t model;       /* otherwise: the index of the message that it is a repeat of */
-    double chance;      /* that it was sent, with these limits; 0 for damage */
+    damage_kind damage;   /* DAMAGE_NONE for a message that was sent */
+    size_t model;         /* otherwise: the index of the message that it is a repeat of */
+    double chance;        /* that it was sent, with these limits; 0 for damage */
+    double chance_so_far; /* the same while the button is down, so that no cut is for letting go */
 } press_verdict;
 
 /* Gives a verdict for each message. They are in order of time. */

@@ -42,18 +42,25 @@ static const float MOST_GARBLE_NATS = 6;
 static const float MOST_SAVED_NATS = 18;
 /* A model with more such misfits than one accident leaves has them by habit. */
 static const float HABIT_NATS = 2;
-/* However well it keeps time, it takes no more to call it a spur. */
+/* However well it keeps time, it takes no more to call a frame a spur, or all of them. */
+static const float SPUR_FRAME_NATS = 2;
 static const float MOST_SPUR_NATS = 12;
+/* A spike of this size chirps and splatters, as clipping does. */
+static const double SPLATTER_SPIKE_DB = 6;
 /* An image starts and ends this near to its source. */
 static const float SAME_LIMIT_SYMBOLS = 1.5F;
 /* And is weaker by more than this, unless it is the other tone. */
 static const double LOUDER_DB = 3;
+/* A transmitter may be on for this share of a frame before its first one. */
+static const double PREAMBLE_SHARE = 0.25;
 /* That detection has given a frame to the wrong emitter. */
 static const float STRAY_NATS = 4;
 /* That one cause, such as a misjudged sync, does the same damage to frame after frame. */
 static const float SYSTEMATIC_NATS = 8;
 /* Two codes' runs are the same within this many units. */
 static const float SAME_RUN_UNITS = 0.45F;
+/* A code that takes this many times the symbols for the same runs is the looser. */
+static const float LOOSER_RATIO = 1.4F;
 /* A common start or end that saves this much is no chance, and needs no search. */
 static const float ANCHOR_NATS = 11;
 enum {
@@ -79,8 +86,10 @@ static const double LONE_PIECE_ODDS = 0.005;
 static const double PIECE_ODDS_PER_DAMAGE = 0.05;
 /* That NRZ with a run which is no whole number of bits is another code, damaged. */
 static const double MISFIT_NRZ_ODDS = 0.15;
-/* That a further frame is cut to the very same piece. */
+/* That a further frame is cut to the very same piece: in a clean press, and in one that
+ * bounces or drops out. */
 static const double SAME_PIECE_CHANCE = 0.05;
+static const double SAME_DAMAGE_CHANCE = 0.3;
 
 /* These keep sums of nats finite. */
 static const float IMPOSSIBLE_NATS = 1e4F;

@@ -9,6 +9,7 @@ static const double HISTORY_BYTES = 32 << 20;
 static const double METER_HOLD_S = 0.1;
 /* A message may go on in a track this far from its carrier, such as one of its FSK tones. */
 static const double SAME_FOB_HZ = 80e3;
+static const double SAME_CARRIER_HZ = 15e3;
 static const double SAME_LEVEL_DB = 10;
 static const double IMAGE_DB = 6;
 /* Of the lag that the program allows. The first is more than a radio's longest block makes; the
@@ -166,8 +167,9 @@ static outlook message_horizon(const void *context, const message *sent)
             continue;
         }
         /* An LC oscillator may send its next frame anywhere, but at about the same level. */
-        const bool beside =
-            (double)labs(track_distance(subject, bin, tile->bins)) * tile->bin_hz < SAME_FOB_HZ;
+        const double distance_hz =
+            (double)labs(track_distance(subject, bin, tile->bins)) * tile->bin_hz;
+        const bool beside = distance_hz < SAME_FOB_HZ;
         const bool after =
             (double)subject->born_sample > sent->whole.start_sample &&
             fabs(power_db(subject->loudest) - sent->measures.level_dbfs) < SAME_LEVEL_DB;
@@ -179,8 +181,8 @@ static outlook message_horizon(const void *context, const message *sent)
         if (beside || after || over) {
             ahead.horizon_sample = fmin(ahead.horizon_sample, (double)subject->from_sample);
         }
-        ahead.may_be_image |= subject->due_sample == 0 &&
-                              (double)subject->born_sample < sent->whole.end_sample &&
+        const bool is_own = subject->due_sample > 0 && distance_hz < SAME_CARRIER_HZ;
+        ahead.may_be_image |= !is_own && (double)subject->from_sample < sent->whole.end_sample &&
                               power_db(subject->loudest) > sent->measures.level_dbfs + IMAGE_DB;
     }
     return ahead;

@@ -120,7 +120,7 @@ void publish_provisional(assembler *messages)
         report_prepare(messages->config, &next->sent, next->sent.repeats, next->sent.repeat_count,
                        &made);
         made.record.continued = next->continued;
-        made.record.confidence = judge_confidence(next);
+        made.record.confidence = next->verdict.chance_so_far * message_confidence(&next->sent);
         taken = messages->hooks.on_provisional(&made.record, messages->hooks.user);
         done[next - messages->entries] = SIZE_MAX;
     }
