@@ -26,7 +26,7 @@
 #define SAME_SIGNAL_HZ 50e3
 
 /* A carrier must follow on this closely, and can stand in for frames this long. */
-#define CARRIER_BREAK_S 0.1
+#define CARRIER_BREAK_S 0.2
 #define LONGEST_DAMAGE_S 1.0
 
 enum {

@@ -82,9 +82,31 @@ bool decoding_has_repeats(const decoding *decoded)
     return has;
 }
 
+static bool is_loose(const line_code *code)
+{
+    return code->step > 0 || code->coding == FOBRX_CODING_PIWM;
+}
+
+size_t mixture_pulses_of_repeats(const mixture *mix, const span_list *pulses, span *kept)
+{
+    const decoding *main = mix->members[0];
+    size_t count = 0;
+    for (size_t at = 0; mix->count > 0 && is_loose(&main->code) && at < main->frame_count; at++) {
+        const path_frame *frame = &main->frames[at];
+        for (size_t next = has_twin(main, frame) ? spans_ending_after(pulses, frame->start)
+                                                 : SIZE_MAX;
+             next < pulses->count && pulses->spans[next].start < frame->end &&
+             count < pulses->count;
+             next++) {
+            kept[count++] = pulses->spans[next];
+        }
+    }
+    return count;
+}
+
 void candidates_yield_to_repeats(const candidate_list *self, decoding *loose)
 {
-    if (loose->code.step == 0 && loose->code.coding != FOBRX_CODING_PIWM) {
+    if (!is_loose(&loose->code)) {
         return;
     }
     for (const decoding *strict = self->items; strict < self->items + self->count; strict++) {

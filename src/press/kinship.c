@@ -81,7 +81,8 @@ static void weigh_alignment(const message *suspect, const message *model, spelli
             repeat_nats(suspect, model, way, &found, prices.match_nats * (float)found.garbled) -
             saved_nats;
         if (same_code && as_sent && !way.as_runs && found.changes + found.cuts == 0) {
-            best->own_nats = ONCE_MORE_NATS - saved_nats; /* the same, after a pause */
+            best->own_nats = ONCE_MORE_NATS - saved_nats;
+            best->is_same = true;
         }
         if (nats < best->repeat_nats) {
             best->repeat_nats = nats;
@@ -110,7 +111,7 @@ static kinship weigh_as_scrap(const message *suspect, const message *model)
         news_share(suspect) < 1 && !message_has_shape_of(suspect, model)
             ? 0
             : again_nats(suspect, nats + BIT_NATS * (float)suspect->count, SYSTEMATIC_NATS);
-    return (kinship){nats + more_nats, DAMAGE_SCRAP, further_nats(suspect, model)};
+    return (kinship){nats + more_nats, DAMAGE_SCRAP, further_nats(suspect, model), false};
 }
 
 /* Frames of a stranger with another code start and end where the model's do only by chance. */
@@ -135,7 +136,7 @@ static kinship weigh_as_spur(const message *suspect, const message *model)
         (splatters ? 0 : ACCIDENT_NATS) - coincidence_nats(suspect, model);
     const double peak_dbfs = model->measures.level_dbfs + fmax(model->measures.spike_db, 0);
     return (kinship){peak_dbfs > suspect->measures.level_dbfs + LOUDER_DB ? nats : INFINITY,
-                     DAMAGE_IMAGE, 0};
+                     DAMAGE_IMAGE, 0, false};
 }
 
 /* How many of the suspect's frames lie before or after all of the model's. */
@@ -162,7 +163,7 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
          * leaves the other unexplained. */
         const float tones = suspect->measures.modulation == FOBRX_MODULATION_FSK ? 2 : 1;
         return (kinship){tones * garbage_nats(suspect) * (float)suspect->frames, DAMAGE_SCRAP,
-                         INFINITY};
+                         INFINITY, false};
     }
     kinship best = one_emitter ? weigh_as_scrap(suspect, model)
                    : at_once   ? weigh_as_spur(suspect, model)
@@ -211,7 +212,7 @@ static size_t count_within(const message *model, const message *run)
     return count;
 }
 
-void kinship_add_repeat(message *model, const message *repeat, scratch *pool)
+bool kinship_add_repeat(message *model, const message *repeat, scratch *pool)
 {
     const size_t whole =
         code_resembles(&repeat->code, &model->code) ? count_within(model, repeat) : 0;
@@ -235,4 +236,5 @@ void kinship_add_repeat(message *model, const message *repeat, scratch *pool)
         }
     }
     pool->top = mark;
+    return whole > 0;
 }

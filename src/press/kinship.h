@@ -19,12 +19,13 @@ typedef struct {
     float repeat_nats; /* as a damaged repeat; infinite if it cannot be one */
     damage_kind damage;
     float own_nats; /* as a further message; infinite if both cannot have been sent */
+    bool is_same;   /* symbol for symbol, after a pause */
 } kinship;
 
 kinship kinship_of(const message *suspect, const message *model, scratch *pool);
 
 /* Adds the soft symbols of a damaged repeat to those that they align with. Frames that ran
- * together count as repeats. */
-void kinship_add_repeat(message *model, const message *repeat, scratch *pool);
+ * together count as repeats: then it returns true, and nothing is left of `repeat`. */
+bool kinship_add_repeat(message *model, const message *repeat, scratch *pool);
 
 #endif

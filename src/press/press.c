@@ -29,6 +29,14 @@ static bool outranks(const press *self, size_t one, size_t other)
                : self->heard[one]->evidence > self->heard[other]->evidence;
 }
 
+/* To state a message from another, which may be a member or not. The very same frames again share
+ * the fate of the first, at no cost. */
+static float damage_nats(const press *self, sent_set sent, size_t index, size_t model)
+{
+    const kinship *kin = &self->kin[index][model];
+    return kin->is_same && !(sent & only(model)) ? kin->own_nats : kin->repeat_nats;
+}
+
 /* What explains a message best; `count` if nothing can. That may be one that is damaged itself, as
  * an image has pieces. It must then outrank it, so that each chain ends at a member. */
 static size_t model_of(const press *self, sent_set sent, size_t index)
@@ -37,8 +45,8 @@ static size_t model_of(const press *self, sent_set sent, size_t index)
     float least = INFINITY;
     for (size_t other = 0; other < self->count; other++) {
         const bool may_explain = (sent & only(other)) || outranks(self, other, index);
-        if (may_explain && self->kin[index][other].repeat_nats < least) {
-            least = self->kin[index][other].repeat_nats;
+        if (may_explain && damage_nats(self, sent, index, other) < least) {
+            least = damage_nats(self, sent, index, other);
             model = other;
         }
     }
@@ -73,7 +81,7 @@ static float description_nats(const press *self, sent_set sent)
             nats += member_nats(self, sent, index);
         } else {
             const size_t model = model_of(self, sent, index);
-            nats += model < self->count ? self->kin[index][model].repeat_nats : IMPOSSIBLE_NATS;
+            nats += model < self->count ? damage_nats(self, sent, index, model) : IMPOSSIBLE_NATS;
         }
     }
     return nats;

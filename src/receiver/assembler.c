@@ -24,9 +24,7 @@ static bool merge_twins(assembler *messages, assembler_entry *entry)
         if (message_take(&kept->sent, &taken->sent, true)) {
             kept->on_air = spans_joined(kept->on_air, taken->on_air);
             messages->revision++;
-            taken->state = ENTRY_FREE;
-            taken->due = false;
-            messages->open_count--;
+            assembler_forget(messages, taken);
         }
     }
     return entry->state == ENTRY_OPEN;

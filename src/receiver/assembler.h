@@ -57,6 +57,14 @@ static inline bool assembler_are_near(const assembler *messages, sample_span a, 
            b.start_sample < a.end_sample + hold_samples;
 }
 
+/* For an entry whose frames have become another's. */
+static inline void assembler_forget(assembler *messages, assembler_entry *entry)
+{
+    messages->open_count -= entry->state == ENTRY_OPEN;
+    entry->state = ENTRY_FREE;
+    entry->due = false;
+}
+
 /* What the input has yet to read, as it bears on one message. */
 typedef struct {
     double horizon_sample; /* no further frame of it can start before this */

@@ -79,7 +79,9 @@ void judge_absorb_repeats(assembler *messages, assembler_entry *entry)
         other->absorbed = true;
         if (damage != DAMAGE_SCRAP) {
             entry->on_air = spans_joined(entry->on_air, other->on_air);
-            kinship_add_repeat(&entry->sent, &other->sent, messages->pool);
+            if (kinship_add_repeat(&entry->sent, &other->sent, messages->pool)) {
+                assembler_forget(messages, other);
+            }
         }
     }
 }
