@@ -254,19 +254,6 @@ static void try_leftovers(chooser *self, span *left)
     }
 }
 
-/* Damage may have hidden the true code's widths among its own, so the repeats propose once more. */
-static void try_repeats(chooser *self, span *kept)
-{
-    const span_list *pulses = self->scoring.pulses;
-    const mixture mix = mixture_best(&self->candidates, true);
-    const span_list clean = {kept, mixture_pulses_of_repeats(&mix, pulses, kept)};
-    if (clean.count >= FEWEST_LEFT_PULSES && clean.count + FEWEST_LEFT_PULSES <= pulses->count &&
-        self->candidates.count + MOST_PROPOSALS <= MOST_CANDIDATES) {
-        line_code codes[MOST_PROPOSALS];
-        try_codes(self, codes, propose(self, &clean, codes));
-    }
-}
-
 /* The best reading whose main code is none of the chosen ones. */
 static void find_runner_up(const chooser *self, const mixture *chosen, code_choice *choice)
 {
@@ -316,14 +303,11 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     if (edges->spacing_cells == 0) {
         try_leftovers(&self, left);
     }
-    if (edges->spacing_cells == 0 && !constraints.trusts_hint) {
-        try_repeats(&self, left);
-    }
     for (size_t at = 0; at < self.candidates.count; at++) {
         candidates_yield_rare_widths(&self.candidates, &self.candidates.items[at]);
     }
     for (size_t at = 0; at < self.candidates.count; at++) {
-        candidates_yield_to_repeats(&self.candidates, &self.candidates.items[at]);
+        candidates_yield_to_repeats(&self.candidates, pulses, &self.candidates.items[at]);
     }
     const mixture chosen = mixture_best(&self.candidates, true);
     code_choice choice = {.score = chosen.score, .edges = edges, .code_count = chosen.count};

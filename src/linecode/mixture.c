@@ -3,6 +3,9 @@
 #include "linecode/tuning.h"
 #include "support/numeric.h"
 
+/* Repeats have a say if they make up this much of the score. */
+static const float REPEATED_SHARE = 0.25F;
+static const float CLEARANCE_UNITS = 7;
 enum {
     TWIN_REACH = 6 /* frames */
 };
@@ -87,42 +90,49 @@ static bool is_loose(const line_code *code)
     return code->step > 0 || code->coding == FOBRX_CODING_PIWM;
 }
 
-size_t mixture_pulses_of_repeats(const mixture *mix, const span_list *pulses, span *kept)
+/* The score and the symbols between two cells, taking each frame's to be spread evenly. */
+static path_frame share_within(const decoding *decoded, float start, float end)
 {
-    const decoding *main = mix->members[0];
-    size_t count = 0;
-    for (size_t at = 0; mix->count > 0 && is_loose(&main->code) && at < main->frame_count; at++) {
-        const path_frame *frame = &main->frames[at];
-        for (size_t next = has_twin(main, frame) ? spans_ending_after(pulses, frame->start)
-                                                 : SIZE_MAX;
-             next < pulses->count && pulses->spans[next].start < frame->end &&
-             count < pulses->count;
-             next++) {
-            kept[count++] = pulses->spans[next];
-        }
+    path_frame sum = {0};
+    for (const path_frame *frame = frames_ending_after(decoded, start);
+         frame < decoded->frames + decoded->frame_count && frame->start < end; frame++) {
+        const float share =
+            (fminf(frame->end, end) - fmaxf(frame->start, start)) / (frame->end - frame->start);
+        sum.score += share * frame->score;
+        sum.symbol_count += (size_t)(share * (float)frame->symbol_count);
     }
-    return count;
+    return sum;
 }
 
-void candidates_yield_to_repeats(const candidate_list *self, decoding *loose)
+/* A stretch within NRZ may fit a stricter code by chance, but it has pulses close on either side.
+ */
+static bool stands_alone(const span_list *pulses, const path_frame *frame, float unit_cells)
 {
-    if (!is_loose(&loose->code)) {
-        return;
-    }
-    for (const decoding *strict = self->items; strict < self->items + self->count; strict++) {
+    const float near = CLEARANCE_UNITS * unit_cells;
+    const size_t first = spans_ending_after(pulses, frame->start - near);
+    const size_t next = spans_ending_after(pulses, frame->end + unit_cells);
+    return first < pulses->count && pulses->spans[first].end > frame->start &&
+           (next == pulses->count || pulses->spans[next].start > frame->end + near);
+}
+
+void candidates_yield_to_repeats(const candidate_list *self, const span_list *pulses,
+                                 decoding *loose)
+{
+    for (const decoding *strict = self->items;
+         is_loose(&loose->code) && strict < self->items + self->count; strict++) {
         float lead_nats = 0;
-        size_t twins = 0;
+        float own_nats = 0;
         bool is_stricter = strict->score > 0 && strict->score < loose->score;
-        for (const path_frame *frame = loose->frames;
-             is_stricter && frame < loose->frames + loose->frame_count; frame++) {
-            if (has_twin(loose, frame)) {
-                const path_frame rival = frames_within(strict, frame->start, frame->end, false);
-                is_stricter = rival.symbol_count < frame->symbol_count;
-                lead_nats += rival.score - frame->score;
-                twins++;
+        for (const path_frame *frame = strict->frames;
+             is_stricter && frame < strict->frames + strict->frame_count; frame++) {
+            if (stands_alone(pulses, frame, code_unit(&loose->code)) && has_twin(strict, frame)) {
+                const path_frame rival = share_within(loose, frame->start, frame->end);
+                is_stricter = frame->symbol_count + frame->symbol_count / 4 < rival.symbol_count;
+                lead_nats += frame->score - rival.score - FRAME_NATS;
+                own_nats += rival.score;
             }
         }
-        if (is_stricter && lead_nats > FRAME_NATS * (float)twins) {
+        if (is_stricter && lead_nats > 0 && own_nats > REPEATED_SHARE * loose->score) {
             loose->score = fmaxf(strict->score - lead_nats, 0);
         }
     }

@@ -43,10 +43,8 @@ bool mixture_take_frames(const mixture *mix, size_t member, decoding *own, scrat
 
 /* A loose code, such as NRZ, spells a damaged frame where the true one fails, and may win by that.
  * So the frames that repeat decide: it scores less than a stricter code that reads those better. */
-void candidates_yield_to_repeats(const candidate_list *self, decoding *loose);
-
-/* Lists the pulses of the main code's repeated frames if it is a loose one, and counts them. */
-size_t mixture_pulses_of_repeats(const mixture *mix, const span_list *pulses, span *kept);
+void candidates_yield_to_repeats(const candidate_list *self, const span_list *pulses,
+                                 decoding *loose);
 
 bool decoding_has_repeats(const decoding *decoded);
 

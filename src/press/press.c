@@ -109,6 +109,22 @@ static sent_set shortest_description(const press *self)
     return best;
 }
 
+/* How much likelier a member is a message of its own than a repeat of another member, whatever
+ * scraps it would help to explain. */
+static float lead_nats(const press *self, sent_set sent, size_t index)
+{
+    float own_nats = 0;
+    float repeat_nats = INFINITY;
+    for (size_t other = 0; other < self->count; other++) {
+        const kinship *kin = &self->kin[index][other];
+        if (other != index && (sent & only(other))) {
+            own_nats = fminf(own_nats, kin->own_nats);
+            repeat_nats = fminf(repeat_nats, kin->repeat_nats);
+        }
+    }
+    return repeat_nats - own_nats;
+}
+
 static double chance_sent(const press *self, sent_set sent, size_t index)
 {
     const float least = description_nats(self, sent);
@@ -118,7 +134,7 @@ static double chance_sent(const press *self, sent_set sent, size_t index)
             rivals += expf(least - description_nats(self, sent ^ (only(index) | only(other))));
         }
     }
-    return 1 / (1 + rivals);
+    return 1 / (1 + fmax(rivals, expf(-lead_nats(self, sent, index))));
 }
 
 /* NRZ spells any pulses, so nothing speaks for it but that they keep time. */
