@@ -1,4 +1,5 @@
-# A Blyss bell push. Its frame is Elro's, so it is known only by its code.
+# A Blyss bell push. Its frame is Elro's, so it is known only by its code. Every other press
+# sends a second one, which is read as elro-db286a.
 #
 #     code:32, a short pulse, 11 units of pause
 version: 1
@@ -6,6 +7,7 @@ name: blyss
 summary: Blyss DC5-UK-WH doorbells
 aliases: [blyss-dc5ukwh]
 priority: 1
+alternates: true
 
 coding: pwm
 unit_us: 500

@@ -22,3 +22,4 @@ fields:
   open: {bits: 29, as: flag, when: {23-20: 0xa}}
   tamper: {bits: 33, as: flag, when: {23-20: 0xa}}
   battery_low: {bits: 27, as: flag, when: {23-20: [0x4, 0x6, 0x9, 0xa]}}
+identity: [serial, button]

@@ -25,3 +25,4 @@ fields:
             0x0f: speed-1, 0x0d: speed-2, 0x03: speed-3, 0x15: speed-4, 0x10: speed-5, 0x13: speed-6,
             0x1d: timer-1h, 0x16: timer-2h, 0x06: timer-3h}
   counter: {bits: 25-27, as: number}
+identity: [serial, button]

@@ -8,6 +8,7 @@
 
 #include "cli/make_filter.h"
 #include "cli/messages.h"
+#include "events/review.h"
 
 #define SYSTEM_PATH "/etc/fobrx/config.yaml"
 
@@ -67,7 +68,9 @@ bool configuration_load(configuration *self, const option_parser *parser,
         failure ? document_fail(&error, 0, "cannot read the configuration: %s", strerror(failure))
                 : configuration_apply(self, text, size, parser, &words, &error);
     free(text);
-    if (!loaded) {
+    if (loaded) {
+        review_matches(&self->remotes, loaded_makes(), self->path, pass_on_warning);
+    } else {
         say_error("%s", error.text);
     }
     return loaded;

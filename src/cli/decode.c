@@ -138,8 +138,10 @@ static bool decode_file(decoder *self, const char *path)
                            .on_settled = on_settled,
                            .user = self};
     if (outputs_want_events(&self->out)) {
-        watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
-                     &self->run, &self->filter);
+        watch_attach(
+            &self->watch,
+            presses_create(&self->settings_file.remotes, self->config.makes, on_event, self),
+            &self->run, &self->filter);
         watch_promptly(&self->watch);
     }
     saver_attach(self->saver, &self->run, file_path_without_format(path));

@@ -219,8 +219,10 @@ static int listen_to(listener *self, source *radio)
         (hop_timer){.dwell_s = self->settings.dwell_s, .sample_rate_hz = radio->sample_rate_hz};
     self->lag = (lag_guard){.limit_s = self->settings.max_lag_s};
     self->stats_clock_s = monotonic_s();
-    watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
-                 &self->run, &self->filter);
+    watch_attach(
+        &self->watch,
+        presses_create(&self->settings_file.remotes, self->run.config.makes, on_event, self),
+        &self->run, &self->filter);
     if (outputs_want_events(&self->out)) {
         watch_promptly(&self->watch);
     }

@@ -19,6 +19,7 @@ typedef struct {
     double held_s;
     const named_button *named; /* null for a remote that has no name */
     json_t *match;
+    const char *why_no_match; /* if set, `match` would mislead, and is not offered */
     double snr_db;
     double freq_hz;
 } button_event;

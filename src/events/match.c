@@ -26,12 +26,7 @@ static const struct {
                    {"rolling", NULL, NULL},
                    {"check", NULL, NULL}};
 
-typedef struct {
-    char digits[sizeof "-9223372036854775808"];
-} number_room;
-
-/* Null for a value that is absent, or not plain. */
-static const char *as_text(const json_t *value, number_room *room)
+const char *match_value_text(const json_t *value, number_text *room)
 {
     if (json_is_integer(value)) {
         snprintf(room->digits, sizeof room->digits, "%" JSON_INTEGER_FORMAT,
@@ -39,35 +34,6 @@ static const char *as_text(const json_t *value, number_room *room)
         return room->digits;
     }
     return json_is_true(value) ? "true" : json_is_false(value) ? "false" : json_string_value(value);
-}
-
-static bool copy_as_text(json_t *match, const json_t *from, const char *key)
-{
-    number_room room;
-    const char *text = as_text(json_object_get(from, key), &room);
-    return !text || json_object_set_new(match, key, json_string(text)) == 0;
-}
-
-json_t *match_suggest(const json_t *record)
-{
-    const json_t *fields = json_object_get(record, "fields");
-    const bool code_varies =
-        json_is_true(json_object_get(record, "rolling")) ||
-        (json_object_get(fields, "battery_low") && json_object_get(fields, "serial"));
-    json_t *match = json_object();
-    bool complete = copy_as_text(match, record, "protocol");
-    if (!json_is_string(json_object_get(record, "protocol"))) {
-        complete &= copy_as_text(match, record, "hex");
-    } else if (code_varies) {
-        complete &= copy_as_text(match, fields, "serial") && copy_as_text(match, fields, "button");
-    } else {
-        complete &= copy_as_text(match, record, "code");
-    }
-    if (!complete) {
-        json_decref(match);
-        return NULL;
-    }
-    return match;
 }
 
 /* As the records spell it, from what the text style prints and what programmers write. */
@@ -79,10 +45,18 @@ static const char *plain_spelling(const char *text)
     return strcasecmp(text, "yes") == 0 ? "true" : strcasecmp(text, "no") == 0 ? "false" : text;
 }
 
+const char *match_significant_text(const char *text)
+{
+    text = plain_spelling(text);
+    while (text[0] == ' ' || (text[0] == '0' && text[1 + strspn(text + 1, " ")])) {
+        text++;
+    }
+    return text;
+}
+
+/* Apart from letter case and spaces. */
 static bool same_text(const char *one, const char *other)
 {
-    one = plain_spelling(one);
-    other = plain_spelling(other);
     for (;; one++, other++) {
         one += strspn(one, " ");
         other += strspn(other, " ");
@@ -144,34 +118,48 @@ bool match_check(const document_item *match, const make_vocabulary *makes, docum
     return true;
 }
 
-/* `reading` is the record itself, or one of its `also`. */
-static bool fits_reading(const document_item *match, const json_t *record, const json_t *reading)
+static match_fit fit_value(const document_item *entry, const json_t *value)
 {
-    for (const document_item *entry = match->first; entry; entry = entry->next) {
+    number_text room;
+    const char *text = match_value_text(value, &room);
+    if (!text) {
+        return MATCH_MISSES;
+    }
+    if (same_text(plain_spelling(text), plain_spelling(entry->text))) {
+        return MATCH_FITS_AS_WRITTEN;
+    }
+    /* These two spell out a frame and are no numbers: with one more zero it is another frame. */
+    if (strcmp(entry->key, "bits") == 0 || strcmp(entry->key, "symbols") == 0 ||
+        !same_text(match_significant_text(text), match_significant_text(entry->text))) {
+        return MATCH_MISSES;
+    }
+    return json_is_integer(value) ? MATCH_FITS_AS_WRITTEN : MATCH_FITS_BUT_FOR_ZEROS;
+}
+
+/* `reading` is the record itself, or one of its `also`. */
+static match_fit fit_reading(const document_item *match, const json_t *record,
+                             const json_t *reading)
+{
+    match_fit fit = MATCH_FITS_AS_WRITTEN;
+    for (const document_item *entry = match->first; entry && fit; entry = entry->next) {
         const json_t *value = json_object_get(json_object_get(reading, "fields"), entry->key);
         value = value ? value : json_object_get(reading, entry->key);
         value = value ? value : json_object_get(record, entry->key);
-        number_room room;
-        const char *text = as_text(value, &room);
-        const char *wanted = entry->text;
-        while (json_is_integer(value) && wanted[0] == '0' && isdigit((unsigned char)wanted[1])) {
-            wanted++;
-        }
-        if (!text || !same_text(text, wanted)) {
-            return false;
-        }
+        const match_fit own = fit_value(entry, value);
+        fit = LESSER(fit, own);
     }
-    return true;
+    return fit;
 }
 
-bool match_fits(const document_item *match, const json_t *record)
+match_fit match_fits(const document_item *match, const json_t *record)
 {
     const json_t *also = json_object_get(record, "also");
-    bool fits = fits_reading(match, record, record);
-    for (size_t i = 0; !fits && i < json_array_size(also); i++) {
-        fits = fits_reading(match, record, json_array_get(also, i));
+    match_fit best = fit_reading(match, record, record);
+    for (size_t i = 0; i < json_array_size(also); i++) {
+        const match_fit fit = fit_reading(match, record, json_array_get(also, i));
+        best = GREATER(best, fit);
     }
-    return fits;
+    return best;
 }
 
 bool match_equals(const document_item *one, const document_item *other)
@@ -179,7 +167,8 @@ bool match_equals(const document_item *one, const document_item *other)
     bool equal = one->count == other->count;
     for (const document_item *entry = one->first; equal && entry; entry = entry->next) {
         const document_item *counterpart = document_find(other, entry->key);
-        equal = counterpart && same_text(entry->text, counterpart->text);
+        equal = counterpart &&
+                same_text(plain_spelling(entry->text), plain_spelling(counterpart->text));
     }
     return equal;
 }

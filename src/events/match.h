@@ -12,14 +12,28 @@ typedef struct {
     bool (*has_field)(const char *name);
 } make_vocabulary;
 
-/* The keys that stay the same from press to press. A new reference, or null if memory ran out. */
-json_t *match_suggest(const json_t *record);
+/* From worst to best. */
+typedef enum {
+    MATCH_MISSES,
+    MATCH_FITS_BUT_FOR_ZEROS, /* some value has more or fewer leading zeros */
+    MATCH_FITS_AS_WRITTEN
+} match_fit;
+
+typedef struct {
+    char digits[sizeof "-9223372036854775808"];
+} number_text;
+
+/* A record's value as a match spells it. Null for one that is absent, or a list or a map. */
+const char *match_value_text(const json_t *value, number_text *room);
+
+/* A value without its 0x and its leading zeros, and with yes and no as true and false. */
+const char *match_significant_text(const char *text);
 
 /* Whether a configuration's item is a match that some record could fit. */
 bool match_check(const document_item *match, const make_vocabulary *makes, document_error *error);
 
 /* These take items that passed match_check. */
-bool match_fits(const document_item *match, const json_t *record);
+match_fit match_fits(const document_item *match, const json_t *record);
 bool match_equals(const document_item *one, const document_item *other);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/offer.h"
 #include "support/numeric.h"
 
 #define HOLD_S 1.0
@@ -62,18 +63,22 @@ typedef struct {
 
 struct press_tracker {
     const remote_list *remotes;
+    const fobrx_makes *makes;
     event_callback on_event;
     void *user;
     double settled_s;
+    press put_off; /* what was last left to the slower receiver; no match until then */
     size_t count;
     press presses[MOST_PRESSES]; /* in the order in which they were first heard */
 };
 
-press_tracker *presses_create(const remote_list *remotes, event_callback on_event, void *user)
+press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *makes,
+                              event_callback on_event, void *user)
 {
     press_tracker *self = calloc(1, sizeof *self);
     if (self) {
         self->remotes = remotes;
+        self->makes = makes;
         self->on_event = on_event;
         self->user = user;
     }
@@ -85,6 +90,7 @@ void presses_destroy(press_tracker *self)
     for (size_t i = 0; self && i < self->count; i++) {
         json_decref(self->presses[i].match);
     }
+    json_decref(self ? self->put_off.match : NULL);
     free(self);
 }
 
@@ -95,6 +101,7 @@ static void tell(const press_tracker *self, const press *subject, event_type typ
                                    .held_s = held_s,
                                    .named = subject->named,
                                    .match = subject->match,
+                                   .why_no_match = offer_obstacle(subject->match, self->makes),
                                    .snr_db = subject->snr_db,
                                    .freq_hz = subject->freq_hz},
                    self->user);
@@ -218,6 +225,28 @@ static bool may_carry_on(const press_tracker *self, const press *heard)
     return false;
 }
 
+/* A press is told by its first code, since many end with one that all the remote's buttons share.
+ * So once the first has been left to the slower receiver, no later one may start the press. */
+static bool follows_put_off(const press_tracker *self, const press *heard)
+{
+    const press *first = &self->put_off;
+    return first->match && self->settled_s <= first->start_s && meets_in_time(first, heard) &&
+           (first->has_make || !heard->has_make) && !is_same_button(first, heard) &&
+           is_another_code_of(first, heard);
+}
+
+static void put_off(press_tracker *self, const press *heard)
+{
+    press *first = &self->put_off;
+    if (follows_put_off(self, heard)) {
+        first->end_s = first->carrier_end_s = fmax(first->end_s, heard->end_s);
+    } else {
+        json_decref(first->match);
+        *first = *heard;
+        json_incref(first->match);
+    }
+}
+
 static double measure(const json_t *record, const char *key)
 {
     const json_t *value = json_object_get(record, key);
@@ -250,7 +279,7 @@ bool presses_take_record(press_tracker *self, const json_t *record, bool hasty)
                          .end_s = end_s,
                          .carrier_end_s = end_s,
                          .named = rule ? rule->named : NULL,
-                         .match = match_suggest(record),
+                         .match = offer_keys(record, self->makes),
                          .has_make = json_is_string(json_object_get(record, "protocol")),
                          .rolling = json_is_true(json_object_get(record, "rolling")),
                          .offset_hz = measure(record, "offset_hz"),
@@ -272,8 +301,10 @@ bool presses_take_record(press_tracker *self, const json_t *record, bool hasty)
     }
     if (subject) {
         extend(self, subject, &heard);
-    } else if (sure && !(hasty && may_carry_on(self, &heard))) {
+    } else if (sure && !(hasty && (may_carry_on(self, &heard) || follows_put_off(self, &heard)))) {
         begin(self, &heard);
+    } else if (hasty && (heard.has_make || measure(record, "repeats") > 1)) {
+        put_off(self, &heard);
     }
     json_decref(heard.match);
     return true;

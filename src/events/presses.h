@@ -5,14 +5,17 @@
 #ifndef FOBRX_EVENTS_PRESSES_H
 #define FOBRX_EVENTS_PRESSES_H
 
+#include <fobrx/makes.h>
+
 #include "events/event.h"
 
 typedef struct press_tracker press_tracker;
 
 typedef void (*event_callback)(const button_event *event, void *user);
 
-/* `remotes` must outlive it. Null if memory ran out. */
-press_tracker *presses_create(const remote_list *remotes, event_callback on_event, void *user);
+/* `remotes` and `makes` must outlive it. Null if memory ran out. */
+press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *makes,
+                              event_callback on_event, void *user);
 void presses_destroy(press_tracker *self);
 
 /* Takes a JSON record. A `hasty` one was read from a short look at a burst, and starts a press only

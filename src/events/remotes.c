@@ -165,10 +165,14 @@ void remotes_free(remote_list *list)
 const naming_rule *remotes_find(const remote_list *list, const json_t *record)
 {
     const naming_rule *best = NULL;
+    match_fit best_fit = MATCH_MISSES;
     for (size_t i = 0; i < list->rule_count; i++) {
         const naming_rule *rule = &list->rules[i];
-        if ((!best || rule->match->count > best->match->count) && match_fits(rule->match, record)) {
+        const match_fit fit = match_fits(rule->match, record);
+        if (fit != MATCH_MISSES && (!best || rule->match->count > best->match->count ||
+                                    (rule->match->count == best->match->count && fit > best_fit))) {
             best = rule;
+            best_fit = fit;
         }
     }
     return best;

@@ -47,6 +47,7 @@ typedef struct {
     const document_item *aliases; /* the first of a list */
     size_t priority;
     bool rolling;
+    bool alternates; /* successive presses send two unrelated codes in turn */
     bool built_in;
     bool keep_failed; /* a check that fails does not withdraw the claim */
 
@@ -76,12 +77,15 @@ typedef struct {
     transform_list transforms;
     word_list words;
     size_t code_bits; /* how many of the first bits are `code`; 0: all */
+    size_t longest_code_bits;
     transform_list unscramble;
 
     /* What the bits mean. */
     const bit_test *fixed;
     const check_rule *checks;
     const field_rule *fields;
+    /* The first of a list of fields that tell a button, led by the remote's own; or null. */
+    const document_item *identity;
 
     /* What the pointers above point into. */
     document_item *document;

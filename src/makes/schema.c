@@ -49,6 +49,7 @@ static bool read_identity(schema *self, const document_item *root)
     }
     return read_line(self, document_find(root, "summary"), &kind->summary) &&
            read_flag(self, document_find(root, "rolling"), &kind->rolling) &&
+           read_flag(self, document_find(root, "alternates"), &kind->alternates) &&
            read_count(self, document_find(root, "priority"), 0, MOST_PRIORITY, &kind->priority);
 }
 
@@ -263,6 +264,7 @@ static bool read_lengths(schema *self, const document_item *root)
             return schema_expected(self, item, "whole pairs, bytes or words for the transform");
         }
         shortest_code = LESSER(shortest_code, code);
+        kind->longest_code_bits = GREATER(kind->longest_code_bits, code);
         self->bit_count = GREATER(self->bit_count, plain);
     }
     if (kind->square_periods && kind->coding != FOBRX_CODING_MANCHESTER) {
@@ -271,7 +273,11 @@ static bool read_lengths(schema *self, const document_item *root)
     if (kind->runs_as_levels && kind->coding != FOBRX_CODING_PIWM) {
         return document_fail(self->error, list->line, "runs_as_levels needs coding: piwm");
     }
-    return read_count(self, document_find(root, "code_bits"), 1, shortest_code, &kind->code_bits);
+    if (!read_count(self, document_find(root, "code_bits"), 1, shortest_code, &kind->code_bits)) {
+        return false;
+    }
+    kind->longest_code_bits = kind->code_bits ? kind->code_bits : kind->longest_code_bits;
+    return true;
 }
 
 /* First of all, since a later version may have keys that this one does not know. */
@@ -296,7 +302,7 @@ static bool read_make(schema *self, const document_item *root)
         "symbols", "length", "start", "stop", "before", "after", "pause", "sync_word",
         "stop_may_lack", "first_pulse_may_stretch", "cyclic", "trim_bits", "square_periods",
         "runs_as_levels", "transform", "words", "code_bits", "unscramble", "fixed", "never",
-        "checks", "keep_failed", "fields", NULL};
+        "checks", "keep_failed", "fields", "identity", "alternates", NULL};
     /* clang-format on */
     make *kind = self->kind;
     if (root->kind == ITEM_BLANK) {

@@ -225,10 +225,26 @@ static bool read_field_rules(schema *self, const document_item *map)
     return true;
 }
 
+static bool read_identity_fields(schema *self, const document_item *root)
+{
+    const document_item *list = document_find(root, "identity");
+    if (list && (list->kind != ITEM_LIST || list->count == 0)) {
+        return schema_expected(self, list, "a list of fields, such as [serial, button]");
+    }
+    self->kind->identity = first_entry(list);
+    for (const document_item *name = self->kind->identity; name; name = name->next) {
+        if (!name->text || !document_find(document_find(root, "fields"), name->text)) {
+            return document_fail(self->error, name->line, "identity takes names from 'fields'");
+        }
+    }
+    return true;
+}
+
 bool read_rules(schema *self, const document_item *root)
 {
     return read_tests(self, document_find(root, "never"), true, &self->kind->fixed) &&
            read_tests(self, document_find(root, "fixed"), false, &self->kind->fixed) &&
            read_checks(self, document_find(root, "checks")) &&
-           read_field_rules(self, document_find(root, "fields"));
+           read_field_rules(self, document_find(root, "fields")) &&
+           read_identity_fields(self, root);
 }

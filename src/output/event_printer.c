@@ -12,8 +12,9 @@ enum {
 };
 
 /* Scripts count columns: new ones go at the end. */
-static const char *const columns[] = {"event_type", "time",  "utc",    "remote",  "button",
-                                      "held_s",     "match", "snr_db", "freq_hz", "file"};
+static const char *const columns[] = {"event_type", "time",   "utc",         "remote",
+                                      "button",     "held_s", "match",       "snr_db",
+                                      "freq_hz",    "file",   "why_no_match"};
 
 static const char *text_of(const json_t *event, const char *key)
 {
@@ -61,6 +62,9 @@ static void write_text(const printer *to, const json_t *event)
         write_printable(stream, text_of(event, "remote"));
         fputs(": ", stream);
         write_printable(stream, text_of(event, "button"));
+    } else if (text_of(event, "why_no_match")) {
+        fputs("unnamed, and no match for ", stream);
+        write_printable(stream, text_of(event, "why_no_match"));
     } else {
         fputs("unnamed ", stream);
         write_match(stream, json_object_get(event, "match"));

@@ -65,8 +65,8 @@ static void play(trial *self, const gen_scene *scene, bool with_events)
                     .records = json_array()};
     self->run.config.report_interval_s = 1;
     if (with_events) {
-        watch_attach(&self->watch, presses_create(&no_names, on_event, self), &self->run,
-                     &every_make);
+        watch_attach(&self->watch, presses_create(&no_names, loaded_makes(), on_event, self),
+                     &self->run, &every_make);
         watch_promptly(&self->watch);
     }
     while (pipeline_step(&self->run)) {

@@ -13,6 +13,7 @@ typedef struct {
     press_tracker *tracker;
     char told[8192]; /* such as "p:on r:on ", or "p " without a name */
     double held_s;
+    char code[16]; /* of the last event */
 } bench;
 
 static void on_event(const button_event *event, void *user)
@@ -23,6 +24,8 @@ static void on_event(const button_event *event, void *user)
              event_type_name(event->type)[0], event->named ? ":" : "",
              event->named ? event->named->button : "");
     self->held_s = event->held_s;
+    const char *code = json_string_value(json_object_get(event->match, "code"));
+    snprintf(self->code, sizeof self->code, "%s", code ? code : "");
 }
 
 static void start(bench *self, const char *remotes)
@@ -32,7 +35,7 @@ static void start(bench *self, const char *remotes)
     self->document = document_parse(remotes, strlen(remotes), &error);
     assert_true(remotes_read(self->document, &(make_vocabulary){make_is_known, make_field_is_known},
                              &self->remotes, &error));
-    self->tracker = presses_create(&self->remotes, on_event, self);
+    self->tracker = presses_create(&self->remotes, loaded_makes(), on_event, self);
 }
 
 /* `more` is a JSON object with the keys that differ from a clear EV1527's. */
@@ -156,6 +159,19 @@ static void a_hasty_record_does_not_split_a_press_whose_middle_it_missed(void **
     expect(&self, "p r ");
 }
 
+static void a_closing_code_cannot_start_a_press_whose_first_code_was_put_off(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    hear_as(&self, true, 0.91, 1.04, "4055cc", "{\"confidence\": 0.95}");
+    hear_as(&self, true, 1.05, 1.07, "405500", "{}");
+    hear(&self, 0.91, 1.04, "4055cc");
+    hear(&self, 1.05, 1.07, "405500");
+    assert_string_equal(self.code, "4055cc");
+    expect(&self, "p r ");
+}
+
 static double next_random(uint32_t *seed)
 {
     *seed = *seed * 1664525U + 1013904223U;
@@ -200,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_doubtful_record_fires_nothing),
         cmocka_unit_test(a_carrier_bridges_damaged_frames_and_only_for_a_while),
         cmocka_unit_test(a_hasty_record_does_not_split_a_press_whose_middle_it_missed),
+        cmocka_unit_test(a_closing_code_cannot_start_a_press_whose_first_code_was_put_off),
         cmocka_unit_test(any_run_of_presses_gives_each_its_events_in_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

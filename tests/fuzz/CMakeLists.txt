@@ -6,12 +6,13 @@ if(FOBRX_FUZZ)
   # The parsers alone, so that nothing else has to be built with the instrumentation.
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
-               events/match events/remotes cli/configuration cli/options cli/messages receiver/names
+               events/match events/remotes events/review makes/registry
+               cli/configuration cli/options cli/messages receiver/names
                makes/bits makes/checks makes/fields makes/transforms makes/schema makes/schema_rules
                makes/schema_values)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)
   endforeach()
-  add_library(fuzz_support STATIC harness.c ${parsers})
+  add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_BINARY_DIR}/src/built_in_makes.c)
   target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(fuzz_support PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
   # The stack's depth depends on where it was put, which would make a seeded pass vary.

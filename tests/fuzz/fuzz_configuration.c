@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/configuration.h"
+#include "events/review.h"
 #include "output/delivery/mqtt_url.h"
 
 static const char *set_url(const char *text, void *target)
@@ -47,6 +48,18 @@ static void check_names(const remote_list *remotes)
     json_decref(record);
 }
 
+static void check_place(const char *message)
+{
+    REQUIRE(strncmp(message, "folder/config.yaml:", strlen("folder/config.yaml:")) == 0);
+}
+
+static const fobrx_makes *built_in_makes(void)
+{
+    static fobrx_makes *makes;
+    REQUIRE(makes || fobrx_makes_create(&makes) == FOBRX_OK);
+    return makes;
+}
+
 static bool fill_in(const option_parser *parser, void *user)
 {
     const input *given = user;
@@ -56,8 +69,9 @@ static bool fill_in(const option_parser *parser, void *user)
     if (configuration_apply(&config, (const char *)given->data, given->size, parser, &words,
                             &error)) {
         check_names(&config.remotes);
+        review_matches(&config.remotes, built_in_makes(), error.name, check_place);
     } else {
-        REQUIRE(strncmp(error.text, "folder/config.yaml:", strlen("folder/config.yaml:")) == 0);
+        check_place(error.text);
     }
     configuration_free(&config);
     return true;

@@ -124,6 +124,8 @@ static void a_mistake_gets_its_line_and_changes_nothing(void **state)
         {BYTES_2 "fields:\n  a: 8-16", "a.yaml:8: the frame has only bits 0 to 15"},
         {BYTES_2 "fields:\n  a: [0-3, 8-11]", "a.yaml:8: a takes places without brackets"},
         {BYTES_2 "fields:\n  a: {bits: 0-7, names: {010: x}}", "a.yaml:8: names takes a number"},
+        {BYTES_2 "identity: serial", "a.yaml:7: identity takes a list of fields"},
+        {BYTES_2 "fields: {a: 0-7}\nidentity: [a, b]", "a.yaml:8: identity takes names from"},
         {BYTES_2 "summary: \"\\e[2J\"", "a.yaml:7: summary takes one line of text"}};
     fobrx_makes *makes = *state;
     const size_t count = makes->count;

@@ -1,0 +1,15 @@
+/* Finds the matches of a configuration that are well formed, and yet cannot do what was meant: one
+ * that fits any remote, one that fits nothing, and one that fits only some of a button's presses.
+ * They are judged against the makes' files, and stay in force. */
+#ifndef FOBRX_EVENTS_REVIEW_H
+#define FOBRX_EVENTS_REVIEW_H
+
+#include <fobrx/makes.h>
+
+#include "events/remotes.h"
+
+/* Calls `warn` with "PATH:LINE: what is wrong", at most once for each match. */
+void review_matches(const remote_list *remotes, const fobrx_makes *makes, const char *path,
+                    void (*warn)(const char *text));
+
+#endif
