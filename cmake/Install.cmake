@@ -22,7 +22,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 if(FOBRX_PROGRAM)
   install(TARGETS fobrx)
-  install(FILES README.md TYPE DOC OPTIONAL)
+  install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
   install(DIRECTORY docs captures TYPE DOC)
   install(FILES packaging/fobrx.bash RENAME fobrx
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
