@@ -174,6 +174,7 @@ static int decode_files(decoder *self, char *const *paths, int count)
     bool all_read = true;
     catch_stop_signals(); /* so that Ctrl-C on a pipe still reports what is pending */
     outputs_print_header(&self->out);
+    outputs_take_radio_state(&self->out, true); /* the recordings stand in for a radio */
     for (int i = 0; i < count && !must_stop(self); i++) {
         if (!is_sidecar_of_neighbour(paths, count, i)) {
             all_read &= decode_file(self, paths[i]);

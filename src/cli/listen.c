@@ -90,6 +90,7 @@ static void on_settled(double settled_s, void *user)
 static void on_samples(const source_block *block, void *user)
 {
     listener *self = user;
+    outputs_take_radio_state(&self->out, true);
     recorder_take_samples(&self->recorder, self->run.source, block);
     saver_take_samples(self->saver, block);
 }
@@ -101,6 +102,7 @@ static void on_gap(uint64_t lost_samples, void *user)
     saver_flush(self->saver);
     if (!radio_is_connected(self->run.source)) {
         watch_settle(&self->watch, INFINITY); /* no button may stay down for the whole outage */
+        outputs_take_radio_state(&self->out, false);
     }
 }
 

@@ -64,7 +64,8 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config,
 {
     const char *password = getenv("FOBRX_MQTT_PASSWORD");
     mqtt_settings settings = {.password = password && *password ? password : config->mqtt_password,
-                              .ca_path = choices->ca_path};
+                              .ca_path = choices->ca_path,
+                              .is_recording = manners->patient}; /* a radio cannot wait */
     mqtt_url_parse(choices->url, &settings.url);
     if (settings.ca_path && !settings.url.tls) {
         say_error("mqtt-ca needs mqtts://, since mqtt:// is not encrypted");

@@ -118,6 +118,11 @@ void outputs_print_header(outputs *self)
     print(self, &(printable){0});
 }
 
+void outputs_take_radio_state(outputs *self, bool online)
+{
+    outbox_set_source_online(self->mqtt, online);
+}
+
 void outputs_take_record(outputs *self, const fobrx_record *record, const record_origin *origin,
                          double age_s)
 {

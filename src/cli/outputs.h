@@ -33,6 +33,9 @@ bool outputs_want_events(const outputs *self);
 
 void outputs_print_header(outputs *self);
 
+/* Whether samples are arriving. */
+void outputs_take_radio_state(outputs *self, bool online);
+
 /* `age_s` is how long ago it was on the air. */
 void outputs_take_record(outputs *self, const fobrx_record *record, const record_origin *origin,
                          double age_s);

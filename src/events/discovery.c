@@ -39,17 +39,18 @@ static bool add_message(json_t *messages, const named_button *named, const char 
     const identifier device = identify((const char *[]){prefix, named->remote, NULL});
     const identifier entity =
         identify((const char *[]){prefix, named->remote, named->button, NULL});
-    json_t *config =
-        json_pack("{s:s, s:s, s:s++, s:[sss], s:s, s:s+, s:{s:[s], s:s}, s:{s:s, s:s}}", //
-                  "name", named->button,                                                 //
-                  "unique_id", entity.text,                                              //
-                  "state_topic", prefix, "/remotes/", named->topic,                      //
-                  "event_types", event_type_name(EVENT_PRESS), event_type_name(EVENT_HOLD),
-                  event_type_name(EVENT_RELEASE),                              //
-                  "device_class", "button",                                    //
-                  "availability_topic", prefix, "/status",                     //
-                  "device", "identifiers", device.text, "name", named->remote, //
-                  "origin", "name", "fobrx", "sw_version", fobrx_version());
+    json_t *config = json_pack(
+        "{s:s, s:s, s:s++, s:[sss], s:s, s:[{s:s+}, {s:s+}], s:s, s:{s:[s], s:s}, s:{s:s, s:s}}", //
+        "name", named->button,                                                                    //
+        "unique_id", entity.text,                                                                 //
+        "state_topic", prefix, "/remotes/", named->topic,                                         //
+        "event_types", event_type_name(EVENT_PRESS), event_type_name(EVENT_HOLD),
+        event_type_name(EVENT_RELEASE),                                        //
+        "device_class", "button",                                              //
+        "availability", "topic", prefix, "/status", "topic", prefix, "/radio", //
+        "availability_mode", "all",                                            //
+        "device", "identifiers", device.text, "name", named->remote,           //
+        "origin", "name", "fobrx", "sw_version", fobrx_version());
     char *payload = json_dumps(config, 0);
     json_t *topic = config_topic(prefix, discovery_prefix, entity.text);
     const bool added =

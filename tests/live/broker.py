@@ -57,7 +57,8 @@ class Broker:
         self._subscribers: list[Run] = []
         lines = [f"user {getpass.getuser()}", "per_listener_settings true", "log_dest stderr"]
         lines += ["persistence true", f"persistence_location {rig.folder}/"]
-        lines += ["max_queued_messages 0", "set_tcp_nodelay true"]
+        # Not 0, for no limit: with that, Debian's Mosquitto hangs up after each message it denies.
+        lines += ["max_queued_messages 1000000", "set_tcp_nodelay true"]
         lines += [f"listener {self._open_port} 127.0.0.1", "allow_anonymous true"]
         lines += [f"listener {self.port} 127.0.0.1", *(settings or ["allow_anonymous true"])]
         (rig.folder / "mosquitto.conf").write_text("\n".join(lines) + "\n")

@@ -7,6 +7,7 @@ from datetime import datetime
 from broker import DOORBELL, Broker, BrokerTest, fob
 
 RING_TOPIC = "fobrx/remotes/Front_door/ring"
+STATES = ("fobrx/status", "fobrx/radio")
 
 # From Home Assistant's pages on the MQTT event entity and on MQTT discovery.
 ENTITY_KEYS = set("""availability availability_mode availability_template availability_topic device
@@ -53,7 +54,8 @@ class Presses(BrokerTest):
 
         self.assertEqual(broker.texts("fobrx/status"), ["online", "offline"])
         retained = broker.retained()
-        self.assertEqual(set(retained), {"fobrx/status", entities(retained)["Front door", "ring"]})
+        self.assertEqual(set(retained), {*STATES, entities(retained)["Front door", "ring"]})
+        self.assertEqual(retained["fobrx/radio"], "offline")
 
     def test_the_will_and_the_stats(self) -> None:
         self.ring_every_second()
@@ -65,10 +67,50 @@ class Presses(BrokerTest):
         self.assertAlmostEqual(stats["noise_dbfs"], -40, delta=2)
         self.assertGreater(stats["presses"], 0)
         self.assertEqual(set(stats["dropped"]), {"mqtt", "log", "output"})
-        self.assertEqual(broker.retained(), {"home/attic/status": "online"})
+        self.assertEqual(broker.retained(),
+                         {"home/attic/status": "online", "home/attic/radio": "online"})
         run.stop(signal.SIGKILL)
         broker.server.wait_for(lambda: "offline" in broker.texts("home/attic/status"), "the will")
-        self.assertEqual(broker.retained(), {"home/attic/status": "offline"})
+        self.assertEqual(broker.retained()["home/attic/status"], "offline")
+
+
+class Radio(BrokerTest):
+    def test_it_is_online_only_while_samples_arrive_and_around_every_event(self) -> None:
+        (sent,) = self.rig.generate(*fob(0.3), seconds=1, rate=self.RATE)
+        self.rig.set_fake(fault="unplug", fault_at=(sent["end_s"] + 0.03) * self.RATE)
+        unplugged = self.rig.folder / "unplugged"
+        unplugged.touch()
+        broker = Broker(self.rig)
+        run = self.listen(broker.url, "--reconnect")
+        run.wait_for(lambda: broker.texts("fobrx/status"), "the status")
+        self.assertEqual(broker.retained(), {"fobrx/status": "online", "fobrx/radio": "offline"})
+        unplugged.unlink()
+        run.wait_for(lambda: len(broker.texts("fobrx/radio")) == 3, "the loss of the radio")
+        self.assertEqual(
+            [each.payload if each.topic == "fobrx/radio" else json.loads(each.payload)["event_type"]
+             for each in broker.messages() if each.topic in ("fobrx/radio", "fobrx/events")],
+            ["offline", "online", "press", "release", "offline"])
+        unplugged.unlink()
+        run.wait_for(lambda: broker.texts("fobrx/radio")[3:] == ["online"], "its return")
+        self.assertEqual(broker.texts("fobrx/status"), ["online"])
+
+
+class Recordings(BrokerTest):
+
+    def test_one_that_is_published_leaves_a_running_receiver_as_it_is(self) -> None:
+        self.ring_every_second()
+        self.configure(DOORBELL + "  Fan:\n    light: {hex: 8f2b05}\n")
+        (self.rig.folder / "unplugged").touch()
+        broker = Broker(self.rig)
+        service = self.listen(broker.url, "--reconnect")
+        service.wait_for(lambda: broker.texts("fobrx/status"), "the status")
+        before = broker.retained()
+        self.configure(DOORBELL)
+        self.assertEqual(self.decode(broker.url).status, 0)
+        broker.catch_up()
+        self.assertEqual(len(broker.texts(RING_TOPIC)), 2)
+        self.assertEqual([broker.texts(topic) for topic in STATES], [["online"], ["offline"]])
+        self.assertEqual(broker.retained(), before)
 
 
 class Discovery(BrokerTest):
@@ -93,7 +135,8 @@ class Discovery(BrokerTest):
             self.assertLessEqual(set(config["device"]), DEVICE_KEYS)
             self.assertLessEqual(set(config["origin"]), ORIGIN_KEYS)
             self.assertEqual(config["event_types"], ["press", "hold", "release"])
-            self.assertEqual(config["availability_topic"], "fobrx/status")
+            self.assertEqual(config["availability"], [{"topic": topic} for topic in STATES])
+            self.assertEqual(config["availability_mode"], "all")
             self.assertRegex(config["state_topic"], "^fobrx/remotes/[^/#+]+/[^/#+]+$")
             self.assertEqual(
                 [(each["event_type"], each["remote"], each["button"])
@@ -121,7 +164,7 @@ class Discovery(BrokerTest):
         self.assertEqual(broker.retained(), before)
         self.configure(DOORBELL)
         self.assertEqual(self.decode(broker.url).status, 0)
-        kept = {"fobrx/status", own["Front door", "ring"]}
+        kept = {*STATES, own["Front door", "ring"]}
         self.assertEqual(set(broker.retained()), others | kept)
 
     def test_it_is_sent_again_when_home_assistant_or_the_broker_restarts(self) -> None:

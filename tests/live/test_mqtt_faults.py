@@ -1,8 +1,11 @@
-"""A broker that is absent, refuses the password or has the wrong certificate."""
+"""A broker that is absent or silent, refuses something, or has the wrong certificate."""
 
+import select
+import socket
 import subprocess
 
-from broker import Broker, BrokerTest, make_certificate
+from broker import DOORBELL, Broker, BrokerTest, make_certificate
+from rig import PATIENCE_S
 
 PASSWORD = "s3cret: #word"
 
@@ -57,6 +60,47 @@ class Faults(BrokerTest):
         self.assertEqual(self.decode(url).status, 0)
         broker.catch_up()
         self.assertEqual(len(broker.texts("fobrx/events")), 4)
+
+    def test_what_the_acl_denies_is_not_delivered(self) -> None:
+        acl = self.rig.folder / "acl"
+        acl.write_text("topic fobrx/status\ntopic fobrx/radio\ntopic fobrx/events\n")
+        broker = Broker(self.rig, "allow_anonymous true", f"acl_file {acl}")
+        self.configure(DOORBELL)
+        run = self.decode(broker.url)
+        self.assertEqual(run.status, 1, run.stderr)
+        for topic in ("homeassistant/event/", "fobrx/records", "fobrx/remotes/Front_door/ring"):
+            self.assertEqual(run.stderr.count(f"refused a message to {topic}"), 1, run.stderr)
+        self.assertIn("4 messages did not reach the broker", run.stderr)
+        broker.catch_up()
+        self.assertEqual(broker.objects("fobrx/events"), run.records)
+
+    def test_a_broker_whose_packets_are_dropped_is_given_up_and_told_of(self) -> None:
+        """Linux drops each SYN for a listener whose backlog is full."""
+        with socket.create_server(("127.0.0.1", 0), backlog=0) as server, \
+                socket.create_connection(server.getsockname()):
+            run = self.decode(f"mqtt://127.0.0.1:{server.getsockname()[1]}")
+            self.assertEqual(run.status, 1, run.stderr)
+        self.assertEqual(run.stderr.count("cannot connect"), 1, run.stderr)
+        self.assertRegex(run.stderr, "cannot connect to the broker .*: it does not answer")
+
+    def test_a_broker_that_refuses_mqtt_5_gets_3_1_1(self) -> None:
+        """A relay refuses the first CONNECT as such a broker does, and passes on the second."""
+        broker = Broker(self.rig)
+        with socket.create_server(("127.0.0.1", 0)) as relay:
+            relay.settimeout(PATIENCE_S)
+            run = self.decode(f"mqtt://127.0.0.1:{relay.getsockname()[1]}")
+            with relay.accept()[0] as client:
+                self.assertIn(b"MQTT\x05", client.recv(4096))
+                client.sendall(b"\x20\x02\x00\x01")
+            with relay.accept()[0] as client, \
+                    socket.create_connection(("127.0.0.1", broker.port)) as upstream:
+                while data := (ready := select.select([client, upstream], [], [])[0][0]).recv(4096):
+                    (upstream if ready is client else client).sendall(data)
+        self.assertEqual(run.status, 0, run.stderr)
+        self.assertIn("by MQTT 3.1.1", run.stderr)
+        self.assertNotIn("warning", run.stderr)
+        broker.catch_up()
+        self.assertEqual(broker.objects("fobrx/events"), run.records)
 
     def tls_broker(self, address: str) -> tuple[Broker, str, str]:
         """Also gives its URL and its certificate."""

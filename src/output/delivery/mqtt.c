@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <math.h>
 #include <mosquitto.h>
+#include <mqtt_protocol.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +14,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "output/delivery/mqtt_faults.h"
+#include "output/delivery/mqtt_presence.h"
+#include "output/delivery/watchdog.h"
+
 #define FIRST_RETRY_S 0.25
 #define LONGEST_RETRY_S 4.0 /* well within the life of an event */
+#define CONNECT_S 3.5       /* for each of the broker's addresses: time for two lost SYNs */
 #define ANSWER_S 10.0       /* for the broker to take a connection or an announcement */
 #define PROBE_S 5.0 /* to show that it is there; leaves a parcel time for a new connection */
 #define JUST_ANSWERED_S 0.05
@@ -32,25 +38,24 @@ typedef struct {
     mqtt_url url;
     char *password;
     char *ca_path;
-    json_t *announcements;
-    char *birth_topic;
-    char *withdrawn_filter;
+    mqtt_presence presence;
     char name[2 * MQTT_PART_SIZE];
-    char status_topic[2 * MQTT_PART_SIZE];
     char client_id[sizeof "fobrx-ffffffffffffffff"];
     outbox *box;
     parcel *next_up; /* taken, and not yet sent */
     char told_reason[REASON_SIZE];
+    json_t *denied_topics; /* those that have had their warning, as keys */
 
     /* The connection at hand. */
     struct mosquitto *client;
+    int protocol;
+    bool protocol_refused;
     bool accepted;
     bool leaving;
     /* libmosquitto holds a lock during a callback, so those only note what is to be sent. */
     bool subscription_due;
-    bool announcement_due;
-    json_t *withdrawals_due;
     size_t unanswered;
+    json_t *unanswered_topics; /* of the publishes among those, by id_key */
     double answered_s;
     double answer_due_s;
     parcel *under_way;
@@ -67,165 +72,164 @@ static void fail(publisher *self, const char *reason)
 
 static void check(publisher *self, int result)
 {
-    if (result == MOSQ_ERR_EAI) {
-        fail(self, "its name is not known");
-    } else if (result == MOSQ_ERR_CONN_LOST && !self->accepted) {
-        fail(self, "it hung up; check the port, and whether it takes mqtt:// or mqtts://");
-    } else if (result != MOSQ_ERR_SUCCESS) {
-        fail(self, mosquitto_strerror(result));
+    if (result != MOSQ_ERR_SUCCESS) {
+        fail(self, mqtt_describe_result(result, self->accepted));
     }
 }
 
-static void publish(publisher *self, const char *topic, const char *text, bool retain, int *id)
+static void tell_failure(publisher *self, const char *reason)
 {
-    check(self, mosquitto_publish(self->client, id, topic, (int)strlen(text), text, AT_LEAST_ONCE,
+    outbox_set_stalled(self->box, true);
+    outbox_set_error(self->box, ENOTCONN);
+    if (strcmp(reason, self->told_reason) != 0) {
+        outbox_say(self->box, true, "%s %s: %s", self->accepted ? "lost" : "cannot connect to",
+                   self->name, reason);
+        snprintf(self->told_reason, sizeof self->told_reason, "%s", reason);
+    }
+}
+
+typedef struct {
+    char text[sizeof "-2147483648"];
+} id_text;
+
+static id_text id_key(int id)
+{
+    id_text key;
+    snprintf(key.text, sizeof key.text, "%d", id);
+    return key;
+}
+
+/* Returns the message's id. */
+static int publish(publisher *self, const char *topic, const char *text, bool retain)
+{
+    int id = 0;
+    check(self, mosquitto_publish(self->client, &id, topic, (int)strlen(text), text, AT_LEAST_ONCE,
                                   retain));
+    if (json_object_set_new(self->unanswered_topics, id_key(id).text, json_string(topic)) != 0) {
+        check(self, MOSQ_ERR_NOMEM);
+    }
     if (self->unanswered++ == 0) {
         self->answer_due_s = outbox_clock_s() + ANSWER_S;
     }
+    return id;
 }
 
-static void announce(publisher *self)
+static void publish_retained(void *user, const char *topic, const char *text)
 {
-    const char *topic;
-    json_t *payload;
-    json_object_foreach(self->announcements, topic, payload)
-    {
-        publish(self, topic, json_string_value(payload), true, NULL);
-    }
-    publish(self, self->status_topic, "online", true, NULL);
-}
-
-static void subscribe(publisher *self, const char *filter)
-{
-    if (filter) {
-        check(self, mosquitto_subscribe(self->client, NULL, filter, 0));
-    }
-}
-
-static void send_what_is_due(publisher *self)
-{
-    if (self->subscription_due) {
-        subscribe(self, self->withdrawn_filter);
-        subscribe(self, self->birth_topic);
-        subscribe(self, self->status_topic);
-    }
-    if (self->announcement_due) {
-        announce(self);
-    }
-    for (size_t i = 0; i < json_array_size(self->withdrawals_due); i++) {
-        publish(self, json_string_value(json_array_get(self->withdrawals_due, i)), "", true, NULL);
-    }
-    self->subscription_due = self->announcement_due = false;
-    json_array_clear(self->withdrawals_due);
+    publish(user, topic, text, true);
 }
 
 static void on_connect(struct mosquitto *client, void *user, int refusal)
 {
     (void)client;
-    enum {
-        BAD_CREDENTIALS = 4,
-        NOT_AUTHORISED = 5
-    };
     publisher *self = user;
-    if (refusal == BAD_CREDENTIALS || refusal == NOT_AUTHORISED) {
-        fail(self, !self->url.user[0] ? "it wants a user name, as in mqtt://USER@HOST"
-                   : self->password   ? "it refused the user name or the password"
-                                      : "it refused the user name without a password; set "
-                                        "FOBRX_MQTT_PASSWORD, or mqtt-password in the configuration");
-    } else if (refusal) {
-        fail(self, mosquitto_connack_string(refusal));
-    } else {
-        self->accepted = true;
-        self->told_reason[0] = '\0';
-        outbox_set_stalled(self->box, false);
-        outbox_set_error(self->box, 0);
-        outbox_say(self->box, false, "publishing to %s", self->name);
-        self->subscription_due = self->announcement_due = true;
+    self->protocol_refused = refusal == MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION;
+    if (refusal) {
+        fail(self, mqtt_describe_refusal(refusal, self->url.user[0], self->password));
+        return;
     }
+    self->accepted = self->subscription_due = true;
+    self->told_reason[0] = '\0';
+    outbox_set_stalled(self->box, false);
+    outbox_set_error(self->box, 0);
+    outbox_say(self->box, false, "publishing to %s%s", self->name,
+               self->protocol == MQTT_PROTOCOL_V5
+                   ? ""
+                   : " by MQTT 3.1.1, which cannot report what an ACL denies");
 }
 
 static void on_answer(struct mosquitto *client, void *user, int id)
 {
-    (void)client;
+    (void)client, (void)id;
     publisher *self = user;
     self->unanswered -= self->unanswered > 0;
     self->answered_s = outbox_clock_s();
-    if (self->under_way && id == self->under_way_id) {
-        outbox_settle(self->box, self->under_way, true);
-        self->under_way = NULL;
-    }
     if (!self->under_way && !self->leaving) {
         self->answer_due_s = outbox_clock_s() + ANSWER_S;
     }
 }
 
-static bool says(const struct mosquitto_message *message, const char *topic, const char *text)
+static void tell_denial(publisher *self, const char *topic, int code)
 {
-    return topic && strcmp(message->topic, topic) == 0 &&
-           (size_t)message->payloadlen == strlen(text) &&
-           memcmp(message->payload, text, strlen(text)) == 0;
+    if (topic && !json_object_get(self->denied_topics, topic)) {
+        json_object_set_new(self->denied_topics, topic, json_null());
+        outbox_say(self->box, true, "%s refused a message to %s: %s", self->name, topic,
+                   code == MQTT_RC_NOT_AUTHORIZED ? "its ACL does not let this user write there"
+                                                  : mosquitto_reason_string(code));
+    }
 }
 
-static bool is_withdrawn(const publisher *self, const char *topic)
+static void on_publish_answer(struct mosquitto *client, void *user, int id, int code,
+                              const mosquitto_property *properties)
 {
-    bool covered = false;
-    if (self->withdrawn_filter) {
-        mosquitto_topic_matches_sub(self->withdrawn_filter, topic, &covered);
+    (void)properties;
+    publisher *self = user;
+    const id_text key = id_key(id);
+    const bool denied = code >= MQTT_RC_UNSPECIFIED;
+    if (denied) {
+        tell_denial(self, json_string_value(json_object_get(self->unanswered_topics, key.text)),
+                    code);
     }
-    return covered && !json_object_get(self->announcements, topic);
+    json_object_del(self->unanswered_topics, key.text);
+    if (self->under_way && id == self->under_way_id) {
+        outbox_settle(self->box, self->under_way, !denied);
+        self->under_way = NULL;
+    } else if (denied) {
+        outbox_count_drop(self->box);
+    }
+    on_answer(client, user, id);
 }
 
 static void on_message(struct mosquitto *client, void *user,
                        const struct mosquitto_message *message)
 {
     (void)client;
-    publisher *self = user;
-    if (self->leaving) {
-        return;
-    }
-    if (message->retain) {
-        if (is_withdrawn(self, message->topic)) {
-            json_array_append_new(self->withdrawals_due, json_string(message->topic));
-        }
-    } else if (says(message, self->birth_topic, "online") ||
-               /* The will of a run that lost its power, or the farewell of a trial beside us. */
-               says(message, self->status_topic, "offline")) {
-        self->announcement_due = true;
-    }
+    presence_take_message(&((publisher *)user)->presence, message);
 }
 
-/* Only the log says why TLS failed. */
 static void on_log(struct mosquitto *client, void *user, int level, const char *text)
 {
     (void)client;
-    if (level != MOSQ_LOG_ERR) {
+    publisher *self = user;
+    if (level == MOSQ_LOG_ERR) {
+        fail(self, mqtt_describe_log_error(text, self->accepted));
+    }
+}
+
+/* Said at once, since the call may go on to another address, or be stuck in the resolver. */
+static void on_connect_timeout(void *user)
+{
+    publisher *self = user;
+    if (!self->told_reason[0]) {
+        tell_failure(self, MQTT_NO_ANSWER);
+    }
+}
+
+/* mosquitto_connect has no timeout, and mosquitto_connect_async tries only a host's first address.
+ * When its `connect` is interrupted, the blocking call moves on to the next. */
+static void connect_in_time(publisher *self)
+{
+    watchdog timer = {.timeout_s = CONNECT_S, .on_timeout = on_connect_timeout, .user = self};
+    if (!watchdog_start(&timer)) {
+        fail(self, strerror(errno));
         return;
     }
-    if (strstr(text, "host name verification failed")) {
-        fail(user, "its certificate is for another host name");
-    } else if (strstr(text, "certificate verify failed")) {
-        fail(user, "its certificate has expired or is not trusted; --mqtt-ca names the authority "
-                   "that signed it");
-    } else if (!((publisher *)user)->accepted &&
-               (strstr(text, "unexpected eof") || strstr(text, "wrong version"))) {
-        check(user, MOSQ_ERR_CONN_LOST);
-    } else {
-        fail(user, text);
-    }
+    check(self, mosquitto_connect(self->client, self->url.host, self->url.port, KEEPALIVE_S));
+    watchdog_stop(&timer);
 }
 
 static void connect_client(publisher *self)
 {
     struct mosquitto *client = self->client;
     mosquitto_connect_callback_set(client, on_connect);
-    mosquitto_publish_callback_set(client, on_answer);
+    mosquitto_publish_v5_callback_set(client, on_publish_answer);
     mosquitto_unsubscribe_callback_set(client, on_answer);
     mosquitto_message_callback_set(client, on_message);
     mosquitto_log_callback_set(client, on_log);
+    mosquitto_int_option(client, MOSQ_OPT_PROTOCOL_VERSION, self->protocol);
     mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
-    check(self, mosquitto_will_set(client, self->status_topic, (int)strlen("offline"), "offline",
-                                   AT_LEAST_ONCE, true));
+    check(self, mosquitto_will_set(client, self->presence.status_topic, (int)strlen("offline"),
+                                   "offline", AT_LEAST_ONCE, true));
     if (self->url.user[0]) {
         check(self, mosquitto_username_pw_set(client, self->url.user, self->password));
     }
@@ -234,7 +238,7 @@ static void connect_client(publisher *self)
                                   : mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, 1));
     }
     if (!self->reason[0]) {
-        check(self, mosquitto_connect(client, self->url.host, self->url.port, KEEPALIVE_S));
+        connect_in_time(self);
     }
     self->answer_due_s = outbox_clock_s() + ANSWER_S;
 }
@@ -245,6 +249,21 @@ static void probe(publisher *self)
     check(self, mosquitto_unsubscribe(self->client, NULL, self->url.prefix));
     self->unanswered++;
     self->answer_due_s = outbox_clock_s() + PROBE_S;
+}
+
+static void update_presence(publisher *self)
+{
+    if (self->subscription_due) {
+        self->subscription_due = false;
+        check(self, presence_subscribe(&self->presence, self->client));
+        if (!self->presence.keeps_status) {
+            probe(self);
+        }
+    }
+    if (self->accepted && !self->leaving &&
+        (self->presence.keeps_status || self->unanswered == 0)) {
+        presence_update(&self->presence, outbox_source_is_online(self->box));
+    }
 }
 
 static void send_next(publisher *self)
@@ -263,8 +282,10 @@ static void send_next(publisher *self)
     } else {
         char topic[TOPIC_SIZE];
         snprintf(topic, sizeof topic, "%s/%s", self->url.prefix, next->topic);
+        /* Home Assistant shows no event while it takes the radio to be offline. */
+        update_presence(self);
         self->under_way = next;
-        publish(self, topic, next->text, false, &self->under_way_id);
+        self->under_way_id = publish(self, topic, next->text, false);
         self->answer_due_s = fmax(next->born_s + MQTT_OLDEST_S, outbox_clock_s() + LEAST_ANSWER_S);
     }
 }
@@ -279,28 +300,30 @@ static void converse(publisher *self)
     while (!self->reason[0]) {
         if (is_waiting(self)) {
             if (outbox_clock_s() > self->answer_due_s) {
-                fail(self, "it does not answer");
+                fail(self, MQTT_NO_ANSWER);
             }
         } else if (self->leaving) {
             mosquitto_disconnect(self->client);
             return;
         } else if (outbox_is_done(self->box)) {
             self->leaving = true;
-            publish(self, self->status_topic, "offline", true, NULL);
+            presence_leave(&self->presence);
             self->answer_due_s = outbox_clock_s() + LEAST_ANSWER_S;
         } else {
             send_next(self);
         }
         check(self, mosquitto_loop(self->client, is_waiting(self) ? TURN_MS : 0, 1));
-        send_what_is_due(self);
+        update_presence(self);
     }
 }
 
 /* Returns at the end of the connection, with `reason` set if it failed. */
-static void run_connection(publisher *self)
+static void run_connection(publisher *self, int protocol)
 {
-    self->accepted = self->leaving = false;
+    self->protocol = protocol;
+    self->protocol_refused = self->accepted = self->leaving = false;
     self->unanswered = 0;
+    json_object_clear(self->unanswered_topics);
     self->reason[0] = '\0';
     self->client = mosquitto_new(self->client_id, true, self);
     if (!self->client) {
@@ -319,17 +342,6 @@ static void run_connection(publisher *self)
     mosquitto_destroy(self->client);
 }
 
-static void tell_failure(publisher *self)
-{
-    outbox_set_stalled(self->box, true);
-    outbox_set_error(self->box, ENOTCONN);
-    if (strcmp(self->reason, self->told_reason) != 0) {
-        outbox_say(self->box, true, "%s %s: %s", self->accepted ? "lost" : "cannot connect to",
-                   self->name, self->reason);
-        memcpy(self->told_reason, self->reason, sizeof self->reason);
-    }
-}
-
 static void work(outbox *box, void *worker)
 {
     publisher *self = worker;
@@ -337,16 +349,20 @@ static void work(outbox *box, void *worker)
     double retry_s = FIRST_RETRY_S;
     do {
         const double began_s = outbox_clock_s();
-        run_connection(self);
+        /* Only MQTT 5 reports a publish that is denied, but some brokers speak only 3.1.1. */
+        run_connection(self, MQTT_PROTOCOL_V5);
+        if (self->protocol_refused) {
+            run_connection(self, MQTT_PROTOCOL_V311);
+        }
         if (self->leaving) {
             return;
         }
-        tell_failure(self);
+        tell_failure(self, self->reason);
         const bool lasted = self->accepted && outbox_clock_s() - began_s > retry_s;
         retry_s = lasted ? FIRST_RETRY_S : retry_s;
-        for (const double until_s = outbox_clock_s() + retry_s;
+        outbox_drop_older_than(box, MQTT_OLDEST_S);
+        for (const double until_s = (lasted ? outbox_clock_s() : began_s) + retry_s;
              outbox_clock_s() < until_s && !outbox_is_closing(box);) {
-            outbox_drop_older_than(box, MQTT_OLDEST_S);
             poll(NULL, 0, TURN_MS);
         }
         retry_s = fmin(2 * retry_s, LONGEST_RETRY_S);
@@ -359,10 +375,9 @@ static void free_publisher(void *worker)
     free(self->next_up);
     free(self->password);
     free(self->ca_path);
-    json_decref(self->announcements);
-    json_decref(self->withdrawals_due);
-    free(self->birth_topic);
-    free(self->withdrawn_filter);
+    presence_free(&self->presence);
+    json_decref(self->denied_topics);
+    json_decref(self->unanswered_topics);
     free(self);
     mosquitto_lib_cleanup();
 }
@@ -385,17 +400,15 @@ outbox *mqtt_start(const mqtt_settings *settings, const outbox_manners *manners)
     snprintf(self->name, sizeof self->name,
              strchr(url->host, ':') ? "the broker [%s]:%d" : "the broker %s:%d", url->host,
              url->port);
-    snprintf(self->status_topic, sizeof self->status_topic, "%s/status", url->prefix);
     /* The same in each connection, so that the broker ends a dead one; but no other run's. */
     snprintf(self->client_id, sizeof self->client_id, "fobrx-%08x%08x", (unsigned)getpid(),
              (unsigned)(fmod(outbox_clock_s(), 1) * 1e9));
-    self->announcements = json_deep_copy(settings->announcements);
-    self->withdrawals_due = json_array();
-    if (!self->withdrawals_due || (settings->announcements && !self->announcements) ||
-        !copy_text(&self->password, settings->password) ||
-        !copy_text(&self->ca_path, settings->ca_path) ||
-        !copy_text(&self->birth_topic, settings->birth_topic) ||
-        !copy_text(&self->withdrawn_filter, settings->withdrawn_filter)) {
+    self->presence = (mqtt_presence){.retain = publish_retained, .user = self};
+    self->denied_topics = json_object();
+    self->unanswered_topics = json_object();
+    if (!presence_init(&self->presence, settings) || !self->denied_topics ||
+        !self->unanswered_topics || !copy_text(&self->password, settings->password) ||
+        !copy_text(&self->ca_path, settings->ca_path)) {
         free_publisher(self);
         return NULL;
     }

@@ -1,5 +1,6 @@
-/* An outbox that publishes each parcel under the prefix, never retained, and keeps PREFIX/status.
- * It reconnects for as long as it runs. Only in builds that define FOBRX_HAS_MQTT. */
+/* An outbox that publishes each parcel under the prefix, never retained, and keeps PREFIX/status
+ * and PREFIX/radio. It reconnects for as long as it runs.
+ * Only in builds that define FOBRX_HAS_MQTT. */
 #ifndef FOBRX_OUTPUT_DELIVERY_MQTT_H
 #define FOBRX_OUTPUT_DELIVERY_MQTT_H
 
@@ -20,6 +21,8 @@ typedef struct {
     json_t *announcements;
     const char *birth_topic;
     const char *withdrawn_filter; /* whatever else is retained here gets removed */
+    /* If a receiver is online under the prefix, its status, radio and announcements are left be. */
+    bool is_recording;
 } mqtt_settings;
 
 /* Null if memory ran out. */

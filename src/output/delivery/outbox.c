@@ -31,6 +31,8 @@ struct outbox {
     uint64_t undelivered; /* waiting, or in the thread's hands */
     uint64_t dropped;
     int error;
+    bool source_online;
+    bool source_was_online; /* at some time since the queue was last found empty */
     bool stalled;
     bool closing;
     bool given_up;
@@ -179,6 +181,16 @@ void outbox_put(outbox *box, const char *topic, const char *text, double age_s)
     pthread_mutex_unlock(&box->lock);
 }
 
+void outbox_set_source_online(outbox *box, bool online)
+{
+    if (box) {
+        pthread_mutex_lock(&box->lock);
+        box->source_online = online;
+        box->source_was_online |= online;
+        pthread_mutex_unlock(&box->lock);
+    }
+}
+
 uint64_t outbox_dropped(outbox *box)
 {
     if (!box) {
@@ -263,6 +275,22 @@ void outbox_drop_older_than(outbox *box, double age_s)
         drop_oldest(box);
     }
     pthread_mutex_unlock(&box->lock);
+}
+
+void outbox_count_drop(outbox *box)
+{
+    pthread_mutex_lock(&box->lock);
+    box->dropped++;
+    pthread_mutex_unlock(&box->lock);
+}
+
+bool outbox_source_is_online(outbox *box)
+{
+    pthread_mutex_lock(&box->lock);
+    box->source_was_online &= box->source_online || box->undelivered > 0;
+    const bool online = box->source_was_online;
+    pthread_mutex_unlock(&box->lock);
+    return online;
 }
 
 void outbox_set_stalled(outbox *box, bool stalled)

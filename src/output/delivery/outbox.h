@@ -41,6 +41,9 @@ outbox *outbox_start(const outbox_job *job, const outbox_manners *manners);
 /* Copies both texts. `age_s` is how long ago the thing happened. */
 void outbox_put(outbox *box, const char *topic, const char *text, double age_s);
 
+/* Whether the input is giving samples; false at first. Accepts null. */
+void outbox_set_source_online(outbox *box, bool online);
+
 /* These two accept null. The error is an errno value, or 0. */
 uint64_t outbox_dropped(outbox *box);
 int outbox_error(outbox *box);
@@ -57,6 +60,12 @@ parcel *outbox_take(outbox *box, double wait_s);
 void outbox_settle(outbox *box, parcel *taken, bool delivered);
 
 void outbox_drop_older_than(outbox *box, double age_s);
+
+/* For a message of the thread's own that did not arrive. */
+void outbox_count_drop(outbox *box);
+
+/* An input that has gone still counts as online until what it gave has been delivered. */
+bool outbox_source_is_online(outbox *box);
 
 /* While the output is stalled, nobody waits for it. */
 void outbox_set_stalled(outbox *box, bool stalled);
