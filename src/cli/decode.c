@@ -23,6 +23,8 @@ typedef struct {
     fobrx_config config;
     configuration settings_file;
     outputs out;
+    bool broker_is_configured; /* these two: and not named by a flag */
+    bool log_is_configured;
     make_filter filter;
     pulse_export pulses;
     const char *save_folder;
@@ -194,6 +196,8 @@ static bool fill_in(const option_parser *parser, void *user)
     const bool loaded = self->config.makes &&
                         configuration_load(&self->settings_file, parser, listen_has_option) &&
                         filter_check_names(&self->filter, "decode");
+    self->log_is_configured = !option_was_given(parser, "log");
+    self->broker_is_configured = !option_was_given(parser, "mqtt");
     input->configured_rate_hz = input->sample_rate_hz;
     input->configured_freq_hz = input->center_freq_hz;
     input->sample_rate_hz = flagged.sample_rate_hz;
@@ -254,6 +258,20 @@ static bool is_one_of(const char *path, char *const *paths, int count)
     return false;
 }
 
+/* The configured broker and log belong to the live receiver. There an old press would fire
+ * automations, or pass for a new one. */
+static void pass_over_live_outputs(decoder *self)
+{
+    if (self->out.broker.url && self->broker_is_configured) {
+        self->out.broker.url = NULL;
+        say_note("the configured broker is for listen; only --mqtt publishes a recording");
+    }
+    if (self->out.log_path && self->log_is_configured) {
+        self->out.log_path = NULL;
+        say_note("the configured log is for listen; only --log logs a recording");
+    }
+}
+
 static int check_and_decode(decoder *self, char *const *paths, int count)
 {
     if (count == 0) {
@@ -264,6 +282,7 @@ static int check_and_decode(decoder *self, char *const *paths, int count)
         return usage_error("decode", "--pulses will not write to '%s': %s", self->pulses.path,
                            objection);
     }
+    pass_over_live_outputs(self);
     if (is_one_of(self->out.log_path, paths, count)) {
         return usage_error("decode", "--log names one of the recordings");
     }

@@ -3,7 +3,7 @@
 import subprocess
 import unittest
 
-from programs import BUILD, SPIKED_EXAMPLE, FolderCase, Record, decode, json_lines, run
+from programs import BUILD, SPIKED_EXAMPLE, FolderCase, Record, bits_of, decode, run
 
 # As the first release with a configuration documented it. Every later one must read this.
 FIRST_FORM = """\
@@ -98,13 +98,13 @@ class Configuration(FolderCase):
 
     def test_it_is_found_in_the_usual_folders_and_its_paths_start_there(self) -> None:
         for variable, folder in (("HOME", "home/.config"), ("XDG_CONFIG_HOME", "xdg")):
-            self.write("log: heard.jsonl", f"{folder}/fobrx/config.yaml")
+            self.write("pulses: heard.ook", f"{folder}/fobrx/config.yaml")
             where = {"FOBRX_CONFIG": "", "XDG_CONFIG_HOME": "",
                      variable: str(self.folder / folder.split("/")[0])}
             run("env", *(f"{name}={value}" for name, value in where.items()),
                 BUILD / "fobrx", "decode", SPIKED_EXAMPLE)
-            self.assertEqual(json_lines((self.folder / folder / "fobrx/heard.jsonl").read_text()),
-                             decode(SPIKED_EXAMPLE))
+            self.assertEqual(bits_of(decode(self.folder / folder / "fobrx/heard.ook")),
+                             bits_of(decode(SPIKED_EXAMPLE)))
 
     def test_a_mistake_gets_the_file_the_line_and_the_cause_and_no_radio(self) -> None:
         for text, message in [*MISTAKES.items(), (None, " cannot read the configuration")]:

@@ -96,6 +96,22 @@ class Radio(BrokerTest):
 
 
 class Recordings(BrokerTest):
+    def test_the_configured_broker_and_log_get_none(self) -> None:
+        self.ring_every_second()
+        broker = Broker(self.rig)
+        self.configure(f"mqtt: {broker.url}\nlog: heard\n{DOORBELL}")
+        run = self.rig.fobrx("decode", "-s", "250k", "-F", "json", "--events", "capture.cu8")
+        self.assertEqual((run.status, run.records[0]["button"]), (0, "ring"))
+        self.assertRegex(run.stderr, "only --mqtt .*\n.*only --log ")
+        broker.catch_up()
+        self.assertEqual([each.topic for each in broker.messages()], ["mark"])
+        self.assertFalse((self.rig.folder / "heard").exists())
+
+        self.assertEqual(self.decode(broker.url, "--log", "heard").status, 0)
+        broker.catch_up()
+        self.assertEqual(broker.objects(RING_TOPIC), run.records)
+        self.assertEqual((self.rig.folder / "heard").read_text(), run.stdout)
+        self.assertEqual([broker.texts(topic) for topic in STATES], [["online", "offline"]] * 2)
 
     def test_one_that_is_published_leaves_a_running_receiver_as_it_is(self) -> None:
         self.ring_every_second()
