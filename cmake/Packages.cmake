@@ -4,6 +4,8 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The fobrx project" CACHE STRING "The packages' maintainer")
 set(CPACK_DEB_COMPONENT_INSTALL ON)
+# Unless it is named here, a lone component loses its own settings below.
+get_cmake_property(CPACK_COMPONENTS_ALL COMPONENTS)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION hamradio)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -4,7 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from installed import SYSTEM_PYTHON, InstalledCase
+from installed import SYSTEM_PYTHON, InstalledCase, only
 from programs import SOURCE, run
 
 
@@ -35,13 +35,28 @@ class FromGit(InstalledCase):
             "-DCMAKE_DISABLE_FIND_PACKAGE_Gnuradio=ON", "-DCMAKE_BUILD_TYPE=Debug",
             f"-DCMAKE_INSTALL_PREFIX={prefix}")
         run("cmake", "--build", clone / "build", "--target", "install")
+        self.check_package(clone / "build")
         shutil.rmtree(clone)
         self.check_program(prefix)
 
-    def test_pip_installs_the_python_module(self) -> None:
-        modules = self.folder / "modules"
+    def check_package(self, build: Path) -> None:
+        """A lone package needs its scripts and recommendations as much as one of two does."""
+        if not shutil.which("dpkg-deb"):
+            return
+        run("cpack", "-D", "CPACK_DEBIAN_PACKAGE_SHLIBDEPS=OFF", cwd=build)
+        run("dpkg-deb", "--control", only(build, "fobrx_*.deb"), build / "control")
+        for script in ("postinst", "prerm", "postrm"):
+            self.assertIn("systemctl", (build / "control" / script).read_text())
+        self.assertIn("Recommends: ca-certificates", (build / "control/control").read_text())
+
+    def test_pip_installs_the_python_module_from_its_sdist(self) -> None:
+        """The sdist is a part of the checkout, so what builds from it builds from a git URL."""
+        clone, modules = self.folder / "sdist", self.folder / "modules"
+        run("git", "clone", self.url, clone)
+        run(SYSTEM_PYTHON, "-c", "from setuptools import build_meta; build_meta.build_sdist('.')",
+            cwd=clone)
         run(SYSTEM_PYTHON, "-m", "pip", "install", "--no-build-isolation", "--no-index",
-            "--no-deps", "--no-cache-dir", "--target", modules, f"git+{self.url}",
+            "--no-deps", "--no-cache-dir", "--target", modules, only(clone, "fobrx-*.tar.gz"),
             CMAKE_BUILD_TYPE="Debug")
         self.check_python(modules)
 
