@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/make_filter.h"
@@ -18,6 +19,14 @@ const option configuration_options[] = {{0, "config", "FILE", set_text,
                                          "~/.config/fobrx/config.yaml, then " SYSTEM_PATH ")"},
                                         {0}};
 
+/* systemd names the service's folder. Another service that runs fobrx hands down its own. */
+static const char *service_folder(void)
+{
+    const char *folder = getenv("CONFIGURATION_DIRECTORY");
+    const char *last_part = folder ? strrchr(folder, '/') : NULL;
+    return last_part && strcmp(last_part, "/fobrx") == 0 ? folder : NULL;
+}
+
 static bool find_file(const configuration *self, char path[PATH_MAX])
 {
     const char *named = self->named_path ? self->named_path : getenv("FOBRX_CONFIG");
@@ -25,7 +34,14 @@ static bool find_file(const configuration *self, char path[PATH_MAX])
         snprintf(path, PATH_MAX, "%s", named);
         return true;
     }
-    const char *folder = getenv("XDG_CONFIG_HOME");
+    const char *folder = service_folder();
+    if (folder) {
+        /* It may be absent, but the service must not pass over one that it cannot read. */
+        snprintf(path, PATH_MAX, "%s/config.yaml", folder);
+        struct stat facts;
+        return lstat(path, &facts) == 0 || errno != ENOENT;
+    }
+    folder = getenv("XDG_CONFIG_HOME");
     const bool has_folder = folder && folder[0] == '/';
     folder = has_folder ? folder : getenv("HOME");
     snprintf(path, PATH_MAX, "%s%s/fobrx/config.yaml", folder ? folder : "",

@@ -23,8 +23,7 @@ typedef struct {
     fobrx_config config;
     configuration settings_file;
     outputs out;
-    bool broker_is_configured; /* these two: and not named by a flag */
-    bool log_is_configured;
+    bool broker_is_configured; /* and not named by a flag */
     make_filter filter;
     pulse_export pulses;
     const char *save_folder;
@@ -196,7 +195,7 @@ static bool fill_in(const option_parser *parser, void *user)
     const bool loaded = self->config.makes &&
                         configuration_load(&self->settings_file, parser, listen_has_option) &&
                         filter_check_names(&self->filter, "decode");
-    self->log_is_configured = !option_was_given(parser, "log");
+    self->out.log_is_configured = !option_was_given(parser, "log");
     self->broker_is_configured = !option_was_given(parser, "mqtt");
     input->configured_rate_hz = input->sample_rate_hz;
     input->configured_freq_hz = input->center_freq_hz;
@@ -266,7 +265,7 @@ static void pass_over_live_outputs(decoder *self)
         self->out.broker.url = NULL;
         say_note("the configured broker is for listen; only --mqtt publishes a recording");
     }
-    if (self->out.log_path && self->log_is_configured) {
+    if (self->out.log_path && self->out.log_is_configured) {
         self->out.log_path = NULL;
         say_note("the configured log is for listen; only --log logs a recording");
     }

@@ -1,4 +1,5 @@
 /* fobrx listen: prints each press that a radio hears. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "cli/listen_options.h"
 #include "cli/make_filter.h"
 #include "cli/messages.h"
+#include "cli/output_paths.h"
 #include "cli/outputs.h"
 #include "cli/press_watch.h"
 #include "cli/save.h"
@@ -30,6 +32,8 @@ typedef struct {
     radio_settings settings;
     const char *save_folder;
     const char *record_path;
+    bool save_is_configured; /* these two: and not named by a flag */
+    bool record_is_configured;
     make_filter filter;
 
     pipeline run;
@@ -287,6 +291,9 @@ static bool fill_in(const option_parser *parser, void *user)
     listener *self = user;
     self->run.config.makes = loaded_makes();
     self->filter.checks_at_once = true;
+    self->out.log_is_configured = !option_was_given(parser, "log");
+    self->save_is_configured = !option_was_given(parser, "save");
+    self->record_is_configured = !option_was_given(parser, "record");
     return self->run.config.makes &&
            configuration_load(&self->settings_file, parser, decode_has_option) &&
            filter_check_names(&self->filter, "listen");
@@ -335,9 +342,12 @@ static int prepare_and_listen(listener *self)
     if (self->record_path && self->settings.hop_count > 1) {
         return usage_error("listen", "--record keeps one frequency; with --hop, use --save");
     }
-    if ((self->record_path && !recorder_prepare(&self->recorder, self->record_path)) ||
-        (self->save_folder && !(self->saver = saver_create(self->save_folder)))) {
-        return EXIT_FAILURE;
+    const int error = self->record_path ? recorder_prepare(&self->recorder, self->record_path) : 0;
+    if (error) {
+        return output_path_status(error, self->record_is_configured);
+    }
+    if (self->save_folder && !(self->saver = saver_create(self->save_folder))) {
+        return output_path_status(errno, self->save_is_configured);
     }
     catch_stop_signals();
     hush_radio_libraries();

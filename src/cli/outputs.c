@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/messages.h"
+#include "cli/output_paths.h"
 #include "cli/shared_options.h"
 #include "cli/stop.h"
 #include "output/delivery/lines.h"
@@ -42,8 +43,9 @@ int outputs_open(outputs *self, const configuration *config, bool live)
         return report_output_error(errno);
     }
     if (self->log_path && !(self->log = log_file_start(self->log_path, &manners))) {
-        say_error("cannot write to %s: %s", self->log_path, strerror(errno));
-        return EXIT_FAILURE;
+        const int error = errno;
+        say_error("cannot write to %s: %s", self->log_path, strerror(error));
+        return output_path_status(error, self->log_is_configured);
     }
     return self->broker.url ? mqtt_open(&self->broker, config, &manners, &self->mqtt)
                             : EXIT_SUCCESS;

@@ -12,6 +12,7 @@ typedef struct {
     print_style style;
     bool events;
     const char *log_path;
+    bool log_is_configured; /* and not named by a flag */
     mqtt_choices broker;
 
     printer printer;

@@ -73,7 +73,9 @@ saver *saver_create(const char *folder)
     int error = make_folders(folder);
     saver *self = error ? NULL : calloc(1, sizeof *self);
     if (!self) {
-        say_error("cannot save bursts in %s: %s", folder, strerror(error ? error : ENOMEM));
+        error = error ? error : ENOMEM;
+        say_error("cannot save bursts in %s: %s", folder, strerror(error));
+        errno = error;
         return NULL;
     }
     self->folder = folder;

@@ -12,8 +12,8 @@ typedef struct saver saver;
 
 extern const option saving_options[]; /* const char *: the folder */
 
-/* Makes the folder if need be. Returns null after saying why it cannot be used. So that Ctrl-C
- * loses no burst, it catches the stop signals: the command must heed stop_requested. */
+/* Makes the folder if need be. Returns null, with errno set, after saying why it cannot be used. So
+ * that Ctrl-C loses no burst, it catches the stop signals: the command must heed stop_requested. */
 saver *saver_create(const char *folder);
 
 /* Before a pipeline's first step. `path` is the recording that it reads, or null for a radio. */

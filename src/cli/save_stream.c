@@ -42,7 +42,7 @@ static void say_failure(const char *base, int error)
     }
 }
 
-bool recorder_prepare(stream_recorder *self, const char *path)
+int recorder_prepare(stream_recorder *self, const char *path)
 {
     size_t length = length_without_ending(path);
     snprintf(self->base, sizeof self->base, "%.*s", (int)LESSER(length, PATH_MAX), path);
@@ -51,7 +51,7 @@ bool recorder_prepare(stream_recorder *self, const char *path)
     if (error) {
         say_failure(self->base, error);
     }
-    return !error;
+    return error;
 }
 
 /* The radio's clock is known only once samples have come, so a segment starts with its first. */

@@ -16,8 +16,9 @@ typedef struct {
     int error; /* an errno value; the command should stop */
 } stream_recorder;
 
-/* Call it before the radio is opened. Returns false after saying why `path` will not do. */
-bool recorder_prepare(stream_recorder *self, const char *path);
+/* Call it before the radio is opened. Returns 0, or an errno value after saying why `path` will not
+ * do. */
+int recorder_prepare(stream_recorder *self, const char *path);
 
 void recorder_take_samples(stream_recorder *self, const source *radio, const source_block *block);
 void recorder_take_gap(stream_recorder *self, uint64_t lost_samples);

@@ -64,8 +64,7 @@ class Packages(InstalledCase):
 
     def test_the_service_runs_unprivileged_in_the_group_that_the_udev_rule_gives(self) -> None:
         unit = (self.prefix / "lib/systemd/system/fobrx.service").read_text().splitlines()
-        self.assertIn("ExecStart=/usr/bin/fobrx listen --config /etc/fobrx/config.yaml --reconnect",
-                      unit)
+        self.assertIn("ExecStart=/usr/bin/fobrx listen --reconnect", unit)
         self.assertLessEqual({"DynamicUser=yes", "SupplementaryGroups=plugdev", "Restart=always"},
                              set(unit))
         rule = (self.prefix / "lib/udev/rules.d/60-fobrx.rules").read_text()
