@@ -74,13 +74,21 @@ static source_event fail(radio *self, const char *fault)
     return SOURCE_LOST;
 }
 
+static void take_tuning(radio *self, const radio_tuning *tuning)
+{
+    if (tuning->note && tuning->note != self->tuning.note) {
+        self->settings.inform(tuning->note);
+    }
+    self->tuning = *tuning;
+}
+
 static source_event resume(radio *self, radio_driver *driver)
 {
     if (driver->tuning.sample_rate_hz != self->tuning.sample_rate_hz) {
         driver->close(driver);
         return fail(self, "the radio came back with another sample rate");
     }
-    self->tuning = driver->tuning;
+    take_tuning(self, &driver->tuning);
     ring_mark_loss(self->ring);
     if (!reader_start(&self->reader, driver, self->ring, self->settings.stop_requested)) {
         return fail(self, self->reader.fault);
@@ -264,7 +272,7 @@ static radio_status wait_for_driver(radio *self, radio_driver **driver, char *er
 
 static radio_status start_capture(radio *self, radio_driver *driver, char *error)
 {
-    self->tuning = driver->tuning;
+    take_tuning(self, &driver->tuning);
     double rate_hz = self->tuning.sample_rate_hz;
     self->base = (source){.read = read_radio,
                           .close = close_radio,

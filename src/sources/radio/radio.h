@@ -43,6 +43,7 @@ typedef struct {
     double center_freq_hz;
     double gain_db; /* NaN: automatic. Without the RF amplifier's */
     bool rf_amplifier;
+    const char *note; /* null, or static text that the user should have of this radio */
 } radio_tuning;
 
 typedef enum {

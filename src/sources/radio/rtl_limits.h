@@ -4,6 +4,10 @@
 
 #include "sources/radio/driver.h"
 
+enum {
+    RTL_USB_STRING_SIZE = 257
+};
+
 /* Checks the rate, which needs no dongle, and fills in all of `tuning` but the name. */
 radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate_hz,
                              radio_tuning *tuning, char *error);

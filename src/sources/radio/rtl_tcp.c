@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <math.h>
+#include <rtl-sdr.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -168,6 +169,10 @@ static radio_status read_greeting(client *self, const radio_settings *settings, 
     uint32_t tuner;
     memcpy(&tuner, greeting + MAGIC_BYTES, sizeof tuner);
     tuning->gain_db = rtl_snap_gain_db(ntohl(tuner), tuning->gain_db);
+    if (ntohl(tuner) == RTLSDR_TUNER_R828D) { /* the greeting tells no more */
+        tuning->note = "if the server's dongle is an RTL-SDR Blog V4, the server needs librtlsdr "
+                       "2.0 or later; an older one tunes it wrongly";
+    }
     return rtl_check_frequencies(ntohl(tuner), settings, error);
 }
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sources/radio/blog_v4.h"
 #include "sources/radio/chatter.h"
 #include "sources/radio/rtl_limits.h"
 #include "sources/radio/stream_clock.h"
@@ -14,8 +15,7 @@
 enum {
     USB_PACKET_BYTES = 512, /* librtlsdr ignores a transfer length that is no multiple of this */
     TRANSFERS = 50,         /* a second of blocks, queued in the kernel */
-    USB_STRING_SIZE = 257,
-    USB_ERROR_ACCESS = -3, /* libusb's codes, which rtlsdr_open hands on */
+    USB_ERROR_ACCESS = -3,  /* libusb's codes, which rtlsdr_open hands on */
     USB_ERROR_BUSY = -6,
     CORRECTION_UNCHANGED = -2
 };
@@ -138,7 +138,7 @@ static radio_status find_serial(const char *wanted, uint32_t count, uint32_t *in
 {
     uint32_t forbidden = count;
     for (*index = 0; *index < count; ++*index) {
-        char serial[USB_STRING_SIZE] = "";
+        char serial[RTL_USB_STRING_SIZE] = "";
         int result = rtlsdr_get_device_usb_strings(*index, NULL, NULL, serial);
         if (result == 0 && strcmp(serial, wanted) == 0) {
             return RADIO_OK;
@@ -259,7 +259,7 @@ static radio_status set_up(dongle *self, uint32_t index, const radio_settings *s
                            char *error)
 {
     radio_tuning *tuning = &self->base.tuning;
-    char serial[USB_STRING_SIZE] = "";
+    char serial[RTL_USB_STRING_SIZE] = "";
     rtlsdr_get_usb_strings(self->device, NULL, NULL, serial);
     snprintf(tuning->name, sizeof tuning->name,
              serial[0] ? "RTL-SDR %u (serial %s)" : "RTL-SDR %u%s", index, serial);
@@ -270,6 +270,9 @@ static radio_status set_up(dongle *self, uint32_t index, const radio_settings *s
                            tuning->name);
     }
     radio_status status = rtl_check_frequencies(tuner, settings, error);
+    if (status == RADIO_OK) {
+        status = blog_v4_correct(self->device, settings, tuning, error);
+    }
     const char *refused = status == RADIO_OK ? apply(self, settings) : NULL;
     if (refused) {
         return driver_fail(RADIO_UNAVAILABLE, error, "%s failed to set its %s", tuning->name,
@@ -316,13 +319,13 @@ void radio_list_rtlsdr(radio_listing_callback on_radio, void *user)
 {
     uint32_t count = rtlsdr_get_device_count();
     for (uint32_t index = 0; index < count; index++) {
-        char maker[USB_STRING_SIZE] = "";
-        char product[USB_STRING_SIZE] = "";
-        char serial[USB_STRING_SIZE] = "";
+        char maker[RTL_USB_STRING_SIZE] = "";
+        char product[RTL_USB_STRING_SIZE] = "";
+        char serial[RTL_USB_STRING_SIZE] = "";
         int result = rtlsdr_get_device_usb_strings(index, maker, product, serial);
 
         char device[sizeof "4294967295"];
-        char name[2 * USB_STRING_SIZE];
+        char name[2 * RTL_USB_STRING_SIZE];
         char problem[SOURCE_ERROR_SIZE];
         snprintf(device, sizeof device, "%u", index);
         snprintf(name, sizeof name, "%s %s", maker, product);

@@ -2,7 +2,9 @@
 #include <SoapySDR/Formats.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "sources/radio/blog_v4.h"
 #include "sources/radio/soapy_drivers.h"
 #include "sources/radio/soapy_setup.h"
 #include "sources/radio/stream_clock.h"
@@ -119,7 +121,10 @@ static radio_status make_device(soapy *self, const char *text, char *error)
     if (!driver || driver[0] == '\0') {
         status = driver_fail(RADIO_BAD_SETTING, error,
                              "'%.200s' names no SoapySDR driver, as driver=hackrf does", text);
-    } else {
+    } else if (strcmp(driver, "rtlsdr") == 0) {
+        status = blog_v4_refuse(SoapySDRKwargs_get(&query, "serial"), error);
+    }
+    if (status == RADIO_OK) {
         self->device = SoapySDRDevice_make(&query);
         status = self->device ? RADIO_OK : explain_no_device(&query, self->base.tuning.name, error);
     }

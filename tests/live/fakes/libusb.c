@@ -109,6 +109,10 @@ int libusb_get_string_descriptor_ascii(libusb_device_handle *dev_handle, uint8_t
     if (desc_index == SERIAL_STRING) {
         return snprintf((char *)data, (size_t)length, "%08d", 101 + dev_handle->device->number);
     }
+    if (rtl2832_is_blog_v4()) {
+        return snprintf((char *)data, (size_t)length, "%s",
+                        desc_index == MAKER_STRING ? "RTLSDRBlog" : "Blog V4");
+    }
     return snprintf((char *)data, (size_t)length, "%s",
                     desc_index == MAKER_STRING ? "Realtek"
                     : product                  ? product

@@ -13,8 +13,9 @@ enum {
     BLOCK_DEMODULATOR = 0,
     BLOCK_SYSTEM = 2,
     BLOCK_I2C = 6,
-    GPIO_OUTPUT = 0x3001, /* bit 0 powers the bias tee */
-    TUNER_ADDRESS = 0x34,
+    GPIO_OUTPUT = 0x3001, /* bit 0 powers the bias tee; bit 5 bypasses a V4's upconverter */
+    R820T_ADDRESS = 0x34,
+    R828D_ADDRESS = 0x74,
     STANDBY = 0xb1 /* in the tuner's POWER register; closing also resets the gain */
 };
 
@@ -38,6 +39,16 @@ static unsigned char demodulator[256];
 static unsigned char tuner[256];
 static unsigned char gpio;
 static atomic_uint rate_hz = 2048000;
+
+bool rtl2832_is_blog_v4(void)
+{
+    return air_setting("FAKE_RADIO_BLOG_V4", 0) != 0;
+}
+
+static unsigned tuner_address(void)
+{
+    return rtl2832_is_blog_v4() ? R828D_ADDRESS : R820T_ADDRESS;
+}
 
 static unsigned big_endian(unsigned address, unsigned bytes)
 {
@@ -96,7 +107,8 @@ void rtl2832_write(uint16_t value, uint16_t index, const unsigned char *data, ui
     } else if (block == BLOCK_SYSTEM && value == GPIO_OUTPUT) {
         gpio = data[0];
         air_log("bias", gpio & 1);
-    } else if (block == BLOCK_I2C && value == TUNER_ADDRESS) {
+        air_log("upconverter_bypass", gpio >> 5 & 1);
+    } else if (block == BLOCK_I2C && value == tuner_address()) {
         for (unsigned i = 1; i < length; i++) {
             tuner[(data[0] + i - 1) % sizeof tuner] = data[i];
         }
@@ -112,10 +124,11 @@ void rtl2832_read(uint16_t value, uint16_t index, unsigned char *data, uint16_t 
         data[0] = gpio;
     } else if (index >> 8 == BLOCK_I2C && value == E4000_ADDRESS && e4000_is_fitted()) {
         data[0] = e4000_read();
-    } else if (index >> 8 == BLOCK_I2C && value == TUNER_ADDRESS) {
+    } else if (index >> 8 == BLOCK_I2C && value == tuner_address()) {
         bool locked = !air_has_fault("pll") && tuner[POWER] != STANDBY;
         /* The chip's identity, its PLL's lock and its oscillator's trim. */
-        const unsigned char status[] = {0x69, 0, locked ? 0x02 : 0, 0, 0x04};
+        const unsigned char status[] = {0x69, 0, locked ? 0x02 : 0, 0,
+                                        rtl2832_is_blog_v4() ? 0x08 : 0x04};
         memcpy(data, status, length < sizeof status ? length : sizeof status);
     }
 }

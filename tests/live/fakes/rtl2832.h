@@ -7,6 +7,9 @@
 #include <stdint.h>
 
 /* A control transfer's wValue, wIndex and data. */
+/* With FAKE_RADIO_BLOG_V4=1 the tuner is an R828D, on the same 28.8 MHz crystal. */
+bool rtl2832_is_blog_v4(void);
+
 void rtl2832_write(uint16_t value, uint16_t index, const unsigned char *data, uint16_t length);
 void rtl2832_read(uint16_t value, uint16_t index, unsigned char *data, uint16_t length);
 
