@@ -67,6 +67,25 @@ class Hopping(LiveTest):
         length_s = held["end_s"] - held["start_s"]
         self.assertAlmostEqual(run.records[2]["held_s"], length_s, delta=0.02)
 
+    def test_a_radio_that_gives_half_a_second_at_a_time_loses_nothing(self) -> None:
+        """The hop falls due in the first block, and a button puts it off until mid-block."""
+        held = self.rig.generate(*fob(0.35, repeats=55), seconds=6, rate=250_000,
+                                 name="capture-315.cu8")[0]
+        self.rig.generate(seconds=0.1, rate=250_000)
+        self.rig.set_fake(block=131072)
+        for device in ("driver=fake", self.rig.rtl_tcp()[1]):
+            with self.subTest(device):
+                run = self.rig.listen("-d", device, "-s", "250k", *HOP, "--dwell", "0.2",
+                                      "--events")
+                run.wait_for_records(3)
+                tunes = len(self.rig.logged("freq"))
+                run.wait_for(lambda: any(float(freq_hz) > 800e6 for freq_hz
+                                         in self.rig.logged("freq")[tunes:]), "the third band")
+                self.assertEqual(run.stop(), 0)
+                self.assertAlmostEqual(run.records[2]["held_s"], held["end_s"] - held["start_s"],
+                                       delta=0.02)
+                self.assertNotIn("lost", run.stderr)
+
     def test_what_cannot_work_is_refused_at_the_start(self) -> None:
         self.one_press()
         for device in ("0", "driver=fake", self.rig.rtl_tcp()[1]):

@@ -18,7 +18,8 @@
 #define LOSS_NOTICE_S 5.0  /* at least this long between two notices of lost samples */
 #define HOP_BACKLOG_S 0.04 /* more that is unread may hold the start of a press */
 #define SILENCE_S 1.0      /* longer than any radio takes between two blocks */
-#define HOP_PATIENCE_S 2.0 /* a caller that does not catch up in this time loses the rest */
+#define HOP_PATIENCE_S 2.0 /* for a caller to catch up; then the radio moves on ahead of it */
+#define FIRST_BLOCK_S 0.2  /* for a whole block to arrive, which sets the stream's clock */
 
 typedef struct {
     source base;
@@ -37,7 +38,10 @@ typedef struct {
     bool outage_gap_due;       /* the next gap is the time spent reconnecting */
     double silent_s;           /* spent waiting since the last samples */
     bool hopping;
-    uint64_t hop_due_sample; /* when the caller first asked for the next hop; 0 until then */
+    bool hop_was_asked;      /* since the last read */
+    double first_hop_s;      /* the earliest on this connection */
+    uint64_t hop_due_sample; /* since when the caller has asked for a hop after every read; or 0 */
+    uint64_t leave_sample;   /* the first that may be from after the retune */
     uint64_t hop_samples;    /* discarded so far */
     char noticed_fault[SOURCE_ERROR_SIZE];
 } radio;
@@ -195,11 +199,17 @@ static source_event discard_until_retuned(radio *self, source_block *block)
 static source_event read_samples(radio *self, source_block *block)
 {
     size_t most = (size_t)ceil(DRIVER_WAIT_S * self->tuning.sample_rate_hz);
+    if (self->hopping) {
+        most = (size_t)LESSER(most, self->leave_sample - self->position);
+    }
     source_event event = ring_read(self->ring, most, DRIVER_WAIT_S, block);
     if (event == SOURCE_END) {
         return on_reader_end(self, block);
     }
     if (event != SOURCE_TIMEOUT) {
+        if (self->position == 0 || self->outage_gap_due) {
+            self->first_hop_s = monotonic_s() + FIRST_BLOCK_S;
+        }
         block->count = (size_t)LESSER(block->count, self->end_sample - self->position);
         self->position += block->count;
         if (event == SOURCE_GAP) {
@@ -237,8 +247,11 @@ static source_event read_radio(source *base, source_block *block)
     if (!self->reader.running) {
         return try_reconnecting(self);
     }
-    const source_event event =
-        self->hopping ? discard_until_retuned(self, block) : read_samples(self, block);
+    self->hop_due_sample = self->hop_was_asked ? self->hop_due_sample : 0;
+    self->hop_was_asked = false;
+    const source_event event = self->hopping && self->position >= self->leave_sample
+                                   ? discard_until_retuned(self, block)
+                                   : read_samples(self, block);
     /* Counted in waits, since a suspended process is no silent radio. */
     self->silent_s = event == SOURCE_TIMEOUT ? self->silent_s + DRIVER_WAIT_S : 0;
     return self->silent_s >= SILENCE_S && is_time_up(self) ? end_in_silence(self) : event;
@@ -350,19 +363,21 @@ bool radio_is_connected(const source *opened)
 void radio_hop(source *opened)
 {
     radio *self = (radio *)opened;
-    if (self->hopping || !self->reader.running || self->outage_gap_due) {
+    if (self->hopping || !self->reader.running || self->outage_gap_due ||
+        monotonic_s() < self->first_hop_s) {
         return;
     }
     const double rate_hz = self->tuning.sample_rate_hz;
-    const uint64_t unread = ring_position(self->ring) - self->position;
+    const uint64_t arrived = ring_position(self->ring);
+    const uint64_t unread = arrived - self->position + ring_in_transit(self->ring);
+    self->hop_was_asked = true;
     self->hop_due_sample = self->hop_due_sample ? self->hop_due_sample : self->position;
-    if ((double)unread > HOP_BACKLOG_S * rate_hz) {
-        if ((double)(self->position - self->hop_due_sample) < HOP_PATIENCE_S * rate_hz) {
-            return;
-        }
-        self->lost_samples += unread;
+    if ((double)unread > HOP_BACKLOG_S * rate_hz &&
+        (double)(self->position - self->hop_due_sample) < HOP_PATIENCE_S * rate_hz) {
+        return;
     }
     self->hop_due_sample = 0;
+    self->leave_sample = arrived;
     /* A radio that is lost on the way comes back on the new frequency. */
     self->settings.center_freq_hz =
         self->settings.hop_freqs_hz[(opened->band + 1) % self->settings.hop_count];

@@ -67,8 +67,8 @@ double radio_backlog_s(const source *opened);
 double radio_ring_s(const source *opened);
 
 /* Moves on to the next band. For a while it declines, if the caller has yet to read what the radio
- * heard here: ask again. The time that this takes comes as a gap, at which the source's band
- * changes. */
+ * heard here: ask again after each read. What had arrived is still given, on the old band. The time
+ * that the retune takes then comes as a gap, at which the source's band changes. */
 void radio_hop(source *opened);
 
 /* False while `reconnect` is waiting for the radio to come back. */

@@ -26,6 +26,7 @@ struct sample_ring {
     uint64_t released; /* ever read and done with */
     size_t lent;       /* the reader's current block */
     uint64_t position;
+    uint64_t in_transit;
     ring_gap gaps[MAX_GAPS];
     size_t gap_count;
     bool dropping;
@@ -113,6 +114,7 @@ void ring_write(sample_ring *ring, const void *samples, size_t count)
         store(ring, samples, count);
     }
     stream_clock_note(&ring->clock, ring->position, now_s);
+    ring->in_transit = stream_clock_missing(&ring->clock, ring->position, now_s);
     pthread_cond_signal(&ring->changed);
     pthread_mutex_unlock(&ring->lock);
 }
@@ -199,6 +201,14 @@ uint64_t ring_position_on_air(sample_ring *ring)
         ring->position + stream_clock_missing(&ring->clock, ring->position, monotonic_s());
     pthread_mutex_unlock(&ring->lock);
     return position;
+}
+
+uint64_t ring_in_transit(sample_ring *ring)
+{
+    pthread_mutex_lock(&ring->lock);
+    uint64_t in_transit = ring->in_transit;
+    pthread_mutex_unlock(&ring->lock);
+    return in_transit;
 }
 
 double ring_time_of(sample_ring *ring, uint64_t sample)

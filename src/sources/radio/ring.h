@@ -34,6 +34,10 @@ uint64_t ring_position(sample_ring *ring);
 /* The same, with those that must by now have been taken and are still on their way. */
 uint64_t ring_position_on_air(sample_ring *ring);
 
+/* Samples that had been taken, but were still on their way, at the last write. For a radio that
+ * gives long blocks in pieces, that is the rest of the block. */
+uint64_t ring_in_transit(sample_ring *ring);
+
 /* When `sample` was taken, on the monotonic clock. */
 double ring_time_of(sample_ring *ring, uint64_t sample);
 

@@ -1,6 +1,6 @@
 // A SoapySDR radio. With basic=1 in the query it has a few fixed rates, and no automatic gain,
 // crystal correction or bias tee. Faults: "deaf" ignores the frequency; "unplug", "stall" and
-// "overflow" in the stream.
+// "overflow" in the stream. With FAKE_RADIO_BLOCK, samples become readable that many at a time.
 #ifndef FOBRX_TESTS_LIVE_FAKES_SOAPY_RADIO_HPP
 #define FOBRX_TESTS_LIVE_FAKES_SOAPY_RADIO_HPP
 
@@ -148,13 +148,19 @@ class FakeRadio : public SoapySDR::Device
         }
         stalled |= air_fault_strikes("stall");
         size_t count = std::min(most, most_samples_a_read);
+        if (rest_of_block == 0) {
+            rest_of_block =
+                static_cast<size_t>(air_setting("FAKE_RADIO_BLOCK", static_cast<double>(count)));
+        }
+        count = std::min(count, rest_of_block);
         double timeout_s = static_cast<double>(timeout_us) / 1e6;
-        double early_s = -air_lateness_s(count, rate_hz);
+        double early_s = -air_lateness_s(rest_of_block, rate_hz);
         if (stalled || early_s > timeout_s) {
             air_sleep(timeout_s);
             return SOAPY_SDR_TIMEOUT;
         }
         air_sleep(early_s);
+        rest_of_block -= count;
         std::vector<unsigned char> cu8(2 * count);
         air_take(cu8.data(), count, rate_hz);
         std::transform(cu8.begin(), cu8.end(), static_cast<float *>(buffers[0]),
@@ -165,6 +171,7 @@ class FakeRadio : public SoapySDR::Device
   private:
     bool basic;
     bool stalled = false;
+    size_t rest_of_block = 0;
     double rate_hz = 1e6;
     double freq_hz = 100e6;
     double ppm = 0;
