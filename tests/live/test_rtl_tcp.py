@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import select
 import socket
 import struct
 
@@ -149,15 +150,40 @@ class MockServer(LiveTest):
             == (self.rig.folder / "capture.cu8").read_bytes()[first:last]
         )
 
-    def test_stalled(self) -> None:
+    def trickle(self, connection: socket.socket) -> list[tuple[int, ...]]:
+        """Sends ten samples a second until the client hangs up, and returns its commands."""
+        received = b""
+        with contextlib.suppress(ConnectionError):
+            for _ in range(int(PATIENCE_S * 10)):
+                if not select.select([connection], [], [], 0.1)[0]:
+                    connection.sendall(b"\x80\x7f")
+                elif more := connection.recv(4096):
+                    received += more
+                else:
+                    break
+            else:
+                self.fail("the trickle kept it running")
+        return list(struct.iter_unpack(">Bi", received))
+
+    def test_a_trickle_does_not_outlast_the_duration(self) -> None:
+        presses = self.rig.generate(*press(0.3), seconds=1, rate=RTL_TCP_RATE)
+        self.server.listen()
+        run = self.rig.listen("-d", self.device, "-T", "1")
+        connection = self.accept()
+        self.send_capture(connection, presses[0]["end_s"] + 0.02)
+        self.trickle(connection)
+        self.assert_hears(run, presses)
+        self.assertIn("when the duration ended", run.stderr)
+
+    def test_a_trickle_is_a_stall(self) -> None:
         presses = self.rig.generate(*press(0.3), seconds=1, rate=RTL_TCP_RATE)
         self.server.listen()
         run = self.rig.listen("-d", self.device, "--bias-tee")
         connection = self.accept()
         self.send_capture(connection, presses[0]["end_s"] + 0.02)
+        self.assertEqual(self.trickle(connection)[-2:], [(14, 1), (14, 0)])
         self.assert_fails(run, 1, "has stalled")
         self.assert_bits(run.records, presses)
-        self.assertEqual(self.commands(connection)[-2:], [(14, 1), (14, 0)])
 
     def test_the_duration_ends_before_a_silence_is_a_stall(self) -> None:
         presses = self.rig.generate(*press(0.3), seconds=1, rate=RTL_TCP_RATE)

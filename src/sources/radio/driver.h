@@ -14,6 +14,9 @@
 /* The longest that `pump` waits, and so how soon a request to stop is seen. */
 #define DRIVER_WAIT_S 0.05
 
+/* A longer wait means that this process was suspended, which is no fault of the radio. */
+#define DRIVER_LONGEST_WAIT_S (4 * DRIVER_WAIT_S)
+
 /* Each kind of radio embeds this as its first member. `error` has SOURCE_ERROR_SIZE bytes. */
 typedef struct radio_driver {
     /* Sees to it that samples reach the ring. False when the radio is gone. */
@@ -24,7 +27,7 @@ typedef struct radio_driver {
     void (*close)(struct radio_driver *self);
     radio_tuning tuning;
     double settle_s;          /* samples taken this soon after a retune may be from before it */
-    double stall_s;           /* this long without samples is a fault */
+    double stall_s;           /* this long with next to no samples is a fault */
     const char *stall_advice; /* a sentence */
 } radio_driver;
 

@@ -36,7 +36,8 @@ typedef struct {
     double next_attempt_s;
     double first_sample_due_s; /* until one comes, the duration runs on the computer's clock */
     bool outage_gap_due;       /* the next gap is the time spent reconnecting */
-    double silent_s;           /* spent waiting since the last samples */
+    double silent_s;           /* spent waiting, less the length of what has arrived since */
+    uint64_t arrived;          /* the ring's position when that was worked out */
     bool hopping;
     bool hop_was_asked;      /* since the last read */
     double first_hop_s;      /* the earliest on this connection */
@@ -110,10 +111,14 @@ static void notice_return(radio *self)
     self->noticed_fault[0] = '\0';
 }
 
+/* The stream's clock follows a radio that trickles, so the time spent waiting for it counts too. */
 static bool is_time_up(const radio *self)
 {
-    return monotonic_s() >= (self->position == 0 ? self->first_sample_due_s
-                                                 : ring_time_of(self->ring, self->end_sample));
+    if (self->position == 0) {
+        return monotonic_s() >= self->first_sample_due_s;
+    }
+    const double left_s = (double)(self->end_sample - self->position) / self->tuning.sample_rate_hz;
+    return self->silent_s >= left_s || monotonic_s() >= ring_time_of(self->ring, self->end_sample);
 }
 
 static source_event try_reconnecting(radio *self)
@@ -237,6 +242,26 @@ static source_event end_in_silence(radio *self)
     return SOURCE_END;
 }
 
+static void count_silence(radio *self, double waited_s)
+{
+    const uint64_t arrived = ring_position(self->ring);
+    const double given_s = (double)(arrived - self->arrived) / self->tuning.sample_rate_hz;
+    self->silent_s = fmax(0, self->silent_s + fmin(waited_s, DRIVER_LONGEST_WAIT_S) - given_s);
+    self->arrived = arrived;
+}
+
+static source_event read_connected(radio *self, source_block *block)
+{
+    if (self->silent_s >= SILENCE_S && ring_waiting(self->ring) == 0 && is_time_up(self)) {
+        return end_in_silence(self);
+    }
+    self->hop_due_sample = self->hop_was_asked ? self->hop_due_sample : 0;
+    self->hop_was_asked = false;
+    return self->hopping && self->position >= self->leave_sample
+               ? discard_until_retuned(self, block)
+               : read_samples(self, block);
+}
+
 static source_event read_radio(source *base, source_block *block)
 {
     radio *self = (radio *)base;
@@ -244,17 +269,11 @@ static source_event read_radio(source *base, source_block *block)
     if (self->position >= self->end_sample) {
         return SOURCE_END;
     }
-    if (!self->reader.running) {
-        return try_reconnecting(self);
-    }
-    self->hop_due_sample = self->hop_was_asked ? self->hop_due_sample : 0;
-    self->hop_was_asked = false;
-    const source_event event = self->hopping && self->position >= self->leave_sample
-                                   ? discard_until_retuned(self, block)
-                                   : read_samples(self, block);
-    /* Counted in waits, since a suspended process is no silent radio. */
-    self->silent_s = event == SOURCE_TIMEOUT ? self->silent_s + DRIVER_WAIT_S : 0;
-    return self->silent_s >= SILENCE_S && is_time_up(self) ? end_in_silence(self) : event;
+    const double before_s = monotonic_s();
+    const source_event event =
+        self->reader.running ? read_connected(self, block) : try_reconnecting(self);
+    count_silence(self, monotonic_s() - before_s);
+    return event;
 }
 
 static void close_radio(source *base)

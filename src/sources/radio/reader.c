@@ -7,9 +7,8 @@
 
 #include "sources/radio/stream_clock.h"
 
-/* A longer turn of the loop means that this process was suspended, which is no fault of the radio.
- */
-#define LONGEST_TURN_S (4 * DRIVER_WAIT_S)
+/* A radio that keeps below this share of its sample rate has stalled. */
+#define LEAST_RATE_SHARE 0.1
 
 static bool retune_if_wanted(radio_reader *reader)
 {
@@ -29,18 +28,21 @@ static void pump_until_done(radio_reader *reader)
 {
     radio_driver *driver = reader->driver;
     uint64_t seen = ring_position(reader->ring);
-    double silent_s = 0;
+    double starved_s = 0; /* a leaky bucket: time fills it, and samples drain it */
     while (!reader->stopping && !reader->stop_requested()) {
         double before_s = monotonic_s();
         if (!driver->pump(driver, reader->ring, reader->fault) || !retune_if_wanted(reader)) {
             return;
         }
         uint64_t position = ring_position(reader->ring);
-        silent_s = position != seen ? 0 : silent_s + fmin(monotonic_s() - before_s, LONGEST_TURN_S);
+        const double waited_s = fmin(monotonic_s() - before_s, DRIVER_LONGEST_WAIT_S);
+        const double given_s = (double)(position - seen) / driver->tuning.sample_rate_hz;
+        starved_s = fmax(0, starved_s + waited_s - given_s / LEAST_RATE_SHARE);
         seen = position;
-        if (silent_s > driver->stall_s) {
-            snprintf(reader->fault, sizeof reader->fault, "%s has stalled: no samples for %g s. %s",
-                     driver->tuning.name, driver->stall_s, driver->stall_advice);
+        if (starved_s > driver->stall_s) {
+            snprintf(reader->fault, sizeof reader->fault,
+                     "%s has stalled: next to no samples for %g s. %s", driver->tuning.name,
+                     driver->stall_s, driver->stall_advice);
             return;
         }
     }
