@@ -16,6 +16,10 @@ elseif(FOBRX_SANITIZE)
   # It waits ten real seconds, and live_outbox takes the sanitizers through the same code.
   list(FILTER scripts EXCLUDE REGEX "/test_mqtt_late\\.py$")
 endif()
+if(FOBRX_SANITIZE STREQUAL "thread")
+  # What these two add happens before any thread starts.
+  list(FILTER scripts EXCLUDE REGEX "/test_(blog_v4|service)\\.py$")
+endif()
 foreach(script IN LISTS scripts)
   get_filename_component(module ${script} NAME_WE)
   string(REPLACE "test_" "live_" name ${module})
