@@ -23,6 +23,7 @@ typedef struct {
     fobrx_config config;
     configuration settings_file;
     outputs out;
+    bool broker_is_configured; /* and not named by a flag */
     make_filter filter;
     pulse_export pulses;
     const char *save_folder;
@@ -138,8 +139,10 @@ static bool decode_file(decoder *self, const char *path)
                            .on_settled = on_settled,
                            .user = self};
     if (outputs_want_events(&self->out)) {
-        watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
-                     &self->run, &self->filter);
+        watch_attach(
+            &self->watch,
+            presses_create(&self->settings_file.remotes, self->config.makes, on_event, self),
+            &self->run, &self->filter);
     }
     saver_attach(self->saver, &self->run, file_path_without_format(path));
     pulse_export_begin(&self->pulses);
@@ -171,6 +174,7 @@ static int decode_files(decoder *self, char *const *paths, int count)
     bool all_read = true;
     catch_stop_signals(); /* so that Ctrl-C on a pipe still reports what is pending */
     outputs_print_header(&self->out);
+    outputs_take_radio_state(&self->out, true); /* the recordings stand in for a radio */
     for (int i = 0; i < count && !must_stop(self); i++) {
         if (!is_sidecar_of_neighbour(paths, count, i)) {
             all_read &= decode_file(self, paths[i]);
@@ -190,6 +194,8 @@ static bool fill_in(const option_parser *parser, void *user)
     const bool loaded = self->config.makes &&
                         configuration_load(&self->settings_file, parser, listen_has_option) &&
                         filter_check_names(&self->filter, "decode");
+    self->out.log_is_configured = !option_was_given(parser, "log");
+    self->broker_is_configured = !option_was_given(parser, "mqtt");
     input->configured_rate_hz = input->sample_rate_hz;
     input->configured_freq_hz = input->center_freq_hz;
     input->sample_rate_hz = flagged.sample_rate_hz;
@@ -250,6 +256,20 @@ static bool is_one_of(const char *path, char *const *paths, int count)
     return false;
 }
 
+/* The configured broker and log belong to the live receiver. There an old press would fire
+ * automations, or pass for a new one. */
+static void pass_over_live_outputs(decoder *self)
+{
+    if (self->out.broker.url && self->broker_is_configured) {
+        self->out.broker.url = NULL;
+        say_note("the configured broker is for listen; only --mqtt publishes a recording");
+    }
+    if (self->out.log_path && self->out.log_is_configured) {
+        self->out.log_path = NULL;
+        say_note("the configured log is for listen; only --log logs a recording");
+    }
+}
+
 static int check_and_decode(decoder *self, char *const *paths, int count)
 {
     if (count == 0) {
@@ -260,6 +280,7 @@ static int check_and_decode(decoder *self, char *const *paths, int count)
         return usage_error("decode", "--pulses will not write to '%s': %s", self->pulses.path,
                            objection);
     }
+    pass_over_live_outputs(self);
     if (is_one_of(self->out.log_path, paths, count)) {
         return usage_error("decode", "--log names one of the recordings");
     }

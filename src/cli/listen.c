@@ -1,4 +1,5 @@
 /* fobrx listen: prints each press that a radio hears. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "cli/listen_options.h"
 #include "cli/make_filter.h"
 #include "cli/messages.h"
+#include "cli/output_paths.h"
 #include "cli/outputs.h"
 #include "cli/press_watch.h"
 #include "cli/save.h"
@@ -30,6 +32,8 @@ typedef struct {
     radio_settings settings;
     const char *save_folder;
     const char *record_path;
+    bool save_is_configured; /* these two: and not named by a flag */
+    bool record_is_configured;
     make_filter filter;
 
     pipeline run;
@@ -90,6 +94,7 @@ static void on_settled(double settled_s, void *user)
 static void on_samples(const source_block *block, void *user)
 {
     listener *self = user;
+    outputs_take_radio_state(&self->out, true);
     recorder_take_samples(&self->recorder, self->run.source, block);
     saver_take_samples(self->saver, block);
 }
@@ -101,6 +106,7 @@ static void on_gap(uint64_t lost_samples, void *user)
     saver_flush(self->saver);
     if (!radio_is_connected(self->run.source)) {
         watch_settle(&self->watch, INFINITY); /* no button may stay down for the whole outage */
+        outputs_take_radio_state(&self->out, false);
     }
 }
 
@@ -219,8 +225,10 @@ static int listen_to(listener *self, source *radio)
         (hop_timer){.dwell_s = self->settings.dwell_s, .sample_rate_hz = radio->sample_rate_hz};
     self->lag = (lag_guard){.limit_s = self->settings.max_lag_s};
     self->stats_clock_s = monotonic_s();
-    watch_attach(&self->watch, presses_create(&self->settings_file.remotes, on_event, self),
-                 &self->run, &self->filter);
+    watch_attach(
+        &self->watch,
+        presses_create(&self->settings_file.remotes, self->run.config.makes, on_event, self),
+        &self->run, &self->filter);
     saver_attach(self->saver, &self->run, NULL);
     outputs_print_header(&self->out);
     while (!outputs_have_failed(&self->out) && !self->recorder.error &&
@@ -280,6 +288,9 @@ static bool fill_in(const option_parser *parser, void *user)
     listener *self = user;
     self->run.config.makes = loaded_makes();
     self->filter.checks_at_once = true;
+    self->out.log_is_configured = !option_was_given(parser, "log");
+    self->save_is_configured = !option_was_given(parser, "save");
+    self->record_is_configured = !option_was_given(parser, "record");
     return self->run.config.makes &&
            configuration_load(&self->settings_file, parser, decode_has_option) &&
            filter_check_names(&self->filter, "listen");
@@ -328,9 +339,12 @@ static int prepare_and_listen(listener *self)
     if (self->record_path && self->settings.hop_count > 1) {
         return usage_error("listen", "--record keeps one frequency; with --hop, use --save");
     }
-    if ((self->record_path && !recorder_prepare(&self->recorder, self->record_path)) ||
-        (self->save_folder && !(self->saver = saver_create(self->save_folder)))) {
-        return EXIT_FAILURE;
+    const int error = self->record_path ? recorder_prepare(&self->recorder, self->record_path) : 0;
+    if (error) {
+        return output_path_status(error, self->record_is_configured);
+    }
+    if (self->save_folder && !(self->saver = saver_create(self->save_folder))) {
+        return output_path_status(errno, self->save_is_configured);
     }
     catch_stop_signals();
     hush_radio_libraries();

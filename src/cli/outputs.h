@@ -12,6 +12,7 @@ typedef struct {
     print_style style;
     bool events;
     const char *log_path;
+    bool log_is_configured; /* and not named by a flag */
     mqtt_choices broker;
 
     printer printer;
@@ -32,6 +33,9 @@ int outputs_open(outputs *self, const configuration *config, bool live);
 bool outputs_want_events(const outputs *self);
 
 void outputs_print_header(outputs *self);
+
+/* Whether samples are arriving. */
+void outputs_take_radio_state(outputs *self, bool online);
 
 /* `age_s` is how long ago it was on the air. */
 void outputs_take_record(outputs *self, const fobrx_record *record, const record_origin *origin,

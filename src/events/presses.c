@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/offer.h"
 #include "support/numeric.h"
 
 #define HOLD_S 1.0
@@ -60,17 +61,20 @@ typedef struct {
 
 struct press_tracker {
     const remote_list *remotes;
+    const fobrx_makes *makes;
     event_callback on_event;
     void *user;
     size_t count;
     press presses[MOST_PRESSES]; /* in the order in which they were first heard */
 };
 
-press_tracker *presses_create(const remote_list *remotes, event_callback on_event, void *user)
+press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *makes,
+                              event_callback on_event, void *user)
 {
     press_tracker *self = calloc(1, sizeof *self);
     if (self) {
         self->remotes = remotes;
+        self->makes = makes;
         self->on_event = on_event;
         self->user = user;
     }
@@ -92,6 +96,7 @@ static void tell(const press_tracker *self, const press *subject, event_type typ
                                    .held_s = held_s,
                                    .named = subject->named,
                                    .match = subject->match,
+                                   .why_no_match = offer_obstacle(subject->match, self->makes),
                                    .snr_db = subject->snr_db,
                                    .freq_hz = subject->freq_hz},
                    self->user);
@@ -234,7 +239,7 @@ record_fate presses_take_record(press_tracker *self, const json_t *record, bool 
                          .end_s = end_s,
                          .carrier_end_s = end_s,
                          .named = rule ? rule->named : NULL,
-                         .match = match_suggest(record),
+                         .match = offer_keys(record, self->makes),
                          .has_make = json_is_string(json_object_get(record, "protocol")),
                          .rolling = json_is_true(json_object_get(record, "rolling")),
                          .offset_hz = measure(record, "offset_hz"),

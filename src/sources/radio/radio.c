@@ -18,7 +18,8 @@
 #define LOSS_NOTICE_S 5.0  /* at least this long between two notices of lost samples */
 #define HOP_BACKLOG_S 0.04 /* more that is unread may hold the start of a press */
 #define SILENCE_S 1.0      /* longer than any radio takes between two blocks */
-#define HOP_PATIENCE_S 2.0 /* a caller that does not catch up in this time loses the rest */
+#define HOP_PATIENCE_S 2.0 /* for a caller to catch up; then the radio moves on ahead of it */
+#define FIRST_BLOCK_S 0.2  /* for a whole block to arrive, which sets the stream's clock */
 
 typedef struct {
     source base;
@@ -35,9 +36,13 @@ typedef struct {
     double next_attempt_s;
     double first_sample_due_s; /* until one comes, the duration runs on the computer's clock */
     bool outage_gap_due;       /* the next gap is the time spent reconnecting */
-    double silent_s;           /* spent waiting since the last samples */
+    double silent_s;           /* spent waiting, less the length of what has arrived since */
+    uint64_t arrived;          /* the ring's position when that was worked out */
     bool hopping;
-    uint64_t hop_due_sample; /* when the caller first asked for the next hop; 0 until then */
+    bool hop_was_asked;      /* since the last read */
+    double first_hop_s;      /* the earliest on this connection */
+    uint64_t hop_due_sample; /* since when the caller has asked for a hop after every read; or 0 */
+    uint64_t leave_sample;   /* the first that may be from after the retune */
     uint64_t hop_samples;    /* discarded so far */
     char noticed_fault[SOURCE_ERROR_SIZE];
 } radio;
@@ -74,13 +79,21 @@ static source_event fail(radio *self, const char *fault)
     return SOURCE_LOST;
 }
 
+static void take_tuning(radio *self, const radio_tuning *tuning)
+{
+    if (tuning->note && tuning->note != self->tuning.note) {
+        self->settings.inform(tuning->note);
+    }
+    self->tuning = *tuning;
+}
+
 static source_event resume(radio *self, radio_driver *driver)
 {
     if (driver->tuning.sample_rate_hz != self->tuning.sample_rate_hz) {
         driver->close(driver);
         return fail(self, "the radio came back with another sample rate");
     }
-    self->tuning = driver->tuning;
+    take_tuning(self, &driver->tuning);
     ring_mark_loss(self->ring);
     if (!reader_start(&self->reader, driver, self->ring, self->settings.stop_requested)) {
         return fail(self, self->reader.fault);
@@ -98,10 +111,14 @@ static void notice_return(radio *self)
     self->noticed_fault[0] = '\0';
 }
 
+/* The stream's clock follows a radio that trickles, so the time spent waiting for it counts too. */
 static bool is_time_up(const radio *self)
 {
-    return monotonic_s() >= (self->position == 0 ? self->first_sample_due_s
-                                                 : ring_time_of(self->ring, self->end_sample));
+    if (self->position == 0) {
+        return monotonic_s() >= self->first_sample_due_s;
+    }
+    const double left_s = (double)(self->end_sample - self->position) / self->tuning.sample_rate_hz;
+    return self->silent_s >= left_s || monotonic_s() >= ring_time_of(self->ring, self->end_sample);
 }
 
 static source_event try_reconnecting(radio *self)
@@ -187,11 +204,17 @@ static source_event discard_until_retuned(radio *self, source_block *block)
 static source_event read_samples(radio *self, source_block *block)
 {
     size_t most = (size_t)ceil(DRIVER_WAIT_S * self->tuning.sample_rate_hz);
+    if (self->hopping) {
+        most = (size_t)LESSER(most, self->leave_sample - self->position);
+    }
     source_event event = ring_read(self->ring, most, DRIVER_WAIT_S, block);
     if (event == SOURCE_END) {
         return on_reader_end(self, block);
     }
     if (event != SOURCE_TIMEOUT) {
+        if (self->position == 0 || self->outage_gap_due) {
+            self->first_hop_s = monotonic_s() + FIRST_BLOCK_S;
+        }
         block->count = (size_t)LESSER(block->count, self->end_sample - self->position);
         self->position += block->count;
         if (event == SOURCE_GAP) {
@@ -219,6 +242,26 @@ static source_event end_in_silence(radio *self)
     return SOURCE_END;
 }
 
+static void count_silence(radio *self, double waited_s)
+{
+    const uint64_t arrived = ring_position(self->ring);
+    const double given_s = (double)(arrived - self->arrived) / self->tuning.sample_rate_hz;
+    self->silent_s = fmax(0, self->silent_s + fmin(waited_s, DRIVER_LONGEST_WAIT_S) - given_s);
+    self->arrived = arrived;
+}
+
+static source_event read_connected(radio *self, source_block *block)
+{
+    if (self->silent_s >= SILENCE_S && ring_waiting(self->ring) == 0 && is_time_up(self)) {
+        return end_in_silence(self);
+    }
+    self->hop_due_sample = self->hop_was_asked ? self->hop_due_sample : 0;
+    self->hop_was_asked = false;
+    return self->hopping && self->position >= self->leave_sample
+               ? discard_until_retuned(self, block)
+               : read_samples(self, block);
+}
+
 static source_event read_radio(source *base, source_block *block)
 {
     radio *self = (radio *)base;
@@ -226,14 +269,11 @@ static source_event read_radio(source *base, source_block *block)
     if (self->position >= self->end_sample) {
         return SOURCE_END;
     }
-    if (!self->reader.running) {
-        return try_reconnecting(self);
-    }
+    const double before_s = monotonic_s();
     const source_event event =
-        self->hopping ? discard_until_retuned(self, block) : read_samples(self, block);
-    /* Counted in waits, since a suspended process is no silent radio. */
-    self->silent_s = event == SOURCE_TIMEOUT ? self->silent_s + DRIVER_WAIT_S : 0;
-    return self->silent_s >= SILENCE_S && is_time_up(self) ? end_in_silence(self) : event;
+        self->reader.running ? read_connected(self, block) : try_reconnecting(self);
+    count_silence(self, monotonic_s() - before_s);
+    return event;
 }
 
 static void close_radio(source *base)
@@ -264,7 +304,7 @@ static radio_status wait_for_driver(radio *self, radio_driver **driver, char *er
 
 static radio_status start_capture(radio *self, radio_driver *driver, char *error)
 {
-    self->tuning = driver->tuning;
+    take_tuning(self, &driver->tuning);
     double rate_hz = self->tuning.sample_rate_hz;
     self->base = (source){.read = read_radio,
                           .close = close_radio,
@@ -342,19 +382,21 @@ bool radio_is_connected(const source *opened)
 void radio_hop(source *opened)
 {
     radio *self = (radio *)opened;
-    if (self->hopping || !self->reader.running || self->outage_gap_due) {
+    if (self->hopping || !self->reader.running || self->outage_gap_due ||
+        monotonic_s() < self->first_hop_s) {
         return;
     }
     const double rate_hz = self->tuning.sample_rate_hz;
-    const uint64_t unread = ring_position(self->ring) - self->position;
+    const uint64_t arrived = ring_position(self->ring);
+    const uint64_t unread = arrived - self->position + ring_in_transit(self->ring);
+    self->hop_was_asked = true;
     self->hop_due_sample = self->hop_due_sample ? self->hop_due_sample : self->position;
-    if ((double)unread > HOP_BACKLOG_S * rate_hz) {
-        if ((double)(self->position - self->hop_due_sample) < HOP_PATIENCE_S * rate_hz) {
-            return;
-        }
-        self->lost_samples += unread;
+    if ((double)unread > HOP_BACKLOG_S * rate_hz &&
+        (double)(self->position - self->hop_due_sample) < HOP_PATIENCE_S * rate_hz) {
+        return;
     }
     self->hop_due_sample = 0;
+    self->leave_sample = arrived;
     /* A radio that is lost on the way comes back on the new frequency. */
     self->settings.center_freq_hz =
         self->settings.hop_freqs_hz[(opened->band + 1) % self->settings.hop_count];
