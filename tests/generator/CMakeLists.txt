@@ -1,4 +1,4 @@
-add_library(fobrx_generator STATIC fobs.c interference.c press.c random.c runs.c scene.c)
+add_library(fobrx_generator STATIC damage.c fobs.c interference.c press.c random.c runs.c scene.c)
 set_target_properties(fobrx_generator PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(fobrx_generator PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 # No fused multiply-add, so that a seed gives the same samples on every processor.

@@ -1,4 +1,5 @@
 /* fobrx-generate: the generator as a command. */
+#include "damage.h"
 #include "generator.h"
 
 #include <math.h>
@@ -19,9 +20,11 @@ static const char usage[] =
     "       start_s=0.1 repeats=4 level_dbfs=-12 offset_hz=30000 deviation_hz gaussian_bt\n"
     "       edge_us clock_error clock_drift bias_us jitter_us wander_hz chirp_hz\n"
     "       random_phase=0|1 spike=decay|step|tuner spike_db spike_ms=5\n"
+    "       damage=none|let-go|late-start|bounce|dropouts|lost-samples|repeated-samples|\n"
+    "              walking|driving|gain-steps|battery-sag|burst|neighbour|clipping\n"
     "OTHER  kind=noise-band|noise-hump|chirps|voice|hum|four-tones (interference)\n"
     "       start_s=0.1 seconds=0.2 level_dbfs=-20 offset_hz=-50000 width_hz=20000\n\n"
-    "generator.h explains each setting.\n";
+    "generator.h and damage.h explain each setting.\n";
 
 static const char *const formats[] = {"cf32", "cu8", "cs8", "cs16", NULL};
 static const char *const codings[] = {"pwm", "ppm", "manchester", "diff-manchester", "nrz", NULL};
@@ -118,6 +121,7 @@ typedef struct {
     gen_press press;
     const char *bits;
     const char *runs;
+    size_t damage;
 } press_settings;
 
 static char **read_press(char **word, press_settings *result)
@@ -153,7 +157,8 @@ static char **read_press(char **word, press_settings *result)
         NUMBER(press, spike_db), NUMBER(press, spike_ms), {"nbits", .count = &fob.bit_count},
         {"repeats", .count = &repeats}, {"random_phase", .count = &random_phase},
         {"coding", .count = &coding, .choices = codings}, {"bits", .text = &result->bits},
-        {"spike", .count = &spike, .choices = spikes}, {"runs", .text = &result->runs}, {0}};
+        {"spike", .count = &spike, .choices = spikes}, {"runs", .text = &result->runs},
+        {"damage", .count = &result->damage, .choices = gen_damage_names}, {0}};
     /* clang-format on */
     word = read_settings(word, settings);
     if (result->bits && result->bits[strspn(result->bits, "01")]) {
@@ -179,14 +184,23 @@ static void add_press(gen_scene *scene, const press_settings *asked, bool tell)
     } else if (!gen_runs_add_text(&frame, asked->runs)) {
         refuse(asked->runs);
     }
-    double end_s = gen_scene_add_press(scene, &frame, asked->press);
+    gen_sent sent = {0};
+    if (asked->damage == GEN_UNDAMAGED) {
+        sent.end_s = gen_scene_add_press(scene, &frame, asked->press);
+    } else {
+        sent = gen_scene_add_damaged_press(scene, &frame, asked->press, (gen_damage)asked->damage);
+    }
     if (tell) {
         printf("{\"start_s\": %.6f, \"end_s\": %.6f, \"offset_hz\": %.0f, \"modulation\": \"%s\", "
-               "\"coding\": \"%s\", \"bits\": \"%s\", \"repeats\": %u}\n",
-               asked->press.start_s, end_s, asked->press.offset_hz,
+               "\"coding\": \"%s\", \"bits\": \"%s\", \"repeats\": %u",
+               asked->press.start_s, sent.end_s, asked->press.offset_hz,
                asked->press.deviation_hz != 0 ? "fsk" : "ook",
                asked->runs ? "" : codings[asked->fob.coding], asked->runs ? "" : bits,
                asked->press.repeats);
+        if (*sent.neighbour_bits) {
+            printf(", \"neighbour_bits\": \"%s\"", sent.neighbour_bits);
+        }
+        puts("}");
     }
     gen_runs_free(&frame);
     free(random_bits);
