@@ -1,4 +1,4 @@
-add_library(fobrx_presses STATIC presses.c remotes.c)
+add_library(fobrx_presses STATIC presses.c remotes.c verdict.c)
 target_link_libraries(fobrx_presses PUBLIC fobrx_hearing PkgConfig::CMOCKA)
 
 fobrx_add_tests(fobrx_presses)
