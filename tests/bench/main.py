@@ -6,13 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+import calibration
+import damage
 import held
 import sensitivity
 import speed
 from programs import BUILD, SOURCE
 from report import conditions, replace_figures
 
-PARTS = ("sensitivity", "held", "speed", "soak", "home")
+PARTS = ("sensitivity", "held", "damage", "calibration", "speed", "soak", "home")
 LIVE_PARTS = {"soak": ("delay", "soak"), "home": ("events", "hopping", "mqtt-soak")}
 PRESSES = 20
 
@@ -32,6 +34,10 @@ def measure(part: str, folder: Path, seed: int, docs: Path | None) -> str:
         return speed.summary(folder, seed)
     if part == "held":
         return held.summary(folder, PRESSES, seed)
+    if part == "damage":
+        return damage.summary(folder, PRESSES, seed)
+    if part == "calibration":
+        return calibration.summary(folder, PRESSES, seed)
     if part in LIVE_PARTS:
         return soak(part)
     curves = sensitivity.measure(folder, PRESSES, seed)
@@ -47,7 +53,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="of the recordings (default 1)")
     parser.add_argument("--print-only", action="store_true", help="leave docs/ as it is")
     options = parser.parse_args()
-    parts = [options.only] if options.only else PARTS if options.soak else PARTS[:3]
+    usual = [part for part in PARTS if options.soak or part not in LIVE_PARTS]
+    parts = [options.only] if options.only else usual
     docs = None if options.print_only else SOURCE / "docs"
     for part in parts:
         print(f"==> Measuring {part}", file=sys.stderr)
