@@ -36,3 +36,10 @@ foreach(source IN LISTS sources)
   file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
   add_test(NAME ${target} COMMAND ${target} ${seeds})
 endforeach()
+
+if(FOBRX_FUZZ)
+  # This target needs the whole decoding library, with the same instrumentation as the parsers.
+  target_compile_options(fobrx_core PRIVATE -fsanitize=fuzzer-no-link
+                                            -fno-sanitize-coverage=stack-depth)
+  target_link_libraries(fuzz_receiver PRIVATE fobrx_core)
+endif()
