@@ -249,12 +249,27 @@ static void slip(gen_scene *scene, double start_s, double end_s, bool repeated)
 /* A tuner's AGC that finds one gain too high and the next too low. */
 static void hunt_gain(gen_scene *scene, double start_s, double end_s)
 {
-    const double gain = amplitude_ratio(-gen_uniform(&scene->random, 6, 15));
+    const double gain = amplitude_ratio(-gen_uniform(&scene->random, 6, 18));
     double time_s = start_s + gen_uniform(&scene->random, 0, 40e-3);
     while (time_s < end_s) {
-        const double low_s = gen_uniform(&scene->random, 10e-3, 80e-3);
+        const double low_s = log_uniform(&scene->random, 5e-3, 80e-3);
         gen_scene_scale(scene, time_s, time_s + low_s, gain);
-        time_s += low_s + gen_uniform(&scene->random, 10e-3, 80e-3);
+        time_s += low_s + log_uniform(&scene->random, 5e-3, 80e-3);
+    }
+}
+
+/* An overdriven mixer rectifies, and so adds a DC offset while the carrier is on. The tuner's DC
+ * servo, a one-pole high-pass, cancels that and then overshoots in each gap. The result is a copy
+ * of the keying at the centre of the band, partly inverted. */
+static void add_rectified_offset(gen_scene *scene, double offset, double servo_s)
+{
+    const double weight = -expm1(-1 / (servo_s * scene->rate_hz));
+    double cancelled = 0;
+    for (float *iq = scene->iq; iq < scene->iq + 2 * scene->count; iq += 2) {
+        const double rectified = offset * fmin(iq[0] * iq[0] + iq[1] * iq[1], 1);
+        cancelled += weight * (rectified - cancelled);
+        iq[0] += (float)(rectified - cancelled);
+        iq[1] -= (float)(rectified - cancelled);
     }
 }
 
@@ -263,7 +278,10 @@ static void clip(gen_scene *scene, double start_s, double end_s)
 {
     const size_t first = sample_at(scene, start_s - PRESS_MARGIN_S);
     gen_scene stretch = {.iq = scene->iq + 2 * first,
-                         .count = sample_at(scene, end_s + PRESS_MARGIN_S) - first};
+                         .count = sample_at(scene, end_s + 4 * PRESS_MARGIN_S) - first,
+                         .rate_hz = scene->rate_hz};
+    const double offset = gen_uniform(&scene->random, 0, 0.3);
+    add_rectified_offset(&stretch, offset, log_uniform(&scene->random, 0.3e-3, 3e-3));
     const double gain_ratio = gen_uniform(&scene->random, 1.02, 1.12);
     gen_scene_unbalance(&stretch, gain_ratio, gen_uniform(&scene->random, -0.1, 0.1));
     gen_scene_amplify(&stretch, 1, 1);
@@ -277,6 +295,8 @@ gen_sent gen_scene_add_damaged_press(gen_scene *scene, const gen_runs *frame, ge
         press.wander_hz += gen_uniform(&scene->random, -8e3, 8e3);
     } else if (damage == GEN_CLIPPING) {
         press.level_dbfs = gen_uniform(&scene->random, 3, 15);
+        /* A hand this near detunes the fob, and the harmonics move several times as far. */
+        press.wander_hz += gen_uniform(&scene->random, -10e3, 10e3);
     }
     gen_sent sent = {.end_s = add_signal(scene, frame, press, damage)};
     switch (damage) {

@@ -18,11 +18,11 @@ typedef enum {
     GEN_REPEATED_SAMPLES, /* likewise, they are delivered twice */
     GEN_WALKING,          /* Rayleigh fading at 1 to 2 m/s */
     GEN_DRIVING,          /* Rayleigh fading at 8 to 20 m/s */
-    GEN_GAIN_STEPS,       /* every 10 to 80 ms the tuner's gain steps down or back, by 6 to 15 dB */
+    GEN_GAIN_STEPS,       /* every 5 to 80 ms the tuner's gain steps down or back, by 6 to 18 dB */
     GEN_BATTERY_SAG,      /* the level falls by 6 to 15 dB, the clock slows, the carrier drifts */
     GEN_BURST,            /* 2 to 20 ms of noise on the fob's channel, 0 to 12 dB over the fob */
     GEN_NEIGHBOUR,        /* a slow fob, 15 to 20 dB louder, near the far edge of the band */
-    GEN_CLIPPING,         /* the press arrives 3 to 15 dB over full scale, with IQ imbalance */
+    GEN_CLIPPING,         /* 3 to 15 dB over full scale, with IQ imbalance and a rectified offset */
     GEN_DAMAGE_KINDS
 } gen_damage;
 

@@ -98,7 +98,7 @@ static void count_press(tally *presses, const sender *from, gen_damage damage)
     presses->heard += found.right > 0;
     presses->sure_wrong += found.sure_wrong > 0;
     presses->with_extra_records += found.right + found.wrong > 1;
-    if (!found.right || found.sure_wrong) {
+    if (!found.right || found.sure_wrong || (damage == GEN_CLIPPING && heard.count > 1)) {
         print_error("  sent %s: %s, seed %u\n", from->bits, from->fob->name, (unsigned)from->seed);
         print_records(&heard);
     }
