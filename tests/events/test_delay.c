@@ -67,7 +67,6 @@ static void play(trial *self, const gen_scene *scene, bool with_events)
     if (with_events) {
         watch_attach(&self->watch, presses_create(&no_names, loaded_makes(), on_event, self),
                      &self->run, &every_make);
-        watch_promptly(&self->watch);
     }
     while (pipeline_step(&self->run)) {
     }

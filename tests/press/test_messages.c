@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "press/damage.h"
+#include "press/press.h"
 
 static const char BITS[] = "101100111000101001010011";
-static const frame_origin ORIGIN = {1, {.modulation = FOBRX_MODULATION_OOK, .snr_db = 30}, 1};
+static const frame_origin ORIGIN = {1, 1, {.modulation = FOBRX_MODULATION_OOK, .snr_db = 30}, 1};
 static const float SURE_NATS = 20;
 static const float DOUBTFUL_NATS = 1;
 enum {
@@ -69,6 +69,24 @@ static void begin(message *sent, const char *text, fobrx_coding coding, int firs
     }
 }
 
+static void resolve(const message *const *heard, size_t count, press_verdict *verdicts)
+{
+    scratch pool = {0};
+    press_resolve(heard, count, verdicts, &pool);
+    assert_false(pool.failed);
+    scratch_free(&pool);
+}
+
+/* What the second is, in a press of the two. The first must stand. */
+static press_verdict verdict_beside(const message *sent, const message *other)
+{
+    press_verdict verdicts[2];
+    resolve((const message *[]){sent, other}, 2, verdicts);
+    assert_int_equal(verdicts[0].damage, DAMAGE_NONE);
+    assert_true(verdicts[0].chance > 0.9);
+    return verdicts[1];
+}
+
 static void assert_bits(const message *sent, const char *bits)
 {
     assert_int_equal(message_data_count(sent), strlen(bits));
@@ -118,7 +136,7 @@ static void a_clean_frame_that_differs_in_one_bit_is_another_code(void **state)
     assert_false(take(&sent, neighbour, 5));
     begin(&other, neighbour, FOBRX_CODING_PWM, 5, 1);
     assert_false(message_take(&sent, &other, true));
-    assert_false(damage_explains(&sent, &other));
+    assert_true(verdict_beside(&sent, &other).chance > 0.9);
     message_free(&sent);
     message_free(&other);
 }
@@ -142,8 +160,7 @@ static void cut_and_doubtful_repeats_are_damage(void **state)
     begin(&sent, BITS, FOBRX_CODING_PWM, 0, 3);
     for (size_t at = 0; at < 3; at++) {
         begin(&other, spoilt[at], FOBRX_CODING_PWM, 3, 1);
-        assert_true(damage_explains(&sent, &other));
-        assert_false(damage_explains(&other, &sent));
+        assert_int_equal(verdict_beside(&sent, &other).damage, at < 2 ? DAMAGE_CUT : DAMAGE_GARBLED);
     }
     message_free(&sent);
     message_free(&other);
@@ -160,11 +177,75 @@ static void a_loud_scrap_does_not_displace_the_repeats_under_it(void **state)
     for (message *scrap = scraps; scrap < scraps + 2; scrap++) {
         scrap->measures.snr_db += 10;
         scrap->measures.level_dbfs += 10;
-        assert_true(damage_explains(&sent, scrap));
-        assert_false(damage_explains(scrap, &sent));
+        assert_int_equal(verdict_beside(&sent, scrap).damage, DAMAGE_SCRAP);
         message_free(scrap);
     }
     message_free(&sent);
+}
+
+static void one_changed_bit_is_damage_where_the_timing_shows_an_accident(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message other = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 5);
+    begin(&other, "101100111000101001011011", FOBRX_CODING_PWM, 5, 1);
+    other.odds[other.first + 20].mark_nats = 8;
+    assert_int_equal(verdict_beside(&sent, &other).damage, DAMAGE_GARBLED);
+    /* The same misfit in every frame is the transmitter's habit. */
+    sent.odds[sent.first + 20].mark_nats = 8;
+    assert_true(verdict_beside(&sent, &other).chance > 0.9);
+    message_free(&sent);
+    message_free(&other);
+}
+
+static void a_last_pulse_that_is_cut_short_is_no_new_code(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message other = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 9);
+    begin(&other, "101100111000101001010010", FOBRX_CODING_PWM, 9, 1);
+    assert_int_not_equal(verdict_beside(&sent, &other).damage, DAMAGE_NONE);
+    message_free(&sent);
+    message_free(&other);
+}
+
+static void two_fobs_are_not_halves_of_the_frame_where_they_collide(void **state)
+{
+    (void)state;
+    message heard[3] = {0};
+    begin(&heard[0], BITS, FOBRX_CODING_PWM, 0, 3);
+    begin(&heard[1], "10110011100010100101001111101000001110110110001010", FOBRX_CODING_PWM, 3, 1);
+    begin(&heard[2], "101000001110110110001010", FOBRX_CODING_PWM, 4, 3);
+    press_verdict verdicts[3];
+    resolve((const message *[]){&heard[0], &heard[1], &heard[2]}, 3, verdicts);
+    assert_true(verdicts[0].chance > 0.9 && verdicts[2].chance > 0.9);
+    assert_int_equal(verdicts[1].damage, DAMAGE_GARBLED);
+    for (size_t at = 0; at < 3; at++) {
+        message_free(&heard[at]);
+    }
+}
+
+static void an_image_and_its_pieces_go_together(void **state)
+{
+    (void)state;
+    message heard[3] = {0};
+    begin(&heard[0], BITS, FOBRX_CODING_PWM, 0, 12);
+    begin(&heard[1], "010011000111010110101100", FOBRX_CODING_PWM, 0, 8);
+    begin(&heard[2], "010110101100", FOBRX_CODING_PWM, 8, 3);
+    for (size_t at = 1; at < 3; at++) {
+        heard[at].emitter_ids[0] = 2;
+        heard[at].measures.level_dbfs = -20;
+    }
+    press_verdict verdicts[3];
+    resolve((const message *[]){&heard[0], &heard[1], &heard[2]}, 3, verdicts);
+    assert_true(verdicts[0].chance > 0.99);
+    assert_int_equal(verdicts[1].damage, DAMAGE_IMAGE);
+    assert_int_equal(verdicts[2].damage, DAMAGE_IMAGE);
+    for (size_t at = 0; at < 3; at++) {
+        message_free(&heard[at]);
+    }
 }
 
 static void a_last_short_pulse_is_a_sync_only_after_whole_bytes(void **state)
@@ -207,6 +288,10 @@ int main(void)
         cmocka_unit_test(a_copy_of_a_frame_is_counted_once),
         cmocka_unit_test(cut_and_doubtful_repeats_are_damage),
         cmocka_unit_test(a_loud_scrap_does_not_displace_the_repeats_under_it),
+        cmocka_unit_test(one_changed_bit_is_damage_where_the_timing_shows_an_accident),
+        cmocka_unit_test(a_last_pulse_that_is_cut_short_is_no_new_code),
+        cmocka_unit_test(two_fobs_are_not_halves_of_the_frame_where_they_collide),
+        cmocka_unit_test(an_image_and_its_pieces_go_together),
         cmocka_unit_test(a_last_short_pulse_is_a_sync_only_after_whole_bytes),
         cmocka_unit_test(a_longer_preamble_makes_no_other_message)};
     return cmocka_run_group_tests(tests, NULL, NULL);
