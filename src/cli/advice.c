@@ -40,6 +40,13 @@ const char *verdict_phrase(burst_verdict verdict)
     return (size_t)verdict < VERDICT_COUNT ? verdicts[verdict].phrase : "not decoded";
 }
 
+void tell_of_drop(const pipeline *run, const tap_drop *drop)
+{
+    say_detail("%.3f s: dropped %zu frame%s of %zu bits: %s",
+               pipeline_time_s(run, drop->start_sample), drop->frame_count,
+               drop->frame_count == 1 ? "" : "s", drop->bit_count, drop->reason);
+}
+
 static uint64_t burst_count(const burst_tally *tally)
 {
     uint64_t total = 0;

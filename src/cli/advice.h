@@ -18,6 +18,9 @@ void tally_burst(burst_tally *tally, const tap_burst *burst);
 /* Such as "too weak". */
 const char *verdict_phrase(burst_verdict verdict);
 
+/* With -v, says which frames gave no record, and why. */
+void tell_of_drop(const pipeline *run, const tap_drop *drop);
+
 /* After the pipeline has finished. Its source must be a file. */
 void advise(const char *name, const pipeline *run, const burst_tally *tally);
 

@@ -92,6 +92,11 @@ static void on_gap(uint64_t lost_samples, void *user)
     saver_flush(self->saver);
 }
 
+static void on_drop(const tap_drop *drop, void *user)
+{
+    tell_of_drop(&((decoder *)user)->run, drop);
+}
+
 static void on_settled(double settled_s, void *user)
 {
     watch_settle(&((decoder *)user)->watch, settled_s);
@@ -134,6 +139,7 @@ static bool decode_file(decoder *self, const char *path)
                            .config = self->config,
                            .on_record = on_record,
                            .on_burst = on_burst,
+                           .on_drop = on_drop,
                            .on_samples = on_samples,
                            .on_gap = on_gap,
                            .on_settled = on_settled,

@@ -86,6 +86,11 @@ static void on_burst(const tap_burst *burst, void *user)
     saver_take_burst(self->saver, burst);
 }
 
+static void on_drop(const tap_drop *drop, void *user)
+{
+    tell_of_drop(&((listener *)user)->run, drop);
+}
+
 static void on_settled(double settled_s, void *user)
 {
     watch_settle(&((listener *)user)->watch, settled_s);
@@ -361,6 +366,7 @@ int listen_command(int argc, char **argv)
                      .run = {.config = FOBRX_CONFIG_INIT,
                              .on_record = on_record,
                              .on_burst = on_burst,
+                             .on_drop = on_drop,
                              .on_samples = on_samples,
                              .on_gap = on_gap,
                              .on_settled = on_settled,

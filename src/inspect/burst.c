@@ -172,9 +172,11 @@ void burst_add_part(burst_summary *burst, const tap_burst *tapped, const segment
     burst->open = part->continues;
     add_pulses(burst, part, part_of);
     const double worth = add_frames(burst, part, part_of);
+    const bool flattened = burst->heard && burst->measures.flattened;
     if (!burst->heard || worth > burst->measures.worth) {
         burst->measures = measures_of(part, part_of, worth);
     }
+    burst->measures.flattened |= flattened || part->stages->flattened;
     burst->heard |= part->pulse_count > 0;
 }
 

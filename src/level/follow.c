@@ -6,8 +6,8 @@
 #include "support/numeric.h"
 #include "support/vector.h"
 
-/* Noise passes this many times its RMS envelope once in a million filter lengths. */
-static const float ON_OVER_NOISE = 3.7F;
+/* Noise passes this many times its RMS envelope once in 8,000 filter lengths. */
+static const float ON_OVER_NOISE = 3;
 /* What is on the air in the gaps, such as a leak or a repeater's noise, fades with the carrier. The
  * carrier must pass its median by this ratio. It is measured against the peak within this time. */
 static const float ON_OVER_GAPS = 4;

@@ -114,15 +114,28 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
     return true;
 }
 
-/* Marks the symbols of each run that misfits its width: a slip or a nick seldom lands on one. */
-static void mark_misfits(const decoding *decoded, const path_frame *found, soft_symbols *symbols)
+/* Whether the levels in mid-run say far less than they do elsewhere, as in a fade. */
+static bool is_erased(const soft_levels *levels, const path_edge *edge)
+{
+    const size_t middle =
+        (size_t)CLAMPED((edge[-1].cell + edge->cell) / 2, 0, (float)levels->count - 1);
+    return levels_snr(levels) >= CLEAR_SNR &&
+           fabsf(levels->nats[middle]) < ERASED_SHARE * levels->clean_nats;
+}
+
+/* Marks the symbols of each run that is erased, or misfits its width: a slip or a nick seldom lands
+ * on one. */
+static void mark_misfits(const soft_levels *levels, const decoding *decoded,
+                         const path_frame *found, soft_symbols *symbols)
 {
     const path_edge *edges = decoded->path.edges;
     size_t at = 0;
     for (const path_edge *edge = edges + found->first + 1; edge <= edges + found->last; edge++) {
         const float misfit =
             edge->error / hypotf(decoded->code.jitter, JITTER_SHARE * run_cells(edge));
-        const float nats = fminf(misfit * misfit / 2 - USUAL_MISFIT_NATS, MOST_MARK_NATS);
+        const float nats = is_erased(levels, edge)
+                               ? MOST_MARK_NATS
+                               : fminf(misfit * misfit / 2 - USUAL_MISFIT_NATS, MOST_MARK_NATS);
         while (at + 1 < symbols->count && symbols->cells[at + 1] <= edge[-1].cell) {
             at++;
         }
@@ -167,7 +180,7 @@ static bool read_code(const frame_maker *maker, const lattice *edges, const deco
         read = counted ? counted_symbols(edges, decoded, found, &symbols, maker->pool)
                        : posterior_symbols(&weighed, &decoded->path, found, &symbols, maker->pool);
         if (read) {
-            mark_misfits(decoded, found, &symbols);
+            mark_misfits(maker->levels, decoded, found, &symbols);
             erase_silence(maker->levels, decoded->code.symbol_count, &symbols);
             read = add_frames(maker, found, &symbols);
         }

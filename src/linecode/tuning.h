@@ -84,6 +84,8 @@ static const float MOST_ODDS_NATS = 30;
 /* A run's misfit is a mark of damage where it passes the first, and counts for up to the second. */
 static const float USUAL_MISFIT_NATS = 2;
 static const float MOST_MARK_NATS = 8;
+/* A clear run is erased where its levels have less than this share of their usual weight. */
+static const float ERASED_SHARE = 0.25F;
 /* An FSK symbol is erased where the odds on silence pass this. */
 static const float ERASED_NATS = 8;
 /* The share of the odds on a faint symbol's presence that has proved right. */

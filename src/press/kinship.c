@@ -173,8 +173,7 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         return best;
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);
-    if (suspect->code.coding == model->code.coding &&
-        suspect->code.symbol_count == model->code.symbol_count) {
+    if (suspect->code.symbol_count == model->code.symbol_count) {
         weigh_alignment(suspect, model, (spelling){.as_runs = false}, &best, pool);
     }
     if (same_code && (suspect->count > model->count + MOST_SHIFT ||
@@ -216,7 +215,7 @@ bool kinship_add_repeat(message *model, const message *repeat, scratch *pool)
 {
     const size_t whole =
         code_resembles(&repeat->code, &model->code) ? count_within(model, repeat) : 0;
-    for (size_t at = 0; whole > 0 && at < repeat->repeat_count; at++) {
+    for (size_t at = 0; whole > 1 && at < repeat->repeat_count; at++) {
         message_add_run(model, repeat->repeats[at], whole);
     }
     const scratch_mark mark = pool->top;
@@ -236,5 +235,5 @@ bool kinship_add_repeat(message *model, const message *repeat, scratch *pool)
         }
     }
     pool->top = mark;
-    return whole > 0;
+    return whole > 1;
 }

@@ -88,9 +88,8 @@ static float description_nats(const press *self, sent_set sent)
 }
 
 /* Adds, removes or exchanges one member at a time, while that shortens the description. */
-static sent_set shortest_description(const press *self)
+static sent_set descend(const press *self, sent_set best)
 {
-    sent_set best = 0;
     float least = description_nats(self, best);
     for (sent_set before = ~best; before != best;) {
         before = best;
@@ -107,6 +106,19 @@ static sent_set shortest_description(const press *self)
         }
     }
     return best;
+}
+
+/* One long piece of garbage can explain two messages, and no single step leads away from that. So
+ * a second descent starts from all that repeat. */
+static sent_set shortest_description(const press *self)
+{
+    sent_set repeated = 0;
+    for (size_t index = 0; index < self->count; index++) {
+        repeated |= self->heard[index]->frames > 1 ? only(index) : 0;
+    }
+    const sent_set one = descend(self, 0);
+    const sent_set other = repeated & ~one ? descend(self, repeated) : one;
+    return description_nats(self, other) < description_nats(self, one) ? other : one;
 }
 
 /* How much likelier a member is a message of its own than a repeat of another member, whatever

@@ -151,6 +151,29 @@ static float chance_uncut(const receiver_state *state, const frame *next)
     return chance;
 }
 
+/* The part of a frame that no earlier window has dealt with. It overwrites the odds before it. */
+static frame frame_from(const frame *whole, double sample, double slack_samples)
+{
+    size_t seen = 0;
+    while (whole->start_sample + slack_samples < sample && seen < whole->count &&
+           whole->edges[seen] + whole->edges[seen + 1] < 2 * sample) {
+        seen++;
+    }
+    frame rest = *whole;
+    if (seen > 0) {
+        rest.odds += seen;
+        rest.edges += seen;
+        rest.count -= seen;
+        rest.start_sample = rest.edges[0];
+        rest.evidence *= (float)rest.count / (float)whole->count;
+        rest.has_start_pulse = false;
+        for (long at = -FRAME_MARGIN; at < 0; at++) {
+            rest.odds[at] = odds_outside(rest.code.symbol_count);
+        }
+    }
+    return rest;
+}
+
 int64_t submit_burst(receiver_state *state, const search_result *result,
                      const signal_measures *measures, const burst_window *window)
 {
@@ -163,14 +186,17 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
     }
     for (const frame *next = result->frames.frames;
          next < result->frames.frames + result->frames.count; next++) {
-        /* One that lies mostly before the handover has been seen. */
-        const bool is_new = !window->continued || next->start_sample + next->end_sample >
-                                                      2 * (double)window->reported_sample;
-        if (is_new && (!window->continues || next->end_sample <= handover)) {
+        /* An edge is not found at quite the same sample in two windows. */
+        const double slack = samples_in(state, code_unit(&next->code));
+        frame rest = frame_from(
+            next, window->continued ? (double)window->reported_sample : -INFINITY, slack);
+        /* Nor at the very sample where the input took up again. */
+        rest.start_sample = fmax(rest.start_sample, (double)state->stats.settled_sample);
+        if (rest.count >= FEWEST_SYMBOLS && (!window->continues || next->end_sample <= handover)) {
             const frame_origin origin = {window->burst_id, window->emitter_id, *measures,
                                          chance_uncut(state, next)};
             state->stats.overlong_frames += next->piece == 1;
-            state->out_of_memory |= !assembler_add(&state->messages, next, &origin);
+            state->out_of_memory |= !assembler_add(&state->messages, &rest, &origin);
         }
     }
     return (int64_t)ceil(handover);

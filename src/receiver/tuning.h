@@ -26,7 +26,7 @@ static const float FILLED_SHARE = 0.5F;
  * discriminator's lag blurs by half as much again. */
 static const float MATCHED_UNITS = 0.9F;
 /* The decision-directed AGC needs the flat top of the shortest pulse. */
-static const float FOLLOWING_UNITS = 0.2F;
+static const float FOLLOWING_UNITS = 0.35F;
 /* A carrier that chirps or jumps fades in a long filter. It must keep this share of its power. */
 static const float COHERENT_SHARE = 0.7F;
 /* A filter of this share of a long pulse is still shorter than the short ones. */

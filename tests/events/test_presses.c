@@ -39,16 +39,18 @@ static void start(bench *self, const char *remotes)
 }
 
 /* `more` is a JSON object with the keys that differ from a clear EV1527's. */
-static void hear_as(bench *self, bool hasty, double from_s, double to_s, const char *code,
-                    const char *more)
+static record_fate hear_as(bench *self, bool provisional, double from_s, double to_s,
+                           const char *code, const char *more)
 {
     json_t *record =
         json_pack("{s:f, s:f, s:s, s:s, s:f, s:i, s:f, s:f}", "time", from_s, "duration",
                   to_s - from_s, "protocol", "ev1527", "code", code, "confidence", 1.0, "offset_hz",
                   30000, "level_dbfs", -20.0, "snr_db", 30.0);
     assert_int_equal(json_object_update_new(record, json_loads(more, 0, NULL)), 0);
-    assert_true(presses_take_record(self->tracker, record, hasty));
+    const record_fate fate = presses_take_record(self->tracker, record, provisional);
+    assert_int_not_equal(fate, RECORD_NO_MEMORY);
     json_decref(record);
+    return fate;
 }
 
 static void hear(bench *self, double from_s, double to_s, const char *code)
@@ -147,25 +149,13 @@ static void a_carrier_bridges_damaged_frames_and_only_for_a_while(void **state)
     expect(&self, "p r ");
 }
 
-static void a_hasty_record_does_not_split_a_press_whose_middle_it_missed(void **state)
+static void a_first_code_in_some_doubt_makes_the_closing_code_wait(void **state)
 {
     (void)state;
     bench self;
     start(&self, "");
-    hear_as(&self, true, 0.1, 0.3, "a1", "{}");
-    presses_settle(self.tracker, 0.1);
-    hear_as(&self, true, 0.7, 0.9, "a1", "{}");
-    hear(&self, 0.1, 0.9, "a1");
-    expect(&self, "p r ");
-}
-
-static void a_closing_code_cannot_start_a_press_whose_first_code_was_put_off(void **state)
-{
-    (void)state;
-    bench self;
-    start(&self, "");
-    hear_as(&self, true, 0.91, 1.04, "4055cc", "{\"confidence\": 0.95}");
-    hear_as(&self, true, 1.05, 1.07, "405500", "{}");
+    assert_int_equal(hear_as(&self, true, 0.91, 1.04, "4055cc", "{\"confidence\": 0.95}"),
+                     RECORD_PUT_OFF);
     hear(&self, 0.91, 1.04, "4055cc");
     hear(&self, 1.05, 1.07, "405500");
     assert_string_equal(self.code, "4055cc");
@@ -178,7 +168,7 @@ static double next_random(uint32_t *seed)
     return (double)*seed / 0x1p32;
 }
 
-/* Each frame comes hastily and once more later; up to three in a row are lost. */
+/* Each frame comes as a provisional record and once more later; up to three in a row are lost. */
 static void any_run_of_presses_gives_each_its_events_in_order(void **state)
 {
     (void)state;
@@ -215,8 +205,7 @@ int main(void)
         cmocka_unit_test(a_rolling_code_may_change_but_not_its_button),
         cmocka_unit_test(a_doubtful_record_fires_nothing),
         cmocka_unit_test(a_carrier_bridges_damaged_frames_and_only_for_a_while),
-        cmocka_unit_test(a_hasty_record_does_not_split_a_press_whose_middle_it_missed),
-        cmocka_unit_test(a_closing_code_cannot_start_a_press_whose_first_code_was_put_off),
+        cmocka_unit_test(a_first_code_in_some_doubt_makes_the_closing_code_wait),
         cmocka_unit_test(any_run_of_presses_gives_each_its_events_in_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
