@@ -156,7 +156,7 @@ static frame frame_from(const frame *whole, double sample, double slack_samples)
 {
     size_t seen = 0;
     while (whole->start_sample + slack_samples < sample && seen < whole->count &&
-           whole->edges[seen] + whole->edges[seen + 1] < 2 * sample) {
+           whole->edges[seen] + slack_samples / 2 < sample) {
         seen++;
     }
     frame rest = *whole;
