@@ -1,5 +1,6 @@
 #include "demod/rhythm.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "support/numeric.h"
@@ -11,6 +12,9 @@ static const double PERIOD_DEVIATIONS = 5;
 static const double MOST_CLOCK_DRIFT = 0.01;
 /* A repeat is there if it is this like the others, as a share of how like them they are. */
 static const double PRESENT_SHARE = 0.45;
+/* So many repeats in a row, with less than this share of the usual likeness, are none. */
+static const long SILENT_REPEATS = 5;
+static const double SILENT_SHARE = 0.2;
 enum {
     COMB_TEETH = 4,   /* multiples of a period that speak for it; drift blurs the further ones */
     PIECE_CELLS = 64, /* are moved as one, since no clock drifts by a cell in them */
@@ -142,6 +146,22 @@ static void move_origin(rhythm *beat, long repeat, double folded_cell)
     beat->end -= repeat;
 }
 
+/* The next press may fall in step with this one, and then only the silence between parts them. */
+static long repeats_before_silence(const double *likeness, long count, double usual)
+{
+    for (long first = SILENT_REPEATS; first + SILENT_REPEATS < count; first++) {
+        double sum = 0;
+        for (long at = first; at < first + SILENT_REPEATS; at++) {
+            sum += likeness[at];
+        }
+        if (sum < SILENT_SHARE * SILENT_REPEATS * usual &&
+            likeness[first] < PRESENT_SHARE * usual) {
+            return first;
+        }
+    }
+    return count;
+}
+
 /* `sum` and `own` are overwritten. */
 static void keep_present(series keying, rhythm *beat, float *sum, float *own, double *likeness)
 {
@@ -169,6 +189,9 @@ static void keep_present(series keying, rhythm *beat, float *sum, float *own, do
             beat->end = repeat + 1;
         }
     }
+    beat->end = beat->first + repeats_before_silence(likeness + (beat->first - all.first),
+                                                     beat->end - beat->first,
+                                                     squares / fmax(total, DBL_MIN));
 }
 
 bool rhythm_trim(series keying, size_t blur_cells, double folded_cell, rhythm *beat, scratch *pool)
