@@ -1,4 +1,5 @@
-/* Flipper Zero .sub files: "Key: value" headers, then "RAW_Data:" lines of signed microseconds. */
+/* Flipper Zero .sub files: "Key: value" headers, then "RAW_Data:" lines of signed microseconds,
+ * or BinRAW's "Data_RAW:" lines. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,8 @@ static void read_header(file_reader *reader, char *line, pulse_headers *headers)
     char *registers = value_of_key(line, "Custom_preset_data");
     if (type && !mentions(type, "SubGhz")) {
         reader_fail(reader, "its type is '%.60s', not a Flipper SubGhz RAW file", type);
+    } else if (protocol && starts_with(protocol, "BinRAW")) {
+        headers->is_binraw = true;
     } else if (protocol && !starts_with(protocol, "RAW")) {
         reader_fail(reader,
                     "it is a Flipper key file, which holds a decoded %.40s key and no signal; "
@@ -47,6 +50,8 @@ static void read_header(file_reader *reader, char *line, pulse_headers *headers)
         headers->modulation = shifts ? FOBRX_MODULATION_FSK : FOBRX_MODULATION_OOK;
     } else if (registers) {
         read_custom_preset(registers, headers);
+    } else {
+        read_binraw_header(reader, &headers->binraw, line);
     }
 }
 
@@ -54,10 +59,13 @@ static char *read_line(file_reader *reader, char *line, pulse_headers *headers)
 {
     line += strspn(line, "\"");
     char *timings = value_of_key(line, "RAW_Data");
-    if (timings) {
-        return timings;
+    char *bytes = value_of_key(line, "Data_RAW");
+    if (timings || bytes) {
+        headers->is_binraw = bytes;
+        return bytes ? bytes : timings;
     }
-    if (isdigit((unsigned char)line[*line == '-' || *line == '+'])) {
+    if (isdigit((unsigned char)line[*line == '-' || *line == '+']) ||
+        (headers->is_binraw && !line[strspn(line, "0123456789abcdefABCDEF ,;\"")])) {
         return line; /* an editor wrapped a long line */
     }
     read_header(reader, line, headers);

@@ -46,6 +46,7 @@ static bool find_timings(file_reader *reader)
         state->timings = NULL;
         char *line = text_read_line(&state->text);
         if (!line) {
+            finish_binraw_block(reader, &state->headers.binraw);
             return state->text.too_long &&
                    reader_fail(reader, "line %lu is over the limit of 1 MiB",
                                state->text.line_number);
@@ -97,6 +98,21 @@ static bool take_timing(file_reader *reader, int32_t *pulse)
     return true;
 }
 
+/* Appends the next word's runs to the block, which holds `count`. */
+static bool take_runs(file_reader *reader, size_t *count)
+{
+    pulse_state *state = reader->state;
+    if (state->headers.is_binraw) {
+        return take_binraw_byte(reader, &state->headers.binraw, &state->timings, state->pulses,
+                                count);
+    }
+    int32_t pulse = 0;
+    const bool taken = take_timing(reader, &pulse);
+    state->pulses[*count] = pulse;
+    *count += taken && pulse != 0;
+    return taken;
+}
+
 /* Brings the source up to date with the headers. Returns whether that changed it. */
 static bool apply_headers(file_reader *reader)
 {
@@ -126,10 +142,8 @@ static source_event read_pulses(source *self, source_block *block)
     if (apply_headers(reader)) {
         return SOURCE_GAP;
     }
-    int32_t pulse = 0;
-    while (block->count < BLOCK_PULSES && has_timings(state) && take_timing(reader, &pulse)) {
-        state->pulses[block->count] = pulse;
-        block->count += pulse != 0;
+    while (block->count + BINRAW_BYTE_RUNS <= BLOCK_PULSES && has_timings(state) &&
+           take_runs(reader, &block->count)) {
         reader->sample_count++;
     }
     return SOURCE_SAMPLES; /* what came before a fault still counts */
@@ -149,6 +163,7 @@ bool open_pulse_text(file_reader *reader, const pulse_dialect *dialect)
     }
     reader->metadata_reason = "from the header";
     apply_headers(reader);
-    reader_start_pulses(reader, dialect->name, read_pulses);
+    reader_start_pulses(reader, state->headers.is_binraw ? "Flipper BinRAW" : dialect->name,
+                        read_pulses);
     return true;
 }

@@ -2,7 +2,7 @@
 #ifndef FOBRX_SOURCES_FILE_PULSE_TEXT_H
 #define FOBRX_SOURCES_FILE_PULSE_TEXT_H
 
-#include "sources/file/reader.h"
+#include "sources/file/binraw.h"
 
 /* What the headers so far have said of the pulses that follow. */
 typedef struct {
@@ -10,6 +10,8 @@ typedef struct {
     double freq_hz;
     double second_tone_hz; /* FSK */
     double unit_us;
+    bool is_binraw; /* the lists hold hex bytes in place of times */
+    binraw_state binraw;
 } pulse_headers;
 
 typedef struct {

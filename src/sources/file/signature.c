@@ -99,7 +99,8 @@ static file_kind kind_of_lines(char *start)
     char *rest;
     for (char *line = strtok_r(start, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
         line += strspn(line, " \t");
-        if (value_of_key(line, "Filetype") || value_of_key(line, "RAW_Data")) {
+        if (value_of_key(line, "Filetype") || value_of_key(line, "RAW_Data") ||
+            value_of_key(line, "Bit_RAW")) {
             return KIND_FLIPPER;
         }
         if (starts_with(line, ";pulse data") || starts_with(line, ";ook ") ||
