@@ -20,7 +20,7 @@ typedef struct {
 
 /* How a file is being read. Each reason is a phrase such as "from the name". */
 typedef struct {
-    char format[32];
+    char format[48];
     const char *format_reason;
     const char *rate_reason; /* null for pulse timings, which have no rate */
     const char *freq_reason; /* null where the centre is unknown */

@@ -214,6 +214,10 @@ static source_event read_samples(source *self, source_block *block)
 
 bool reader_start_samples(file_reader *reader)
 {
+    static const char *const layout_names[] = {[LAYOUT_IQ] = "",
+                                               [LAYOUT_LEVEL] = " levels",
+                                               [LAYOUT_LEFT] = " levels, left channel",
+                                               [LAYOUT_RIGHT] = " levels, right channel"};
     if (stream_fill(&reader->stream, 1) == 0) {
         return reader_fail(reader, "there are no samples in it");
     }
@@ -225,8 +229,7 @@ bool reader_start_samples(file_reader *reader)
     }
     snprintf(reader->facts.format, sizeof reader->facts.format, "%s%s%s%s",
              reader->container ? reader->container : "", reader->container ? " " : "",
-             sample_format_name(reader->format).text,
-             reader->format.layout == LAYOUT_IQ ? "" : " levels");
+             sample_format_name(reader->format).text, layout_names[reader->format.layout]);
     reader->base.read = read_samples;
     return true;
 }

@@ -184,8 +184,8 @@ const void *convert_samples(sample_format format, bool swap_iq, const uint8_t *b
             room->stored[i] ^= 0x80;
         }
     }
-    for (size_t i = 0; format.layout == LAYOUT_LEVEL_TWICE && i < *count; i++) {
-        room->floats[i] = room->floats[2 * i];
+    for (size_t i = 0; !iq && format.layout != LAYOUT_LEVEL && i < *count; i++) {
+        room->floats[i] = room->floats[2 * i + (format.layout == LAYOUT_RIGHT)];
     }
     if (iq && swap_iq) {
         swap_pairs(elements, *count, input);

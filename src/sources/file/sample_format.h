@@ -20,8 +20,9 @@ typedef enum {
 
 typedef enum {
     LAYOUT_IQ,
-    LAYOUT_LEVEL,      /* one demodulated level */
-    LAYOUT_LEVEL_TWICE /* the same level in both channels of a stereo file */
+    LAYOUT_LEVEL, /* one demodulated level */
+    LAYOUT_LEFT,  /* the same, in one channel of a stereo file */
+    LAYOUT_RIGHT
 } sample_layout;
 
 typedef struct {

@@ -10,12 +10,14 @@
 #include "sources/file/encoding.h"
 #include "sources/file/reader.h"
 #include "sources/file/sniff.h"
+#include "sources/file/stereo.h"
 #include "support/numeric.h"
 
 /* What libsndfile is told, so that it takes the header's sizes as they stand. */
 #define CLAIMED_FILE_BYTES ((sf_count_t)1 << 48)
 /* Programs that write to a pipe put a size about this large, for want of the true one. */
 #define PLACEHOLDER_BYTES 0x7fff0000U
+#define FASTEST_SOUND_CARD_HZ 384e3
 
 enum {
     RIFF_HEADER_BYTES = 12,
@@ -255,20 +257,49 @@ static void settle_size(file_reader *reader)
 }
 
 /* gqrx and SDR# save demodulated audio as stereo, with the same samples in both channels. */
-static bool notice_audio(file_reader *reader)
+static bool channels_are_copies(file_reader *reader, sample_probe *probe)
 {
-    sample_format *format = &reader->segment.format;
-    sample_probe *probe = malloc(sizeof *probe);
-    if (!probe) {
-        return reader_fail(reader, "%s", strerror(ENOMEM));
-    }
     stream_fill_while_flowing(&reader->stream, AUDIO_PROBE_BYTES);
     take_probe(&reader->stream, reader->segment.bytes, probe);
-    if (format->layout == LAYOUT_IQ && channels_are_equal(probe, *format)) {
-        format->layout = LAYOUT_LEVEL_TWICE;
+    return channels_are_equal(probe, reader->segment.format);
+}
+
+/* Two channels are I and Q, unless the user or the samples say that they are audio. */
+static void choose_channels(file_reader *reader, sample_probe *probe, conversion_buffer *room)
+{
+    segment *samples = &reader->segment;
+    sample_format *forced = &reader->forced_format;
+    const bool may_be_sound_card =
+        samples->rate_hz <= FASTEST_SOUND_CARD_HZ && samples->freq_hz == 0;
+    if (forced->number && forced->layout == LAYOUT_IQ) {
+        return;
+    }
+    if (!forced->number && channels_are_copies(reader, probe)) {
+        samples->format.layout = LAYOUT_LEFT;
+    } else if (forced->number || may_be_sound_card) {
+        /* The size that a pipe states may be too small. */
+        const uint64_t most_bytes = reader->stream.seekable ? samples->bytes : UNTIL_END;
+        const stereo_verdict verdict =
+            judge_stereo(&reader->stream, most_bytes, samples->format, samples->rate_hz, room);
+        if (forced->number) {
+            forced->layout = verdict.louder;
+        } else if (verdict.is_audio) {
+            samples->format.layout = verdict.louder;
+        }
+    }
+}
+
+static bool notice_audio(file_reader *reader)
+{
+    sample_probe *probe = malloc(sizeof *probe);
+    conversion_buffer *room = malloc(sizeof *room);
+    const bool allocated = probe && room;
+    if (allocated) {
+        choose_channels(reader, probe, room);
     }
     free(probe);
-    return true;
+    free(room);
+    return allocated || reader_fail(reader, "%s", strerror(ENOMEM));
 }
 
 bool open_wav(file_reader *reader)
@@ -292,5 +323,5 @@ bool open_wav(file_reader *reader)
     find_auxi(reader, RIFF_HEADER_BYTES, header_bytes, SIZE_MAX);
     stream_consume(&reader->stream, header_bytes);
     settle_size(reader);
-    return notice_audio(reader);
+    return reader->segment.format.layout != LAYOUT_IQ || notice_audio(reader);
 }
