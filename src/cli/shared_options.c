@@ -105,6 +105,8 @@ const option input_options[] = {
      "pulses: sub, ook, timings (amid a log's text)"},
     {0, "swap-iq", NULL, set_flag, offsetof(file_options, swap_iq),
      "exchange I and Q, for a mirrored recording"},
+    {0, "swap-levels", NULL, set_flag, offsetof(file_options, swap_levels),
+     "exchange pulses and gaps, for an inverted pin or sound card"},
     {0}};
 
 const option decoding_options[] = {

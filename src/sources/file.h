@@ -10,6 +10,7 @@ typedef struct {
     double sample_rate_hz;
     double center_freq_hz;
     bool swap_iq;
+    bool swap_levels; /* pulses for gaps, in timings and in demodulated levels */
     /* A configuration describes the radio, so these two hold only where the file says nothing. */
     double configured_rate_hz;
     double configured_freq_hz;

@@ -240,9 +240,14 @@ static bool open_reader(file_reader *reader, const char *given_path)
     if (!reader->base.read && !reader_start_samples(reader)) {
         return false;
     }
-    if (reader->options.swap_iq &&
-        (reader->base.input == FOBRX_INPUT_ENVELOPE || reader->base.input == FOBRX_INPUT_PULSES)) {
+    const bool is_demodulated =
+        reader->base.input == FOBRX_INPUT_ENVELOPE || reader->base.input == FOBRX_INPUT_PULSES;
+    if (reader->options.swap_iq && is_demodulated) {
         reader_warn(reader, "--swap-iq has no effect, since it is already demodulated");
+    }
+    if (reader->options.swap_levels && !is_demodulated) {
+        reader_warn(reader, "--swap-levels has no effect, since it holds I and Q; --invert flips "
+                            "the bits");
     }
     return true;
 }

@@ -146,6 +146,9 @@ static source_event read_pulses(source *self, source_block *block)
            take_runs(reader, &block->count)) {
         reader->sample_count++;
     }
+    for (size_t i = 0; reader->options.swap_levels && i < block->count; i++) {
+        state->pulses[i] = -state->pulses[i];
+    }
     return SOURCE_SAMPLES; /* what came before a fault still counts */
 }
 

@@ -206,6 +206,12 @@ static source_event read_samples(source *self, source_block *block)
     block->count = LESSER(available, *bytes_left) / size;
     block->elements = convert_samples(reader->format, reader->options.swap_iq, stream_data(stream),
                                       &block->count, reader->conversion);
+    if (reader->options.swap_levels && self->input == FOBRX_INPUT_ENVELOPE) {
+        float *levels = reader->conversion->floats;
+        for (size_t i = 0; i < block->count; i++) {
+            levels[i] = -levels[i];
+        }
+    }
     stream_consume(stream, block->count * size);
     *bytes_left -= *bytes_left == UNTIL_END ? 0 : block->count * size;
     reader->sample_count += block->count;

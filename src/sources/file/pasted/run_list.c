@@ -108,8 +108,9 @@ static void queue_runs(run_queue *queue, const run_list *list)
     size_t gap_parity = longest.tell_the_gaps && !list->starts_with_pulse ? longest.parity : 1;
     for (size_t i = 0; i < list->count; i++) {
         int32_t us = list->us[i];
+        us = is_signed ? us : i % 2 == gap_parity ? -abs(us) : abs(us);
         if (us != 0) {
-            append(queue, &queue->ready, is_signed ? us : i % 2 == gap_parity ? -abs(us) : abs(us));
+            append(queue, &queue->ready, queue->reader->options.swap_levels ? -us : us);
         }
     }
     append(queue, &queue->ready, -BETWEEN_LISTS_US);
