@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-TICK_US = 32.84
+TICK_US = 30.45
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,11 @@ def rfraw_link(remote: Remote) -> str:
 
 
 def broadlink(remote: Remote, start: bytes = b"\xb2\x05", frequency: bytes = b"") -> bytes:
-    ticks = [round(us / TICK_US) for us in remote.press(2)]
+    return broadlink_of(remote.press(2), start, frequency)
+
+
+def broadlink_of(runs: list[int], start: bytes = b"\xb2\x05", frequency: bytes = b"") -> bytes:
+    ticks = [round(us / TICK_US) for us in runs]
     body = frequency + b"".join(struct.pack(">xH" if each > 255 else "B", each) for each in ticks)
     return start + struct.pack("<H", len(body)) + body + bytes(-len(body) % 16)
 
@@ -171,5 +175,10 @@ LOGS = {
     "Broadlink, wrapped": Log(lambda fob: textwrap.fill(b64(broadlink(fob)), 50), [2], "Broadlink"),
     "Broadlink RM4": Log(lambda fob: b64(broadlink(fob, b"\xb1\xc0", struct.pack("<I", 433_920))),
                          [2], "Broadlink"),
+    "Broadlink b0": Log(
+        lambda fob: broadlink(fob, b"\xb0\x03", struct.pack("<I", 315_000)).hex(), [2],
+        "Broadlink"),
+    "Broadlink 78": Log(lambda fob: broadlink(fob, b"\x78\x06").hex(" "), [2], "Broadlink"),
+    "Broadlink 79": Log(lambda fob: b64(broadlink(fob, b"\x79\x00")), [2], "Broadlink"),
     "pilight": Log(lambda fob: f'{{"pulsesString":"c:{joined(fob.indices(), "")}2;'
                    f'p:{joined(fob.widths_us, ",")}@"}}', [1], "pilight")}

@@ -4,7 +4,7 @@ import itertools
 import random
 import unittest
 
-from logs import LOGS, Remote, b64, broadlink, joined, rfraw, signed
+from logs import LOGS, Remote, b64, broadlink, broadlink_of, joined, rfraw, signed
 from recordings import BITS, Outcome, RecordingCase, encode, magnitude
 
 SEEDS = range(3)
@@ -69,6 +69,27 @@ class Pasted(RecordingCase):
         runs = [14 * fob.short_us, 5 * fob.short_us, *fob.frame(), 0]
         self.assert_gives(self.paste(f"20;01;DEBUG;Pulses=52;Pulses(uSec)={joined(runs, ',')};"),
                           [(fob.bits, 1)])
+
+    def test_a_broadlink_code_is_a_loop_wherever_it_starts(self) -> None:
+        fob = remote()
+        for frames, start in itertools.product((1, 2, 4), (2, 16, 46, 48)):
+            runs = fob.press(frames)
+            with self.subTest(frames=frames, start=start):
+                outcome = self.paste(b64(broadlink_of(runs[start:] + runs[:start])))
+                self.assert_gives(outcome, [(fob.bits, frames)])
+                self.assertAlmostEqual(outcome.records[0]["symbol_us"], fob.short_us, delta=10)
+
+    def test_a_broadlink_capture_that_ran_out_of_room_keeps_its_first_frame(self) -> None:
+        fob = remote()
+        outcome = self.paste(b64(broadlink_of(fob.press(4)[:-30])))
+        self.assertEqual(heard(outcome)[0], (fob.bits, 3))
+
+    def test_microseconds_that_start_as_a_broadlink_code_does_are_microseconds(self) -> None:
+        for start in ([784, 1100], [7900, 2000], [78, 6100]):
+            fob = remote()
+            outcome = self.paste(joined([*start, 300, fob.gap_us, *fob.press()]))
+            self.assertIn("pasted pulses", outcome.messages)
+            self.assertEqual(heard(outcome)[-1], (fob.bits, 3))
 
     def test_text_with_no_timings_says_so(self) -> None:
         pronto = "Received Pronto: data=0000 006D " + "0028 0013 " * 30

@@ -4,6 +4,8 @@
 
 #include "sources/file/pasted/run_list.h"
 
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+
 typedef enum {
     PACKET_NONE,
     PACKET_WHOLE,
