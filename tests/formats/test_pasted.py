@@ -70,6 +70,18 @@ class Pasted(RecordingCase):
         self.assert_gives(self.paste(f"20;01;DEBUG;Pulses=52;Pulses(uSec)={joined(runs, ',')};"),
                           [(fob.bits, 1)])
 
+    def test_early_rfraw_starts_with_a_pulse_even_if_that_is_the_longest_run(self) -> None:
+        runs = "".join("23" if bit == "1" else "32" for bit in BITS)
+        for widths, digits in (("05 1388 05DC 02D0 0168 3A98", f"01{runs}3F"),
+                               ("05 1388 05DC 02D0 0168 3A98", f"01{runs}"),
+                               ("07 1388 05DC 02D0 0064 00C8 0168 3A98",
+                                f"01{runs}36".replace("3", "5"))):
+            with self.subTest(digits):
+                self.assert_gives(self.paste(f"AA B1 {widths} {digits} 55"), [(BITS, 1)])
+        distances = "".join("55" if bit == "0" else "52" for bit in BITS)
+        outcome = self.paste(f"AA B1 07 0064 00C8 05DC 012C 0190 01F4 3A98 {distances}56 55")
+        self.assert_gives(outcome, [(BITS, 1)])
+
     def test_a_broadlink_code_is_a_loop_wherever_it_starts(self) -> None:
         fob = remote()
         for frames, start in itertools.product((1, 2, 4), (2, 16, 46, 48)):
