@@ -5,7 +5,7 @@ import json
 import random
 import struct
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 TICK_US = 30.45
@@ -46,7 +46,7 @@ def joined(runs: Iterable[object], separator: str = ", ") -> str:
     return separator.join(map(str, runs))
 
 
-def rows(runs: list[int], count: int, separator: str = ", ") -> list[str]:
+def rows(runs: Sequence[object], count: int, separator: str = ", ") -> list[str]:
     return [joined(runs[at:at + count], separator) for at in range(0, len(runs), count)]
 
 
@@ -80,6 +80,33 @@ def broadlink_of(runs: list[int], start: bytes = b"\xb2\x05", frequency: bytes =
     ticks = [round(us / TICK_US) for us in runs]
     body = frequency + b"".join(struct.pack(">xH" if each > 255 else "B", each) for each in ticks)
     return start + struct.pack("<H", len(body)) + body + bytes(-len(body) % 16)
+
+
+def pronto(runs: list[int]) -> list[str]:
+    """The words that ESPHome makes of signed runs."""
+    ticks = [round((us - 20 if us > 0 else 20 - us) / 26) for us in runs]
+    return [f"{word:04X}" for word in (0, 0x6d, (len(runs) + 1) // 2, 0, *ticks)]
+
+
+def esphome_pronto(remote: Remote, per_line: int = 46, first: tuple[int, ...] = ()) -> str:
+    prefix = "[09:28:47.120][I][remote.pronto:239]: "
+    words = pronto([*first, *signed([*remote.frame(), 10_000])])
+    dump = [f"{prefix}Received Pronto: data=",
+            *(f"{prefix}{row} " for row in rows(words, per_line, " ")),
+            "[09:28:47.125][D][remote.beo4:085]: Beo4: n_sym=50"]
+    return "\n".join(dump * 2)
+
+
+def standard_pronto(remote: Remote) -> str:
+    ticks = [round(us / (0x48 * 0.241246)) for us in remote.press(2)]
+    return " ".join(f"{word:04x}" for word in (0, 0x48, 25, 25, *ticks))
+
+
+def signalduino(remote: Remote, kind: str = "MU") -> str:
+    widths = [*remote.widths_us[:2], *(-us for us in remote.widths_us)]
+    frame = joined((index + place % 2 * 2 for place, index in enumerate(remote.indices())), "")
+    digits = f"04{frame[:-1]}" if kind == "MS" else f"{frame}4" * 3
+    return f"{kind};{joined((f'P{at}={us};' for at, us in enumerate(widths)), '')}D={digits};CP=0;"
 
 
 def b64(code: bytes) -> str:
@@ -180,5 +207,20 @@ LOGS = {
         "Broadlink"),
     "Broadlink 78": Log(lambda fob: broadlink(fob, b"\x78\x06").hex(" "), [2], "Broadlink"),
     "Broadlink 79": Log(lambda fob: b64(broadlink(fob, b"\x79\x00")), [2], "Broadlink"),
+    "Pronto": Log(esphome_pronto, [1, 1], "Pronto"),
+    "Pronto, one word left over": Log(lambda fob: esphome_pronto(fob, 53), [1, 1], "Pronto"),
+    "Pronto, from a gap": Log(lambda fob: esphome_pronto(fob, first=(-900,)), [1, 1], "Pronto"),
+    "Pronto, joined": Log(lambda fob: esphome_pronto(fob).replace("\n", ""), [1, 1], "Pronto"),
+    "Pronto, wrapped in mid-word": Log(
+        lambda fob: joined(rows(standard_pronto(fob), 78, ""), "\n"), [2], "Pronto"),
+    "Pronto in YAML": Log(lambda fob: 'data: "' + textwrap.fill(
+        standard_pronto(fob), subsequent_indent="  ") + '"', [2], "Pronto"),
+    "SIGNALduino MU": Log(lambda fob: f"2024.07.06 09:28:47 4: sduino/msg READ: {signalduino(fob)}",
+                          [3], "SIGNALduino"),
+    "SIGNALduino MS": Log(lambda fob: signalduino(fob, "MS") + "SP=4;O;", [1], "SIGNALduino"),
+    "SIGNALduino, wrapped": Log(
+        lambda fob: joined(rows(signalduino(fob), 30, ""), "\n"), [3], "SIGNALduino"),
+    "SIGNALduino, to send": Log(lambda fob: "set sduino raw " + signalduino(
+        fob, "SR;R=6").replace(";", ";;"), [3], "SIGNALduino"),
     "pilight": Log(lambda fob: f'{{"pulsesString":"c:{joined(fob.indices(), "")}2;'
                    f'p:{joined(fob.widths_us, ",")}@"}}', [1], "pilight")}

@@ -2,9 +2,11 @@
 
 import itertools
 import random
+import re
 import unittest
 
-from logs import LOGS, Remote, b64, broadlink, broadlink_of, joined, rfraw, signed
+from logs import (LOGS, Remote, b64, broadlink, broadlink_of, joined, pronto, rfraw, signalduino,
+                  signed)
 from recordings import BITS, Outcome, RecordingCase, encode, magnitude
 
 SEEDS = range(3)
@@ -82,6 +84,19 @@ class Pasted(RecordingCase):
         outcome = self.paste(f"AA B1 07 0064 00C8 05DC 012C 0190 01F4 3A98 {distances}56 55")
         self.assert_gives(outcome, [(BITS, 1)])
 
+    def test_pronto_gives_back_what_esphome_took_from_each_pulse(self) -> None:
+        runs = [us for bit in BITS for us in ((540, -162) if bit == "1" else (176, -526))]
+        outcome = self.paste(joined(pronto([*runs, 176, -10_000]), " "), "--pulses", "out.ook")
+        self.assert_gives(outcome, [(BITS, 1)])
+        pairs = re.findall(r"^(\d+) (\d+)$", (self.folder / "out.ook").read_text(), re.MULTILINE)
+        self.assertEqual([int(us) for pair in pairs[:len(BITS)] for us in pair],
+                         [abs(us) for us in runs])
+
+    def test_the_last_gap_of_a_signalduino_frame_is_a_bit(self) -> None:
+        digits = "".join("12" if bit == "1" else "10" for bit in BITS)
+        outcome = self.paste(f"MS;P0=-980;P1=490;P2=-1970;P3=-8900;D=13{digits};CP=1;SP=3;")
+        self.assert_gives(outcome, [(BITS, 1)])
+
     def test_a_broadlink_code_is_a_loop_wherever_it_starts(self) -> None:
         fob = remote()
         for frames, start in itertools.product((1, 2, 4), (2, 16, 46, 48)):
@@ -104,11 +119,11 @@ class Pasted(RecordingCase):
             self.assertEqual(heard(outcome)[-1], (fob.bits, 3))
 
     def test_text_with_no_timings_says_so(self) -> None:
-        pronto = "Received Pronto: data=0000 006D " + "0028 0013 " * 30
+        noise = "Received Pronto: data=0000 006D 0002 0000 0301 0180 0301 0300\n" * 30
         infrared = b64(broadlink(remote(), b"\x26\x00"))
         for text in ("Hello, is this my gate?\n", "RfRaw AA B1 55\n", joined(remote().frame()[:15]),
                      joined([0, 1] * 50), joined(range(1720258127, 1720258227), "\n"),
-                     "0.25,-0.5\n" * 50, pronto, infrared):
+                     "0.25,-0.5\n" * 50, noise, infrared):
             with self.subTest(text[:30]):
                 self.assert_refused(self.paste(text), "holds no timings")
 
@@ -120,6 +135,10 @@ class Pasted(RecordingCase):
                 (f"AA B1 03 {rfraw(fob).replace(' 2', ' 7')}", "the RfRaw code is damaged"),
                 (broadlink(fob).hex()[:120], "the Broadlink code is cut off"),
                 (b64(broadlink(fob))[:80], "the Broadlink code is cut off"),
+                (joined(pronto(signed(fob.press()))[:90], " "), "the Pronto code is cut off"),
+                (signalduino(fob)[:90], "the SIGNALduino code is cut off"),
+                (signalduino(fob).replace("P4", "P5"), "the SIGNALduino code is damaged"),
+                ("MC;LL=-577;LH=610;SL=-258;SH=311;D=FB5A;C=299;L=16;", "a SIGNALduino MC message"),
                 ("c:0101012;p:350,1050@", "the pilight code is damaged"),
                 (f"350, -1O50, {good}", "'-1O50' is not a time")):
             with self.subTest(warning):

@@ -15,17 +15,20 @@ enum {
     LONGEST_WRAPPED_PACKET = 16384
 };
 
-static const struct {
+static const struct packet_format {
     const char *kind;
     packet_status (*read)(const char **at, run_queue *queue, run_list *runs);
-} formats[] = {{"RfRaw", read_rfraw},
-               {"Broadlink", read_broadlink_hex},
-               {"Broadlink", read_broadlink_base64},
-               {"pilight", read_pilight_train}};
+    bool (*continues)(const char *line);
+} formats[] = {{"RfRaw", read_rfraw, continues_hex_or_base64},
+               {"Broadlink", read_broadlink_hex, continues_hex_or_base64},
+               {"Broadlink", read_broadlink_base64, continues_hex_or_base64},
+               {"pilight", read_pilight_train, continues_hex_or_base64},
+               {"Pronto", read_pronto, continues_pronto},
+               {"SIGNALduino", read_signalduino, continues_signalduino}};
 
 typedef struct {
     packet_status status;
-    const char *kind;
+    const struct packet_format *format;
     const char *start;
     const char *end;
 } packet;
@@ -36,7 +39,7 @@ static packet packet_at(packed_lists *lists, run_queue *queue, const char *start
     packet found = {.start = start, .end = start};
     for (size_t i = 0; i < COUNT_OF(formats) && found.status == PACKET_NONE; i++) {
         clear_list(&lists->runs);
-        found.kind = formats[i].kind;
+        found.format = &formats[i];
         found.status = formats[i].read(&found.end, queue, &lists->runs);
     }
     return found;
@@ -61,12 +64,23 @@ bool line_has_packet(packed_lists *lists, run_queue *queue, const char *line)
 
 static void take_packet(packed_lists *lists, run_queue *queue, const packet *found)
 {
-    if (found->status != PACKET_WHOLE) {
-        reader_warn(queue->reader, "line %lu: the %s code is %s", lists->first_line_number,
-                    found->kind, found->status == PACKET_CUT ? "cut off" : "damaged");
+    const char *kind = found->format->kind;
+    if (found->status == PACKET_DECODED) {
+        if (!lists->has_named_decoded) {
+            reader_warn(queue->reader,
+                        "line %lu: a %s MC message holds decoded bits and no timings, "
+                        "so those are left out; with Manchester decoding off it prints MU",
+                        lists->first_line_number, kind);
+        }
+        lists->has_named_decoded = true;
+        return;
+    }
+    if (found->status == PACKET_CUT || found->status == PACKET_DAMAGED) {
+        reader_warn(queue->reader, "line %lu: the %s code is %s", lists->first_line_number, kind,
+                    found->status == PACKET_CUT ? "cut off" : "damaged");
     }
     if (found->status != PACKET_DAMAGED) {
-        queue_list(queue, &lists->runs, found->kind);
+        queue_list(queue, &lists->runs, kind);
     }
 }
 
@@ -74,8 +88,9 @@ static void read_packets(packed_lists *lists, run_queue *queue, const char *text
 {
     for (packet found; (found = next_packet(lists, queue, text)).status != PACKET_NONE;
          text = found.end) {
-        if (found.status == PACKET_CUT && !*found.end &&
+        if ((found.status == PACKET_CUT || found.status == PACKET_MAY_GO_ON) && !*found.end &&
             found.end - found.start < LONGEST_WRAPPED_PACKET) {
+            lists->continues = found.format->continues;
             lists->unfinished = strdup(found.start);
             if (!lists->unfinished) {
                 reader_fail(queue->reader, "%s", strerror(ENOMEM));
@@ -103,24 +118,13 @@ void finish_packet(packed_lists *lists, run_queue *queue)
     }
 }
 
-/* One word of base64, or words of hex, and after that no more than the end of a quotation. */
-static bool is_rest_of_packet(const char *line)
-{
-    const char *hex_end = line + strspn(line, "0123456789abcdefABCDEFx ,");
-    const char *word_end = line;
-    while (isalnum((unsigned char)*word_end) || (*word_end && strchr("+/\\=", *word_end))) {
-        word_end++;
-    }
-    return strchr("\"']})", *GREATER(hex_end, word_end));
-}
-
 bool continue_packet(packed_lists *lists, run_queue *queue, const char *line)
 {
     if (!lists->unfinished) {
         return false;
     }
     if (queue->line_number - lists->first_line_number >= MOST_WRAPPED_LINES ||
-        !is_rest_of_packet(line) || packet_at(lists, queue, line).status == PACKET_WHOLE) {
+        !lists->continues(line) || packet_at(lists, queue, line).status == PACKET_WHOLE) {
         finish_packet(lists, queue);
         return false;
     }

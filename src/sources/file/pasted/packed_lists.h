@@ -7,8 +7,10 @@
 /* Start from {0}. */
 typedef struct {
     run_list runs;
-    char *unfinished; /* a packet that ran into the end of its line, or null */
+    char *unfinished;                    /* a packet that ran into the end of its line, or null */
+    bool (*continues)(const char *line); /* that packet */
     unsigned long first_line_number;
+    bool has_named_decoded; /* one warning is enough for all such packets */
 } packed_lists;
 
 bool line_has_packet(packed_lists *lists, run_queue *queue, const char *line);

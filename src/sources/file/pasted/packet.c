@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sources/file/text.h"
+#include "support/numeric.h"
 
 long read_hex(const char **at, size_t digit_count)
 {
@@ -18,4 +19,15 @@ long read_hex(const char **at, size_t digit_count)
         value = 16 * value + strtol((char[]){*(*at)++, '\0'}, NULL, 16);
     }
     return value;
+}
+
+/* One word of base64, or words of hex, and after that no more than the end of a quotation. */
+bool continues_hex_or_base64(const char *line)
+{
+    const char *hex_end = line + strspn(line, HEX_DIGITS "x ,");
+    const char *word_end = line;
+    while (isalnum((unsigned char)*word_end) || (*word_end && strchr("+/\\=", *word_end))) {
+        word_end++;
+    }
+    return strchr("\"']})", *GREATER(hex_end, word_end));
 }

@@ -101,8 +101,10 @@ bool open_pasted(file_reader *reader)
     state->queue.reader = reader;
     text_open(&state->text, &reader->stream);
     if (!fill_queue(reader)) {
-        return reader_fail(reader, "it is text, but holds no timings: no list of 16 or more times "
-                                   "in microseconds, and no RfRaw, Broadlink RF or pilight code");
+        return reader_fail(reader,
+                           "it is text, but holds no timings: no list of 16 or more times "
+                           "in microseconds, and no RfRaw, Pronto, Broadlink RF, SIGNALduino or "
+                           "pilight code");
     }
     reader_settle_frequency(reader);
     reader_start_pulses(reader, state->queue.first_kind, read_lists);
