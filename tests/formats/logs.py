@@ -142,6 +142,16 @@ LOGS = {
     "ESPHome, wrapped after a pulse": Log(lambda fob: esphome(fob, 13), [1, 1]),
     "ESPHome in colour": Log(lambda fob: esphome(fob, 30, "\033[0;32m", "\033[0m"), [1, 1]),
     "ESPHome in the journal": Log(lambda fob: esphome(fob, 30, "Jul 06 pi run[71]: "), [1, 1]),
+    "ESPHome, joined": Log(lambda fob: esphome(fob, 24).replace("\n", " "), [1, 1]),
+    "ESPHome, joined with no space": Log(lambda fob: esphome(fob).replace("\n", ""), [1, 1]),
+    "ESPHome in the journal, joined": Log(
+        lambda fob: esphome(fob, 13, "Jul 06 09:28:47 pi run[71]: ").replace("\n", " "), [1, 1]),
+    "dated lines, joined": Log(lambda fob: " ".join(
+        f"2024-07-06 09:28:47.120 {row}" for row in rows(fob.press(), 7, " ")), [3]),
+    "signed lines, joined": Log(
+        lambda fob: lines(fob, lambda runs: joined(signed(runs)), " "), [1, 1, 1]),
+    "unsigned lines, joined": Log(
+        lambda fob: lines(fob, lambda runs: joined(runs, " "), " "), [1, 1, 1]),
     "YAML": Log(lambda fob: "- transmit_raw:\n    carrier_frequency: 0\n    code: ["
                 + ",\n      ".join(rows(signed(fob.frame()), 9)) + "]\n    repeat: 5", [1]),
     "YAML, a line each": Log(

@@ -5,8 +5,8 @@ import random
 import re
 import unittest
 
-from logs import (LOGS, Remote, b64, broadlink, broadlink_of, joined, pronto, rfraw, signalduino,
-                  signed)
+from logs import (LOGS, Remote, b64, broadlink, broadlink_of, joined, pronto, rfraw, rows,
+                  signalduino, signed)
 from recordings import BITS, Outcome, RecordingCase, encode, magnitude
 
 SEEDS = range(3)
@@ -140,11 +140,39 @@ class Pasted(RecordingCase):
                 (signalduino(fob).replace("P4", "P5"), "the SIGNALduino code is damaged"),
                 ("MC;LL=-577;LH=610;SL=-258;SH=311;D=FB5A;C=299;L=16;", "a SIGNALduino MC message"),
                 ("c:0101012;p:350,1050@", "the pilight code is damaged"),
+                (joined(signed(fob.frame())[:21] + signed(fob.frame())[22:]),
+                 "after 21 times of a list the signs do not alternate"),
                 (f"350, -1O50, {good}", "'-1O50' is not a time")):
             with self.subTest(warning):
                 outcome = self.paste(f"first: {good}\n{damaged}\nlast: {good}\n")
                 self.assertIn(f"warning: standard input: line 2: {warning}", outcome.messages)
                 self.assertEqual([heard(outcome)[0], heard(outcome)[-1]], [(fob.bits, 1)] * 2)
+
+    def test_a_number_that_was_split_in_two_is_joined_and_named(self) -> None:
+        fob = remote()
+        for runs, separator, seam in itertools.product(
+                (fob.press(), signed(fob.press())), (", ", " "), (" ", "\n")):
+            for place, digits in ((14, 1), (15, 2), (49, 2), (61, 1)):
+                cells = [str(us) for us in runs]
+                cells[place] = cells[place][:-digits] + seam + cells[place][-digits:]
+                with self.subTest(cells[place], separator=separator):
+                    outcome = self.paste(joined(cells, separator))
+                    self.assertEqual(heard(outcome), [(fob.bits, 3)])
+                    self.assertIn(f"as {runs[place]}, split in two", outcome.messages)
+
+    def test_a_terminal_may_wrap_a_list_anywhere(self) -> None:
+        fob = remote()
+        for runs, separator, width in itertools.product(
+                (fob.press(), signed(fob.press())), (", ", ",", " "), (79, 80, 132)):
+            with self.subTest(first=runs[1], separator=separator, width=width):
+                outcome = self.paste(joined(rows(joined(runs, separator), width, ""), "\n"))
+                self.assertEqual(heard(outcome), [(fob.bits, 3)], outcome.messages)
+
+    def test_nothing_is_joined_in_a_receivers_noise(self) -> None:
+        fob = remote()
+        noise = [8 + round(fob.rng.expovariate(1 / 400)) for _ in range(4001)]
+        outcome = self.paste(joined([*noise, fob.gap_us, *fob.press()], " "))
+        self.assert_gives(outcome, [(fob.bits, 3)])
 
     def test_full_width_characters_are_read_as_plain_ones(self) -> None:
         fob = remote()
@@ -159,9 +187,9 @@ class Pasted(RecordingCase):
             for mark, columns, place in itertools.product(("", "NaN", "#N/A", '""'), (1, 2, 150),
                                                           (20, 21)):
                 cells = [mark if at == place else str(us) for at, us in enumerate(runs)]
-                rows = [",".join(cells[at:at + columns]) for at in range(0, len(cells), columns)]
-                with self.subTest(rows[place // columns][:120], columns=columns):
-                    outcome = self.paste("\n".join(rows))
+                lines = rows(cells, columns, ",")
+                with self.subTest(lines[place // columns][:120], columns=columns):
+                    outcome = self.paste("\n".join(lines))
                     self.assertIn(f"line {place // columns + 1}: a cell is empty", outcome.messages)
                     # Without signs, nothing tells a column's empty cell from a stray line.
                     if columns > 1 or mark.strip('"') or min(runs) < 0:

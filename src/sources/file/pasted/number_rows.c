@@ -4,10 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sources/file/pasted/log_prefix.h"
 #include "sources/file/text.h"
 #include "support/numeric.h"
 
 #define DIGITS "0123456789"
+
+enum {
+    LONGEST_LINE_END = 256 /* characters that count after a row, so that a line is read once */
+};
 
 static bool is_digit(char character)
 {
@@ -184,7 +189,32 @@ static row_end end_at(const char *at)
     return is_among(*at, "]})`.") ? ROW_IS_CLOSED : ROW_MEETS_WORDS;
 }
 
-bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, run_list *numbers)
+static bool starts_prefix(const char *at)
+{
+    return skip_log_prefix(at) != at;
+}
+
+static size_t piece_length(const char *last_end, const char *at, const char *end)
+{
+    const size_t length = strspn(at, DIGITS);
+    const bool after_space = !last_end || (last_end < at && last_end + strspn(last_end, " ") == at);
+    return after_space && at + length == end ? length : 0;
+}
+
+static void end_row(row_scanner *scanner, number_row *row, size_t count)
+{
+    /* A few numbers before a clock time are its date, unless the line has had its prefix. */
+    row->meets_prefix =
+        starts_prefix(scanner->at) &&
+        (count > DATE_NUMBERS || (starts_prefix(scanner->line) && !row->is_introduced));
+    row->ends_with_minus = count > DATE_NUMBERS && strcmp(scanner->at, "-") == 0;
+    row->end = row->meets_prefix || row->ends_with_minus ? ROW_ENDS_LINE : end_at(scanner->at);
+    row->line_length = (size_t)(scanner->at - scanner->line) +
+                       (row->meets_prefix ? 0 : strnlen(scanner->at, LONGEST_LINE_END));
+}
+
+bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, run_list *numbers,
+                     run_list *piece_digits)
 {
     double us = 0;
     const char *end;
@@ -198,10 +228,16 @@ bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, ru
                         .is_introduced = scanner->after_label || scanner->open_brackets > 0,
                         .in_brackets = scanner->open_brackets > 0};
     clear_list(numbers);
-    for (bool after_empty = false; end; end = read_cell(scanner->at, end, &us)) {
+    clear_list(piece_digits);
+    const char *last_end = NULL;
+    for (bool after_empty = false; end;
+         end = starts_prefix(scanner->at) ? NULL : read_cell(scanner->at, end, &us)) {
         if (after_empty) {
             add_run(queue, numbers, 0);
+            add_run(queue, piece_digits, 0);
         }
+        add_run(queue, piece_digits, (double)piece_length(last_end, scanner->at, end));
+        last_end = end;
         row->lacks_a_cell |= after_empty || skip_missing_value(scanner->at);
         add_run(queue, numbers, us);
         scanner->at = skip_separators(end);
@@ -212,7 +248,7 @@ bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, ru
         row->ends_with_comma = memchr(end, ',', (size_t)(scanner->at - end));
         row->has_commas |= row->ends_with_comma;
     }
-    row->end = end_at(scanner->at);
+    end_row(scanner, row, numbers->count);
     return true;
 }
 

@@ -4,14 +4,19 @@
 
 #include "sources/file/pasted/run_list.h"
 
+enum {
+    DATE_NUMBERS = 3
+};
+
 typedef enum {
     ROW_ENDS_LINE, /* but for a comment */
     ROW_IS_CLOSED, /* by a bracket */
     ROW_MEETS_WORDS
 } row_end;
 
-/* Start from {.at = line}. */
+/* Start from the line, and the end of its logger's prefix. */
 typedef struct {
+    const char *line;
     const char *at;
     size_t open_brackets;
     bool after_label; /* a word, other than a logger's "[12:00:01][I][remote.raw:041]:" */
@@ -23,12 +28,18 @@ typedef struct {
     bool in_brackets;
     bool has_commas;
     bool ends_with_comma;
+    bool ends_with_minus; /* a terminal wrapped the line after a number's sign */
+    bool meets_prefix;    /* the line ends there, and the next was joined on */
+    size_t line_length;
     bool lacks_a_cell; /* which is among its numbers as a zero, to keep them in step */
     row_end end;
 } number_row;
 
-/* Puts the next row's numbers into `numbers`. False at the end of the line. */
-bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, run_list *numbers);
+/* Puts the next row's numbers into `numbers`. False at the end of the line. `piece_digits` gets the
+ * length of each that is bare digits after only a space, as the rest of a split number is, and else
+ * 0. */
+bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, run_list *numbers,
+                     run_list *piece_digits);
 
 /* Whether it holds only spaces, quotes and what parts cells. */
 bool is_empty_line(const char *line);

@@ -10,8 +10,6 @@
 enum {
     FIRST_CAPACITY = 256,
     RUNS_PER_FRAME_GAP = 10, /* at least */
-    SHORTEST_USUAL_US = 30,
-    LONGEST_USUAL_US = 100000,
     /* A log does not say how far apart its lists were, and a guess would count for or against a
      * make. So none is made: this much silence parts them into bursts. */
     BETWEEN_LISTS_US = 1000000
@@ -85,8 +83,7 @@ static bool can_be_timings(const run_list *list)
     return usual >= FEWEST_RUNS && usual > unusual;
 }
 
-/* A dash before one number is punctuation, and so is a dash before all of them. */
-static bool signs_mark_gaps(const run_list *list)
+bool signs_mark_gaps(const run_list *list)
 {
     size_t negative = 0, positive = 0;
     for (size_t i = 0; i < list->count; i++) {

@@ -7,7 +7,10 @@
 #define ALIKE_RATIO 1.6F /* more than a cheap receiver stretches a pulse, less than a code's 2 */
 
 enum {
-    FEWEST_RUNS = 16 /* eight bits; fewer numbers in a row are common in any log */
+    FEWEST_RUNS = 16,       /* eight bits; fewer numbers in a row are common in any log */
+    FEWEST_FRAME_RUNS = 24, /* twelve bits */
+    SHORTEST_USUAL_US = 30,
+    LONGEST_USUAL_US = 100000
 };
 
 /* Start from {0}. */
@@ -36,6 +39,9 @@ typedef struct {
 } longest_runs;
 
 longest_runs find_longest_runs(const run_list *list);
+
+/* A dash before one number is punctuation, and so is a dash before all of them. */
+bool signs_mark_gaps(const run_list *list);
 
 /* A failure goes to the queue's reader. */
 void add_run(run_queue *queue, run_list *list, double us);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sources/file/pasted/log_prefix.h"
+#include "sources/file/pasted/seams.h"
 #include "sources/file/text.h"
 #include "support/numeric.h"
 
@@ -12,10 +14,8 @@
 #define UNWRAPPED_RATIO 1.25
 
 enum {
-    UNWRAPPED_MARGIN = 16,  /* characters */
-    FEWEST_FRAME_RUNS = 24, /* twelve bits */
+    UNWRAPPED_MARGIN = 16, /* characters */
     MOST_WRAPPED_RUNS = 40,
-    DATE_NUMBERS = 3,
     TABLE_COLUMNS = 2, /* at most: a pulse and a gap */
     TABLE_ROWS = 2,    /* at least */
     LONGEST_QUOTE = 40
@@ -66,7 +66,7 @@ static bool is_another_frame(const written_lists *lists, const longest_runs *lon
 
 /* Whether the open list has a line to itself, as opposed to being the start of a wrapped one. */
 static bool is_whole_line(const written_lists *lists, const run_queue *queue, const char *line,
-                          const longest_runs *longest)
+                          const number_row *row, const longest_runs *longest)
 {
     const number_row *last = &lists->last_row;
     if (!lists->is_one_row || last->in_brackets || *line == ',') {
@@ -75,8 +75,8 @@ static bool is_whole_line(const written_lists *lists, const run_queue *queue, co
     if (!last->ends_with_comma) {
         bool after_blank_line = queue->line_number > lists->last_line_number + 1;
         if ((lists->is_one_frame && (last->has_commas || after_blank_line)) ||
-            (double)strlen(line) >
-                UNWRAPPED_RATIO * (double)lists->last_line_length + UNWRAPPED_MARGIN) {
+            (double)row->line_length >
+                UNWRAPPED_RATIO * (double)last->line_length + UNWRAPPED_MARGIN) {
             return true;
         }
     }
@@ -85,11 +85,46 @@ static bool is_whole_line(const written_lists *lists, const run_queue *queue, co
            (lists->follows_one_frame || is_another_frame(lists, longest));
 }
 
+static void queue_part(run_queue *queue, const run_list *list, size_t start, size_t end)
+{
+    run_list part = *list;
+    part.us += start;
+    part.count = end - start;
+    queue_list(queue, &part, "pasted");
+}
+
+/* Frames that each had a line to themselves may have been run together. */
+static void queue_frames(run_queue *queue, const run_list *list)
+{
+    const bool is_signed = signs_mark_gaps(list);
+    const size_t frame_runs = is_signed ? 0 : joined_frame_runs(list);
+    size_t start = 0, first_length = 0;
+    bool are_equal = true;
+    for (size_t i = 1; i < list->count; i++) {
+        if (is_signed ? breaks_alternation(list, i) : frame_runs > 0 && i % frame_runs == 0) {
+            first_length = first_length ? first_length : i;
+            are_equal &= i - start == first_length;
+            queue_part(queue, list, start, i);
+            start = i;
+        }
+    }
+    queue_part(queue, list, start, list->count);
+    if (start > 0 && !(are_equal && list->count - start == first_length)) {
+        reader_warn(queue->reader,
+                    "line %lu: after %zu times of a list the signs do not alternate, so a time is "
+                    "missing or two were run together; the bits may be wrong",
+                    queue->line_number, first_length);
+    }
+}
+
 void finish_written_list(written_lists *lists, run_queue *queue)
 {
     unsigned long line_number = queue->line_number;
     queue->line_number = lists->last_line_number; /* for any message about it */
-    queue_list(queue, &lists->open, "pasted");
+    if (lists->open.count >= FEWEST_RUNS) {
+        queue_frames(queue, &lists->open);
+    }
+    clear_list(&lists->open);
     queue->line_number = line_number;
 }
 
@@ -139,15 +174,26 @@ static void take_row(written_lists *lists, run_queue *queue, const char *line,
                      const number_row *row)
 {
     const run_list *numbers = &lists->numbers;
-    longest_runs longest = find_longest_runs(numbers);
     bool may_go_on = lists->open.count > 0 && !row->is_introduced;
-    if (may_go_on) {
+    /* Only a wrapped line can end in mid-number, and a table's is not. */
+    const bool may_be_wrapped =
+        may_go_on && lists->last_row_count > TABLE_COLUMNS && !lists->last_row.ends_with_comma;
+    lists->piece_digits.us[0] *= may_be_wrapped;
+    const bool was_wrapped =
+        join_split_numbers(queue, may_go_on ? &lists->open : &(run_list){0}, &lists->numbers,
+                           &lists->piece_digits, row->has_commas) ||
+        (may_go_on && lists->last_row.ends_with_minus);
+    if (may_go_on && lists->last_row.ends_with_minus && numbers->count > 0) {
+        numbers->us[0] = -abs(numbers->us[0]);
+    }
+    longest_runs longest = find_longest_runs(numbers);
+    if (may_go_on && !was_wrapped) {
         follow_table(lists, queue);
     }
     const bool lacks =
         row->lacks_a_cell || lists->lacks_a_column || lists->open.lacking_line_number > 0;
-    if (!may_go_on || (!lacks && is_out_of_step(lists, &longest)) ||
-        is_whole_line(lists, queue, line, &longest)) {
+    if (!may_go_on || (!was_wrapped && ((!lacks && is_out_of_step(lists, &longest)) ||
+                                        is_whole_line(lists, queue, line, row, &longest)))) {
         finish_written_list(lists, queue);
         lists->follows_one_frame = may_go_on && lists->is_one_frame;
         lists->is_signed = lists->lacks_a_column = false;
@@ -192,18 +238,16 @@ static bool is_comment(const char *line)
     return *line == '#' || starts_with(line, "//") || starts_with(line, "/*");
 }
 
-void read_written_line(written_lists *lists, run_queue *queue, const char *line)
+/* Returns the start of the next line, where a forum has joined one on, or else null. */
+static const char *read_one_line(written_lists *lists, run_queue *queue, const char *line)
 {
-    if (is_empty_line(line)) {
-        lists->empty_line_number = queue->line_number;
-        return;
-    }
     bool stays_open = is_comment(line) && lists->last_row.ends_with_comma;
-    row_scanner scanner = {.at = line};
+    row_scanner scanner = {.line = line, .at = skip_log_prefix(line)};
     number_row row = {.end = ROW_MEETS_WORDS};
     const char *spoilt = NULL;
     size_t spoilt_length = 0, count_before = 0;
-    while (row.end != ROW_ENDS_LINE && next_number_row(&scanner, queue, &row, &lists->numbers) &&
+    while (row.end != ROW_ENDS_LINE &&
+           next_number_row(&scanner, queue, &row, &lists->numbers, &lists->piece_digits) &&
            !reader_failed(queue->reader)) {
         size_t count = lists->numbers.count;
         if (spoilt_length > 0 && count_before + count >= FEWEST_RUNS - 1) {
@@ -218,9 +262,7 @@ void read_written_line(written_lists *lists, run_queue *queue, const char *line)
         if (may_be_part_of_list(&row, count)) {
             take_row(lists, queue, line, &row);
             stays_open = row.end == ROW_ENDS_LINE;
-            if (stays_open) {
-                lists->last_line_length = strlen(line);
-            } else {
+            if (!stays_open) {
                 finish_written_list(lists, queue);
             }
         }
@@ -228,10 +270,23 @@ void read_written_line(written_lists *lists, run_queue *queue, const char *line)
     if (!stays_open) {
         finish_written_list(lists, queue);
     }
+    return row.meets_prefix && !reader_failed(queue->reader) ? scanner.at : NULL;
+}
+
+void read_written_line(written_lists *lists, run_queue *queue, const char *line)
+{
+    if (is_empty_line(line)) {
+        lists->empty_line_number = queue->line_number;
+        return;
+    }
+    while (line) {
+        line = read_one_line(lists, queue, line);
+    }
 }
 
 void free_written_lists(written_lists *lists)
 {
     free(lists->open.us);
     free(lists->numbers.us);
+    free(lists->piece_digits.us);
 }

@@ -8,9 +8,9 @@
 typedef struct {
     run_list open;    /* the next line may go on with it */
     run_list numbers; /* of the row at hand */
+    run_list piece_digits;
     /* Of the open list. */
     number_row last_row;
-    size_t last_line_length;
     unsigned long last_line_number;
     double total_us;
     size_t last_row_count; /* of numbers */

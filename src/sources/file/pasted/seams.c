@@ -1,0 +1,176 @@
+#include "sources/file/pasted/seams.h"
+
+#include <stdlib.h>
+
+#include "support/numeric.h"
+
+#define TWIN_RATIO 1.25F
+#define SAME_RATIO 1.05F
+
+enum {
+    TWIN_REACH = 64,   /* runs on each side */
+    RUNS_PER_TWIN = 7, /* at most, of a common width; noise has fewer twins */
+    NEIGHBOURS = 12,   /* on each side */
+    LONGEST_SPLIT_US = 999999
+};
+
+/* The runs around a pair, without the pair itself. */
+typedef struct {
+    int32_t us[2 * TWIN_REACH];
+    size_t count;
+    size_t count_before;
+} surroundings;
+
+static void add_runs(surroundings *around, const int32_t *us, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        around->us[around->count++] = us[i];
+    }
+}
+
+/* Of the pair at `second` - 1 and `second`, in `before` and `row` taken as one list. */
+static surroundings look_around(const run_list *before, const int32_t *row, size_t second,
+                                const int32_t *after, size_t after_count)
+{
+    surroundings around = {.count = 0};
+    const size_t first = before->count + second - 1;
+    for (size_t i = first - LESSER(first, TWIN_REACH); i < first; i++) {
+        add_runs(&around, i < before->count ? &before->us[i] : &row[i - before->count], 1);
+    }
+    around.count_before = around.count;
+    add_runs(&around, after, LESSER(after_count, TWIN_REACH));
+    return around;
+}
+
+static size_t count_twins(const surroundings *around, int32_t us, float ratio)
+{
+    size_t twins = 0;
+    for (size_t i = 0; i < around->count; i++) {
+        twins += within_ratio((float)abs(around->us[i]), (float)abs(us), ratio);
+    }
+    return twins;
+}
+
+static bool is_common(const surroundings *around, int32_t us)
+{
+    const size_t twins = count_twins(around, us, TWIN_RATIO);
+    return twins >= 2 && twins * RUNS_PER_TWIN >= around->count;
+}
+
+/* Three in four of the nearest runs are common, which leaves room for a sync and a pause. */
+static bool is_in_frame(const surroundings *around)
+{
+    const size_t start = around->count_before - LESSER(around->count_before, NEIGHBOURS);
+    const size_t end = LESSER(around->count_before + NEIGHBOURS, around->count);
+    size_t common = 0;
+    for (size_t i = start; i < end; i++) {
+        common += is_common(around, around->us[i]);
+    }
+    return end - start >= NEIGHBOURS / 2 && 4 * common >= 3 * (end - start);
+}
+
+/* 0 where it would be too long. */
+static int32_t concatenate(int32_t first_us, int32_t second_us, int32_t second_digits)
+{
+    const double us = fabs((double)first_us) * pow(10, second_digits) + second_us;
+    return first_us == 0 || us > LONGEST_SPLIT_US ? 0 : (int32_t)copysign(us, first_us);
+}
+
+static bool has_negative_run(const surroundings *around)
+{
+    for (size_t i = 0; i < around->count; i++) {
+        if (around->us[i] < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `lacks_comma`: the pieces are on one line, where commas part the other numbers. */
+static bool is_split(const surroundings *around, int32_t first_us, int32_t second_us,
+                     int32_t whole_us, bool lacks_comma)
+{
+    const bool is_last = around->count == around->count_before;
+    const int32_t next_us = is_last ? 0 : around->us[around->count_before];
+    const bool first_is_common = is_common(around, first_us);
+    const bool may_be_unused_buffer = first_is_common && second_us == 0 && next_us == 0;
+    if ((first_us < 0 && next_us < 0) || may_be_unused_buffer ||
+        (first_is_common && is_common(around, second_us)) || !is_in_frame(around)) {
+        return false;
+    }
+    if (is_common(around, whole_us)) {
+        return true;
+    }
+    /* A sync or a pause is rare, and needs other evidence: the second piece may as well be the
+     * first of the next number. */
+    if (is_last ? first_is_common : !is_common(around, next_us) && !lacks_comma) {
+        return false;
+    }
+    const bool signs_clash = has_negative_run(around) && (first_us > 0 || next_us > 0);
+    const bool is_glitch = second_us < SHORTEST_USUAL_US;
+    return signs_clash || lacks_comma ||
+           ((is_glitch || !first_is_common) && count_twins(around, whole_us, SAME_RATIO) > 0);
+}
+
+bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
+                        const run_list *piece_digits, bool has_commas)
+{
+    bool joined_first = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        int32_t *first_us = kept > 0            ? &row->us[kept - 1]
+                            : before->count > 0 ? &before->us[before->count - 1]
+                                                : NULL;
+        const int32_t second_us = row->us[i], digits = piece_digits->us[i];
+        const int32_t whole_us = first_us && digits ? concatenate(*first_us, second_us, digits) : 0;
+        if (whole_us != 0) {
+            const surroundings around =
+                look_around(before, row->us, kept, row->us + i + 1, row->count - i - 1);
+            if (is_split(&around, *first_us, second_us, whole_us, has_commas && i > 0)) {
+                reader_warn(queue->reader, "line %lu: reading '%d %0*d' as %d, split in two",
+                            queue->line_number, *first_us, digits, second_us, whole_us);
+                *first_us = whole_us;
+                joined_first |= i == 0;
+                continue;
+            }
+        }
+        row->us[kept++] = second_us;
+    }
+    row->count = kept;
+    return joined_first;
+}
+
+bool breaks_alternation(const run_list *list, size_t index)
+{
+    const int32_t first_us = list->us[index - 1], second_us = list->us[index];
+    if (first_us == 0 || second_us == 0 || (first_us < 0) != (second_us < 0)) {
+        return false;
+    }
+    const surroundings around =
+        look_around(&(run_list){0}, list->us, index, list->us + index + 1, list->count - index - 1);
+    /* Some loggers write a long silence in pieces. */
+    const bool both_common = is_common(&around, first_us) && is_common(&around, second_us);
+    const bool one_common = is_common(&around, first_us) || is_common(&around, second_us);
+    return (first_us > 0 ? one_common : both_common) && is_in_frame(&around);
+}
+
+static bool repeats_after(const run_list *list, size_t lag)
+{
+    for (size_t i = lag; i < list->count; i++) {
+        if (!within_ratio((float)list->us[i], (float)list->us[i - lag], ALIKE_RATIO)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Pulses and gaps alternate, so a signal's period is an even count of runs. */
+size_t joined_frame_runs(const run_list *list)
+{
+    for (size_t lag = FEWEST_FRAME_RUNS + 1; 2 * lag <= list->count; lag += 2) {
+        if (list->count % lag == 0 && repeats_after(list, lag)) {
+            return repeats_after(list, lag - 1) ? 0 : lag;
+        }
+    }
+    return 0;
+}
