@@ -172,6 +172,12 @@ LOGS = {
     "rtl_433_ESP with strengths": Log(lambda fob: rtl_433_esp(fob, "(-41)"), [2]),
     "pilight-debug": Log(lambda fob: "pulse: 3\nrawlen: 50\npulselen: 350\n\nRaw code:\n"
                          + joined(fob.press(1), " "), [1]),
+    "pilight-raw": Log(lambda fob: joined((f"433gpio: {us}" for us in [fob.gap_us, *fob.press()]),
+                                          "\n"), [3], "labelled"),
+    "pilight-raw -L": Log(lambda fob: lines(
+        fob, lambda runs: f"433gpio:  {joined(runs, ' ')} {fob.gap_us} -#: 50"), [1, 1, 1]),
+    "mode2": Log(lambda fob: joined((f"{'pulse' if us > 0 else 'space'} {abs(us)}"
+                                     for us in signed(fob.press())), "\n"), [3], "labelled"),
     "signed lines": Log(lambda fob: lines(fob, lambda runs: joined(signed(runs), " ")), [1, 1, 1]),
     "signed lines that end in a bit's gap": Log(
         lambda fob: lines(fob, lambda runs: joined(signed(runs[:-1]))), [1, 1, 1]),

@@ -141,6 +141,7 @@ static file_kind find_kind(const file_reader *reader, file_kind forced_kind, con
 {
     file_kind kind = read_signature(&reader->stream, advice);
     if (kind == KIND_FOREIGN) {
+        *advice = ends_with(reader->path, ".sr") ? SIGROK_ADVICE : *advice;
         return kind;
     }
     if (forced_kind != KIND_RAW) {

@@ -31,6 +31,7 @@ static const struct {
     {4, MAGIC("1AY&SY"), "a file compressed with bzip2: unpack it, or pipe it through bzcat"},
     {0, MAGIC("\x04\x22\x4d\x18"),
      "a file compressed with lz4: unpack it, or pipe it through lz4cat"},
+    {26, MAGIC("\x07\0\0\0version"), SIGROK_ADVICE}, /* a zip archive's first entry */
     {0, MAGIC("PK\x03\x04"), "a compressed zip archive: unpack it first"},
     {0, MAGIC("7z\xbc\xaf\x27\x1c"), "a compressed 7z archive: unpack it first"},
     {0, MAGIC("Rar!\x1a\x07"), "a compressed RAR archive: unpack it first"},

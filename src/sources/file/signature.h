@@ -8,6 +8,10 @@ enum {
     SIGNATURE_BYTES = 64 /* fill the stream this far first */
 };
 
+#define SIGROK_ADVICE                                                                              \
+    "a sigrok session: export it with sigrok-cli -i FILE.sr -O csv:time=true:dedup=true > "        \
+    "FILE.csv"
+
 typedef enum {
     KIND_RAW, /* no signature */
     KIND_WAV,

@@ -173,7 +173,7 @@ char *text_read_line(text_reader *text)
     }
     char *end = line;
     for (const char *from = line; *from;) {
-        *end++ = plain_character(&from);
+        *end++ = *from == '\t' && text->keeps_tabs ? *from++ : plain_character(&from);
     }
     while (end > line && end[-1] == ' ') {
         end--;

@@ -18,6 +18,7 @@ typedef struct {
     char decoded[TEXT_DECODED_BYTES];
     size_t decoded_start; /* the unread text lies from here to `decoded_end` */
     size_t decoded_end;
+    bool keeps_tabs; /* in lines, even at their ends; set it after text_open */
     bool after_return;
     char *buffer;
     size_t capacity;

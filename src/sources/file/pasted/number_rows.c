@@ -58,6 +58,11 @@ static const char *skip_missing_value(const char *at)
     return NULL;
 }
 
+bool is_missing_value(const char *cell)
+{
+    return skip_missing_value(cell);
+}
+
 static bool holds_empty_cell(const char *separators, const char *end)
 {
     size_t count = 0;

@@ -44,6 +44,9 @@ bool next_number_row(row_scanner *scanner, run_queue *queue, number_row *row, ru
 /* Whether it holds only spaces, quotes and what parts cells. */
 bool is_empty_line(const char *line);
 
+/* Whether the cell is "NaN", "#N/A" or the like. */
+bool is_missing_value(const char *cell);
+
 /* After ROW_MEETS_WORDS: the length of the word at the scanner if it is a spoilt number, such as
  * "-1O50", with more numbers after it. Otherwise 0. */
 size_t spoilt_number_length(const row_scanner *scanner);

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "sources/file/pasted/labelled_runs.h"
 #include "sources/file/pasted/packed_lists.h"
+#include "sources/file/pasted/table.h"
 #include "sources/file/pasted/written_lists.h"
 #include "sources/file/text.h"
 
@@ -11,6 +13,8 @@ typedef struct {
     run_queue queue;
     written_lists written;
     packed_lists packed;
+    run_list labelled;
+    table_finder tables;
     bool was_handed_out; /* what the queue holds */
     bool ended;
 } pasted_state;
@@ -21,6 +25,8 @@ static void release(void *memory)
     text_close(&state->text);
     free_written_lists(&state->written);
     free_packed_lists(&state->packed);
+    free(state->labelled.us);
+    free_table_runs(&state->tables.runs);
     free(state->queue.ready.us);
 }
 
@@ -41,13 +47,28 @@ static void remove_colours(char *line)
     *end = '\0';
 }
 
-static void read_line(pasted_state *state, char *line)
+/* Only a table needs its tabs. */
+static char *remove_tabs(char *line)
 {
+    for (char *tab = line; (tab = strchr(tab, '\t'));) {
+        *tab = ' ';
+    }
+    for (size_t length = strlen(line); length > 0 && line[length - 1] == ' ';) {
+        line[--length] = '\0';
+    }
+    return line + strspn(line, " ");
+}
+
+/* For the lines that are in no table. */
+static void read_line(void *user, char *line)
+{
+    pasted_state *state = user;
     run_queue *queue = &state->queue;
-    remove_colours(line);
+    line = remove_tabs(line);
     if (continue_packet(&state->packed, queue, line)) {
         return;
     }
+    read_labelled_line(&state->labelled, queue, line);
     if (line_has_packet(&state->packed, queue, line)) {
         finish_written_list(&state->written, queue);
         read_packed_line(&state->packed, queue, line);
@@ -66,9 +87,12 @@ static bool fill_queue(file_reader *reader)
         queue->line_number = state->text.line_number;
         state->ended = !line;
         if (line) {
-            read_line(state, line);
+            remove_colours(line);
+            read_table_line(&state->tables, queue, line);
             continue;
         }
+        finish_table(&state->tables, queue);
+        finish_labelled_list(&state->labelled, queue);
         finish_packet(&state->packed, queue);
         finish_written_list(&state->written, queue);
         if (state->text.too_long) {
@@ -99,7 +123,10 @@ bool open_pasted(file_reader *reader)
         return false;
     }
     state->queue.reader = reader;
+    state->tables.pass_on = read_line;
+    state->tables.user = state;
     text_open(&state->text, &reader->stream);
+    state->text.keeps_tabs = true;
     if (!fill_queue(reader)) {
         return reader_fail(reader,
                            "it is text, but holds no timings: no list of 16 or more times "

@@ -140,7 +140,8 @@ bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
     return joined_first;
 }
 
-bool breaks_alternation(const run_list *list, size_t index)
+/* Whether the run at `index` follows one of its own sign, in the midst of a frame. */
+static bool breaks_alternation(const run_list *list, size_t index)
 {
     const int32_t first_us = list->us[index - 1], second_us = list->us[index];
     if (first_us == 0 || second_us == 0 || (first_us < 0) != (second_us < 0)) {
@@ -164,8 +165,9 @@ static bool repeats_after(const run_list *list, size_t lag)
     return true;
 }
 
-/* Pulses and gaps alternate, so a signal's period is an even count of runs. */
-size_t joined_frame_runs(const run_list *list)
+/* Pulses and gaps alternate, so a signal's period is an even count of runs. An odd one is a frame
+ * several times over, without its pause. 0 where there is none. */
+static size_t joined_frame_runs(const run_list *list)
 {
     for (size_t lag = FEWEST_FRAME_RUNS + 1; 2 * lag <= list->count; lag += 2) {
         if (list->count % lag == 0 && repeats_after(list, lag)) {
@@ -173,4 +175,40 @@ size_t joined_frame_runs(const run_list *list)
         }
     }
     return 0;
+}
+
+static void queue_part(run_queue *queue, const run_list *list, size_t start, size_t end,
+                       const char *kind)
+{
+    run_list part = *list;
+    part.us += start;
+    part.count = end - start;
+    queue_list(queue, &part, kind);
+}
+
+void queue_mended_list(run_queue *queue, const run_list *list, const char *kind)
+{
+    if (list->count < FEWEST_RUNS) {
+        return;
+    }
+    const bool is_signed = signs_mark_gaps(list);
+    const size_t frame_runs = is_signed ? 0 : joined_frame_runs(list);
+    size_t start = 0, first_length = 0;
+    bool are_equal = true;
+    for (size_t i = 1; i < list->count; i++) {
+        if (is_signed ? breaks_alternation(list, i) : frame_runs > 0 && i % frame_runs == 0) {
+            first_length = first_length ? first_length : i;
+            are_equal &= i - start == first_length;
+            queue_part(queue, list, start, i, kind);
+            start = i;
+        }
+    }
+    queue_part(queue, list, start, list->count, kind);
+    if (start > 0 && !list->lacking_line_number &&
+        !(are_equal && list->count - start == first_length)) {
+        reader_warn(queue->reader,
+                    "line %lu: after %zu times of a list the signs do not alternate, so a time is "
+                    "missing or two were run together; the bits may be wrong",
+                    queue->line_number, first_length);
+    }
 }

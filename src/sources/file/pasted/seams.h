@@ -13,11 +13,8 @@
 bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
                         const run_list *piece_digits, bool has_commas);
 
-/* Whether the signed run at `index` follows one of its own sign, in the midst of a frame. */
-bool breaks_alternation(const run_list *list, size_t index);
-
-/* Where an unsigned list is one frame several times over with no gaps between, the frame's count of
- * runs. Otherwise 0. */
-size_t joined_frame_runs(const run_list *list);
+/* Queues the list, cut wherever frames were run together without their pauses. Warns if the cuts
+ * leave unequal parts, since a time may then be missing. */
+void queue_mended_list(run_queue *queue, const run_list *list, const char *kind);
 
 #endif

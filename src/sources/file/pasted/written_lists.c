@@ -85,45 +85,11 @@ static bool is_whole_line(const written_lists *lists, const run_queue *queue, co
            (lists->follows_one_frame || is_another_frame(lists, longest));
 }
 
-static void queue_part(run_queue *queue, const run_list *list, size_t start, size_t end)
-{
-    run_list part = *list;
-    part.us += start;
-    part.count = end - start;
-    queue_list(queue, &part, "pasted");
-}
-
-/* Frames that each had a line to themselves may have been run together. */
-static void queue_frames(run_queue *queue, const run_list *list)
-{
-    const bool is_signed = signs_mark_gaps(list);
-    const size_t frame_runs = is_signed ? 0 : joined_frame_runs(list);
-    size_t start = 0, first_length = 0;
-    bool are_equal = true;
-    for (size_t i = 1; i < list->count; i++) {
-        if (is_signed ? breaks_alternation(list, i) : frame_runs > 0 && i % frame_runs == 0) {
-            first_length = first_length ? first_length : i;
-            are_equal &= i - start == first_length;
-            queue_part(queue, list, start, i);
-            start = i;
-        }
-    }
-    queue_part(queue, list, start, list->count);
-    if (start > 0 && !(are_equal && list->count - start == first_length)) {
-        reader_warn(queue->reader,
-                    "line %lu: after %zu times of a list the signs do not alternate, so a time is "
-                    "missing or two were run together; the bits may be wrong",
-                    queue->line_number, first_length);
-    }
-}
-
 void finish_written_list(written_lists *lists, run_queue *queue)
 {
     unsigned long line_number = queue->line_number;
     queue->line_number = lists->last_line_number; /* for any message about it */
-    if (lists->open.count >= FEWEST_RUNS) {
-        queue_frames(queue, &lists->open);
-    }
+    queue_mended_list(queue, &lists->open, "pasted");
     clear_list(&lists->open);
     queue->line_number = line_number;
 }
