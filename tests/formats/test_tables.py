@@ -44,6 +44,9 @@ TABLES = {
     "gap, pulse": table("gap,pulse", [FOB.gap_us, *GAPS], PULSES),
     "gap, pulse from the first pulse": table("Low;High", ["", *GAPS], PULSES, separator=";"),
     "pulse, gap exchanged": table("gap,pulse", GAPS, PULSES),
+    "gap, pulse exchanged": table("pulse,gap", PULSES, [FOB.gap_us, *GAPS]),
+    "notes of two lines": table("gap,pulse,note", [FOB.gap_us, *GAPS], PULSES,
+                                same('"门打开了\n车库的门也打开了"')),
     "pulse and period": table("pulse,period", PULSES, map(sum, zip(PULSES, GAPS))),
     "pulses and their starts": table("start_s,pulse_us", scaled(TIMES_US[0::2], 1e6), PULSES),
     "a sketch": table("pin;t_us;level;width_us", same(1), TIMES_US[1:], LEVELS, RUNS,
@@ -132,6 +135,8 @@ class Tables(RecordingCase):
         for text, warning in (
                 (table(",duration", INDEX, spoilt), "line 22: a cell is empty or not a number"),
                 (table("pulse,gap", PULSES, [*GAPS[:9], "", *GAPS[10:]]), "line 11: a cell is"),
+                (table("width_ms", ["about 0.350", *scaled(RUNS[1:], 1e3)]), "line 2: a cell is"),
+                (table("pulse_us", FOB.frame()), "no column of gaps"),
                 (table("time,level", scaled(TIMES_US, 1e6), LEVELS), "read as seconds")):
             with self.subTest(warning):
                 outcome = self.read(text)

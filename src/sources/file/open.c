@@ -160,7 +160,8 @@ static file_kind find_kind(const file_reader *reader, file_kind forced_kind, con
         return named;
     }
     bool nothing_tells = kind == KIND_RAW && reader->name.format.number == NUMBER_UNKNOWN;
-    return nothing_tells && is_mostly_text(&reader->stream) ? KIND_TEXT : kind;
+    bool is_table = ends_with(reader->path, ".csv") || ends_with(reader->path, ".tsv");
+    return nothing_tells && (is_table || is_mostly_text(&reader->stream)) ? KIND_TEXT : kind;
 }
 
 static bool open_kind(file_reader *reader, file_kind forced_kind)

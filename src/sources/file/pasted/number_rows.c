@@ -210,8 +210,7 @@ static void end_row(row_scanner *scanner, number_row *row, size_t count)
 {
     /* A few numbers before a clock time are its date, unless the line has had its prefix. */
     row->meets_prefix =
-        starts_prefix(scanner->at) &&
-        (count > DATE_NUMBERS || (starts_prefix(scanner->line) && !row->is_introduced));
+        starts_prefix(scanner->at) && (count > DATE_NUMBERS || starts_prefix(scanner->line));
     row->ends_with_minus = count > DATE_NUMBERS && strcmp(scanner->at, "-") == 0;
     row->end = row->meets_prefix || row->ends_with_minus ? ROW_ENDS_LINE : end_at(scanner->at);
     row->line_length = (size_t)(scanner->at - scanner->line) +

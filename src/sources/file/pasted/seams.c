@@ -86,7 +86,7 @@ static bool has_negative_run(const surroundings *around)
     return false;
 }
 
-/* `lacks_comma`: the pieces are on one line, where commas part the other numbers. */
+/* `lacks_comma`: commas part the other numbers, and no line break explains that none is here. */
 static bool is_split(const surroundings *around, int32_t first_us, int32_t second_us,
                      int32_t whole_us, bool lacks_comma)
 {
@@ -103,7 +103,7 @@ static bool is_split(const surroundings *around, int32_t first_us, int32_t secon
     }
     /* A sync or a pause is rare, and needs other evidence: the second piece may as well be the
      * first of the next number. */
-    if (is_last ? first_is_common : !is_common(around, next_us) && !lacks_comma) {
+    if (!lacks_comma && (is_last ? first_is_common : !is_common(around, next_us))) {
         return false;
     }
     const bool signs_clash = has_negative_run(around) && (first_us > 0 || next_us > 0);
@@ -126,7 +126,8 @@ bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
         if (whole_us != 0) {
             const surroundings around =
                 look_around(before, row->us, kept, row->us + i + 1, row->count - i - 1);
-            if (is_split(&around, *first_us, second_us, whole_us, has_commas && i > 0)) {
+            if (is_split(&around, *first_us, second_us, whole_us,
+                         has_commas && (i > 0 || second_us < SHORTEST_USUAL_US))) {
                 reader_warn(queue->reader, "line %lu: reading '%d %0*d' as %d, split in two",
                             queue->line_number, *first_us, digits, second_us, whole_us);
                 *first_us = whole_us;

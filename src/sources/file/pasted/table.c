@@ -1,5 +1,6 @@
 #include "sources/file/pasted/table.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@ enum {
     FEWEST_HEADED_ROWS = FEWEST_RUNS / 2,
     FEWEST_BARE_ROWS = 12, /* a list's column does not rise this long by chance */
     SHORTEST_CODE = 40,    /* characters */
+    MOST_NOTE_LINES = 4,   /* of one quoted cell, so that a stray quote hides little */
     SPARE_CELLS = 2        /* for a note beside a row */
 };
 
@@ -35,6 +37,25 @@ static size_t count_numbers(const table_row *row)
     return count;
 }
 
+/* Such as "about 385", but not a label such as "Button 2", nor a list. */
+static bool is_spoilt_number(const char *cell)
+{
+    size_t digits = 0;
+    for (const char *at = cell; *at; at++) {
+        digits += isdigit((unsigned char)*at) != 0;
+    }
+    return digits >= TIMING_DIGITS && strlen(cell) < SHORTEST_CODE;
+}
+
+static bool leaves_quote_open(const char *line)
+{
+    bool is_open = false;
+    for (const char *at = line; (at = strchr(at, '"')); at++) {
+        is_open = !is_open;
+    }
+    return is_open;
+}
+
 /* Whether the line goes on with rows of `width` cells. */
 static bool is_row(const table_finder *finder, const char *line, size_t width, table_row *row)
 {
@@ -48,7 +69,7 @@ static bool is_row(const table_finder *finder, const char *line, size_t width, t
         return (row->count > 1 || width == 1 || finder->stage == TABLE_OPEN) &&
                (!may_be_prose || (row->count == width && width > 2));
     }
-    return is_missing_value(cell_at(row, 0));
+    return is_missing_value(cell_at(row, 0)) || (width == 1 && is_spoilt_number(cell_at(row, 0)));
 }
 
 /* Of the two lines above the rows, the header is the one with more known names. A title or group
@@ -74,8 +95,10 @@ static bool find_header(table_finder *finder, char separator, const table_row *r
         finder->header = nearer;
         return true;
     }
+    const bool may_be_plain_list = row->count == 1 && finder->header.names[0].role != ROLE_TIME &&
+                                   !strpbrk(cell_at(row, 0), ".,");
     return finder->header.count > 0 && separator == finder->separator &&
-           row->count == finder->rows[0].count && row->count > 1;
+           row->count == finder->rows[0].count && !may_be_plain_list;
 }
 
 static bool starts_rows(table_finder *finder, const char *line, table_row *row)
@@ -84,11 +107,17 @@ static bool starts_rows(table_finder *finder, const char *line, table_row *row)
     if (!split_row(line, separator, row) || count_numbers(row) == 0 || numbers_its_columns(row)) {
         return false;
     }
-    /* Under one name with a unit, "0,385" is one number. */
-    const double unit_us = read_column_name(finder->above[0], strlen(finder->above[0])).unit_us;
-    if (separator == ',' && row->count == 2 && unit_us > 1 &&
-        find_separator(finder->above[0]) == ' ') {
-        separator = ' ';
+    /* Under one name with a unit, "0,385" and "385 us" are one cell each. */
+    const column_name name = read_column_name(finder->above[0], strlen(finder->above[0]));
+    const bool has_one_name = name.unit_us > 0 &&
+                              read_table_header(finder->above[0], ' ', &(table_row){.count = 1},
+                                                &(table_header){0}) > 0 &&
+                              find_separator(finder->above[0]) == ' ';
+    const bool may_be_one_cell =
+        row->count == 2 &&
+        (separator == ' ' ? count_numbers(row) == 1 : separator == ',' && name.unit_us > 1);
+    if (row->count == 1 || (has_one_name && may_be_one_cell)) {
+        separator = '\t';
         split_row(line, separator, row);
     }
     if (!find_header(finder, separator, row)) {
@@ -178,6 +207,7 @@ static void hold(table_finder *finder, run_queue *queue, const char *line, const
 {
     snprintf(finder->held[finder->held_count++], ROW_SIZE, "%s", line);
     if (row) {
+        finder->last_line_number = queue->line_number;
         finder->row_line_numbers[finder->row_count] = queue->line_number;
         finder->rows[finder->row_count++] = *row;
     }
@@ -206,11 +236,17 @@ static bool continue_rows(table_finder *finder, run_queue *queue, char *line)
     table_row row;
     const size_t width =
         finder->stage == TABLE_OPEN ? finder->runs.layout.count : finder->rows[0].count;
-    const bool is_passed_over = is_blank(line) || is_comment(line);
-    if (strnlen(line, ROW_SIZE) == ROW_SIZE ||
-        (!is_passed_over && !is_row(finder, skip_log_prefix(line), width, &row))) {
+    if (strnlen(line, ROW_SIZE) == ROW_SIZE) {
         return false;
     }
+    const bool is_passed_over =
+        is_comment(line) || !is_row(finder, skip_log_prefix(line), width, &row);
+    if (is_passed_over && !is_comment(line) && !is_blank(line) && !finder->is_in_quotes) {
+        return false;
+    }
+    finder->is_in_quotes = leaves_quote_open(line) != (is_passed_over && finder->is_in_quotes);
+    finder->is_in_quotes &=
+        !is_passed_over || queue->line_number - finder->last_line_number < MOST_NOTE_LINES;
     if (finder->stage == TABLE_HELD) {
         hold(finder, queue, line, is_passed_over ? NULL : &row);
     } else if (finder->stage == TABLE_DECLINED) {
@@ -231,6 +267,7 @@ void read_table_line(table_finder *finder, run_queue *queue, char *line)
     if (strnlen(line, ROW_SIZE) < ROW_SIZE && starts_rows(finder, skip_log_prefix(line), &row)) {
         finder->stage = TABLE_HELD;
         finder->held_count = finder->row_count = 0;
+        finder->is_in_quotes = leaves_quote_open(line);
         finder->first_line_number = queue->line_number;
         hold(finder, queue, line, &row);
     } else {

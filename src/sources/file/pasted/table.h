@@ -27,6 +27,7 @@ typedef struct {
     char above[2][ROW_SIZE]; /* the last lines before the rows, the nearer first */
     double sample_rate_hz;
     char separator;
+    bool is_in_quotes; /* a note in the last row goes on in the next line */
     table_header header;
     char held[MOST_HELD_LINES][ROW_SIZE];
     size_t held_count;

@@ -8,7 +8,8 @@
 
 enum {
     MOST_COLUMNS = 40, /* a logic analyser has up to 32 channels */
-    ROW_SIZE = 1024
+    ROW_SIZE = 1024,
+    TIMING_DIGITS = 3 /* at least, where a count or a label has fewer */
 };
 
 typedef struct {

@@ -7,8 +7,7 @@
 #include "support/numeric.h"
 
 enum {
-    MOST_NAME_WORDS = 5, /* more are prose */
-    TIMING_DIGITS = 3
+    MOST_NAME_WORDS = 5 /* more are prose */
 };
 
 static const char *const role_words[] = {

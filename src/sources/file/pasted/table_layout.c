@@ -198,6 +198,8 @@ static table_form form_of_pairs(table_layout *layout, const column_survey *surve
     } else if (pulses == 0) {
         return unusable(layout, "has gaps but no pulses");
     } else if (gaps == 0) {
+        layout->names_only_pulses =
+            count_columns(layout, ROLE_LEVEL) + count_columns(layout, ROLE_DURATION) == 0;
         change_roles(layout, ROLE_PULSE, ROLE_DURATION); /* many programs call every run a pulse */
         return form_of_durations(layout, surveys);
     }
@@ -271,7 +273,8 @@ void settle_layout(const table_header *header, const table_row *rows, size_t row
         count_columns(layout, ROLE_INDEX) + count_columns(layout, ROLE_TIME) == 0;
     layout->form = may_be_prose ? TABLE_NONE : choose_form(layout, surveys, has_header);
     const double unit_us = layout->columns[0].unit_us;
-    if (layout->count == 1 && layout->form == TABLE_RUNS && (unit_us == 0 || unit_us == 1)) {
+    if (layout->count == 1 && layout->form == TABLE_RUNS && !layout->names_only_pulses &&
+        (unit_us == 0 || unit_us == 1)) {
         layout->form = TABLE_NONE;
     }
 }

@@ -28,7 +28,8 @@ typedef struct {
     const char *fault; /* of TABLE_UNUSABLE */
     table_column columns[MOST_COLUMNS];
     size_t count;
-    double sample_us; /* the time from row to row where no column has it, or 0 */
+    bool names_only_pulses; /* and they are taken for all the runs */
+    double sample_us;       /* the time from row to row where no column has it, or 0 */
 } table_layout;
 
 /* `sample_rate_hz` is from a comment above the table, or 0. */

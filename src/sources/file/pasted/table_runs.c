@@ -9,7 +9,11 @@
 #include "sources/file/pasted/seams.h"
 #include "support/numeric.h"
 
+#define TIGHT_COUPLING 0.85
+#define COUPLING_MARGIN 0.15
+
 enum {
+    FEWEST_COUPLED_RUNS = 40, /* fewer may be coupled by chance */
     FIRST_CAPACITY = 256,
     UNIT_STEP = 1000,
     INVERTED_RATIO = 2 /* of the longest pulse to the longest gap */
@@ -230,14 +234,37 @@ static double settle_scale(table_runs *table, run_queue *queue, const table_chan
     return unit_us;
 }
 
-/* Under "gap,pulse" each gap comes before its pulse. But a table that ends with the pause after a
- * frame, and does not start with one, is "pulse,gap" with its columns exchanged. */
-static void order_pairs(const table_layout *layout, run_list *list)
+/* How far the run at place `a` of each pair foretells the one at place `b`, counted from the same
+ * pair's start: the correlation of being longer than the column's geometric mean, from 0 to 1. */
+static double coupling(const run_list *list, size_t a, size_t b)
 {
-    if (layout->form != TABLE_RUNS || count_columns(layout, ROLE_GAP) != 1 ||
-        count_columns(layout, ROLE_PULSE) != 1 ||
-        find_column(layout, ROLE_PULSE) < find_column(layout, ROLE_GAP)) {
-        return;
+    const size_t pairs = list->count / 2 - 1;
+    double log_means[2] = {0, 0}, agreement = 0;
+    for (size_t i = 0; i < 2 * pairs; i++) {
+        log_means[i % 2] += log1p(abs(list->us[i])) / (double)pairs;
+    }
+    for (size_t i = 0; i < 2 * pairs; i += 2) {
+        const bool a_is_long = log1p(abs(list->us[i + a])) > log_means[a % 2];
+        const bool b_is_long = log1p(abs(list->us[i + b])) > log_means[b % 2];
+        agreement += a_is_long == b_is_long ? 1 : -1;
+    }
+    return fabs(agreement) / (double)pairs;
+}
+
+/* Columns come in the order of time, unless someone has exchanged them. Two things show that. The
+ * halves of a PWM symbol then lie three places apart. Or the gaps come first, and yet the table
+ * ends with a frame's pause and does not start with one. */
+static bool columns_are_exchanged(const run_list *list, bool gaps_come_first)
+{
+    const double apart = coupling(list, 0, 3);
+    const double adjacent = fmax(coupling(list, 0, 1), coupling(list, 1, 2));
+    if (list->count >= FEWEST_COUPLED_RUNS && apart > TIGHT_COUPLING &&
+        apart > adjacent + COUPLING_MARGIN) {
+        return true;
+    }
+    if (!gaps_come_first ||
+        coupling(list, 1, 2) > fmax(coupling(list, 0, 1) + COUPLING_MARGIN, TIGHT_COUPLING)) {
+        return false;
     }
     const longest_runs longest = find_longest_runs(list);
     const int32_t end_gaps_us[] = {-list->us[0], -list->us[list->count - 2]};
@@ -247,10 +274,20 @@ static void order_pairs(const table_layout *layout, run_list *list)
             end_gaps_us[i] == 0 ||
             (longest.stand_out && (float)end_gaps_us[i] * ALIKE_RATIO > (float)longest.us);
     }
-    for (size_t i = 0; is_pause[1] && !is_pause[0] && i + 1 < list->count; i += 2) {
-        const int32_t gap_us = list->us[i];
+    return is_pause[1] && !is_pause[0];
+}
+
+static void order_pairs(const table_layout *layout, run_list *list)
+{
+    if (count_columns(layout, ROLE_GAP) != 1 || count_columns(layout, ROLE_PULSE) != 1 ||
+        !columns_are_exchanged(list,
+                               find_column(layout, ROLE_GAP) < find_column(layout, ROLE_PULSE))) {
+        return;
+    }
+    for (size_t i = 0; i + 1 < list->count; i += 2) {
+        const int32_t first_us = list->us[i];
         list->us[i] = list->us[i + 1];
-        list->us[i + 1] = gap_us;
+        list->us[i + 1] = first_us;
     }
 }
 
@@ -283,6 +320,12 @@ static void queue_channel(table_runs *table, run_queue *queue, const table_chann
         reader_warn(queue->reader,
                     "line %lu: by the table's levels the longest runs are pulses; if they are the "
                     "pauses between frames, give --swap-levels",
+                    queue->line_number);
+    }
+    if (table->layout.names_only_pulses && !find_longest_runs(list).stand_out) {
+        reader_warn(queue->reader,
+                    "line %lu: the table has no column of gaps, so its pulses are read as pulses "
+                    "and gaps in turn",
                     queue->line_number);
     }
     queue_mended_list(queue, list, "table of");

@@ -147,7 +147,8 @@ static void take_row(written_lists *lists, run_queue *queue, const char *line,
     lists->piece_digits.us[0] *= may_be_wrapped;
     const bool was_wrapped =
         join_split_numbers(queue, may_go_on ? &lists->open : &(run_list){0}, &lists->numbers,
-                           &lists->piece_digits, row->has_commas) ||
+                           &lists->piece_digits,
+                           row->has_commas || (may_go_on && lists->last_row.has_commas)) ||
         (may_go_on && lists->last_row.ends_with_minus);
     if (may_go_on && lists->last_row.ends_with_minus && numbers->count > 0) {
         numbers->us[0] = -abs(numbers->us[0]);
