@@ -102,7 +102,7 @@ const option input_options[] = {
     {0, "format", "FORMAT", set_format, offsetof(file_options, format),
      "IQ: cu8, cs8, cu16, cs16, cs32, cf32, cf64\n"
      "AM levels: f32, s16; containers: wav\n"
-     "pulses: sub, ook, timings (amid a log's text)"},
+     "pulses: sub, ook, timings (a table or a log's text)"},
     {0, "swap-iq", NULL, set_flag, offsetof(file_options, swap_iq),
      "exchange I and Q, for a mirrored recording"},
     {0, "swap-levels", NULL, set_flag, offsetof(file_options, swap_levels),

@@ -8,9 +8,10 @@
 #define SAME_RATIO 1.05F
 
 enum {
-    TWIN_REACH = 64,   /* runs on each side */
-    RUNS_PER_TWIN = 7, /* at most, of a common width; noise has fewer twins */
-    NEIGHBOURS = 12,   /* on each side */
+    TWIN_REACH = 64,      /* runs on each side */
+    RUNS_PER_TWIN = 7,    /* at most, of a common width; noise has fewer twins */
+    NEIGHBOURS = 12,      /* on each side */
+    LONGEST_STUB_US = 99, /* a split leaves two digits or fewer on one side */
     LONGEST_SPLIT_US = 999999
 };
 
@@ -86,9 +87,8 @@ static bool has_negative_run(const surroundings *around)
     return false;
 }
 
-/* `lacks_comma`: commas part the other numbers, and no line break explains that none is here. */
 static bool is_split(const surroundings *around, int32_t first_us, int32_t second_us,
-                     int32_t whole_us, bool lacks_comma)
+                     int32_t whole_us, bool has_commas, bool at_line_break)
 {
     const bool is_last = around->count == around->count_before;
     const int32_t next_us = is_last ? 0 : around->us[around->count_before];
@@ -101,15 +101,21 @@ static bool is_split(const surroundings *around, int32_t first_us, int32_t secon
     if (is_common(around, whole_us)) {
         return true;
     }
-    /* A sync or a pause is rare, and needs other evidence: the second piece may as well be the
-     * first of the next number. */
-    if (!lacks_comma && (is_last ? first_is_common : !is_common(around, next_us))) {
-        return false;
-    }
-    const bool signs_clash = has_negative_run(around) && (first_us > 0 || next_us > 0);
+    /* A sync or a pause is rare, and needs other evidence: a missing comma, a line that breaks
+     * beside a width too short for the frame, signs that clash, or a twin in another frame. */
     const bool is_glitch = second_us < SHORTEST_USUAL_US;
-    return signs_clash || lacks_comma ||
-           ((is_glitch || !first_is_common) && count_twins(around, whole_us, SAME_RATIO) > 0);
+    const bool has_stub = !first_is_common && !is_common(around, second_us) &&
+                          LESSER(abs(first_us), second_us) <= LONGEST_STUB_US;
+    if ((has_commas && (is_glitch || !at_line_break)) ||
+        (at_line_break &&
+         (has_stub || abs(first_us) < SHORTEST_USUAL_US || (is_glitch && is_last)))) {
+        return true;
+    }
+    const bool may_start_next_number = is_last ? first_is_common : !is_common(around, next_us);
+    const bool signs_clash = has_negative_run(around) && (first_us > 0 || next_us > 0);
+    const bool has_twin =
+        (is_glitch || !first_is_common) && count_twins(around, whole_us, SAME_RATIO) > 0;
+    return !may_start_next_number && (signs_clash || has_twin);
 }
 
 bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
@@ -126,8 +132,7 @@ bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
         if (whole_us != 0) {
             const surroundings around =
                 look_around(before, row->us, kept, row->us + i + 1, row->count - i - 1);
-            if (is_split(&around, *first_us, second_us, whole_us,
-                         has_commas && (i > 0 || second_us < SHORTEST_USUAL_US))) {
+            if (is_split(&around, *first_us, second_us, whole_us, has_commas, i == 0)) {
                 reader_warn(queue->reader, "line %lu: reading '%d %0*d' as %d, split in two",
                             queue->line_number, *first_us, digits, second_us, whole_us);
                 *first_us = whole_us;

@@ -101,22 +101,26 @@ static bool find_header(table_finder *finder, char separator, const table_row *r
            row->count == finder->rows[0].count && !may_be_plain_list;
 }
 
+/* Under a single name with a unit, "0,385" and "385 us" are one cell each. */
+static bool is_one_cell(const char *above, char separator, const table_row *row)
+{
+    table_header header;
+    if (row->count != 2 || find_separator(above) != ' ' ||
+        read_table_header(above, ' ', &(table_row){.count = 1}, &header) == 0) {
+        return false;
+    }
+    const double unit_us = header.names[0].unit_us;
+    return separator == ' ' ? unit_us > 0 && count_numbers(row) == 1
+                            : separator == ',' && unit_us > 1;
+}
+
 static bool starts_rows(table_finder *finder, const char *line, table_row *row)
 {
     char separator = find_separator(line);
     if (!split_row(line, separator, row) || count_numbers(row) == 0 || numbers_its_columns(row)) {
         return false;
     }
-    /* Under one name with a unit, "0,385" and "385 us" are one cell each. */
-    const column_name name = read_column_name(finder->above[0], strlen(finder->above[0]));
-    const bool has_one_name = name.unit_us > 0 &&
-                              read_table_header(finder->above[0], ' ', &(table_row){.count = 1},
-                                                &(table_header){0}) > 0 &&
-                              find_separator(finder->above[0]) == ' ';
-    const bool may_be_one_cell =
-        row->count == 2 &&
-        (separator == ' ' ? count_numbers(row) == 1 : separator == ',' && name.unit_us > 1);
-    if (row->count == 1 || (has_one_name && may_be_one_cell)) {
+    if (row->count == 1 || is_one_cell(finder->above[0], separator, row)) {
         separator = '\t';
         split_row(line, separator, row);
     }

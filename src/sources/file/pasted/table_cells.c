@@ -17,9 +17,8 @@ enum {
 
 bool is_listed(const char *word, size_t length, const char *list)
 {
-    for (size_t listed; *list; list += listed + 1) {
-        listed = strcspn(list, " ");
-        if (listed == length && strncasecmp(list, word, length) == 0) {
+    for (const char *end; (end = strchr(list, ' ')); list = end + 1) {
+        if ((size_t)(end - list) == length && strncasecmp(list, word, length) == 0) {
             return true;
         }
     }

@@ -43,8 +43,8 @@ static column_role role_of_word(const char *word, size_t length)
     const size_t singular =
         length - (length > 3 && tolower((unsigned char)word[length - 1]) == 's');
     for (size_t role = ROLE_GROUP; role < COUNT_OF(role_words); role++) {
-        if (is_listed(word, length, role_words[role]) ||
-            is_listed(word, singular, role_words[role])) {
+        if (is_listed(word, singular, role_words[role]) ||
+            (singular < length && is_listed(word, length, role_words[role]))) {
             return (column_role)role;
         }
     }
@@ -61,6 +61,9 @@ column_name read_column_name(const char *name, size_t length)
             at++;
             continue;
         }
+        if (++word_count > MOST_NAME_WORDS) {
+            return (column_name){0};
+        }
         const size_t size = word_length(at, end);
         const column_role role = role_of_word(at, size);
         const double unit_us = unit_of_word(at, size);
@@ -68,14 +71,13 @@ column_name read_column_name(const char *name, size_t length)
         found.unit_us = unit_us > 0 ? unit_us : found.unit_us;
         found.counts_samples |= is_listed(at, size, "sample samples ");
         names_an_instant |= is_listed(at, size, "start begin end stop ");
-        word_count++;
         at += size;
     }
     const bool has_unit = found.unit_us > 0 || found.counts_samples;
     if (names_an_instant || (has_unit && found.role <= ROLE_GROUP)) {
         found.role = ROLE_TIME;
     }
-    return word_count <= MOST_NAME_WORDS ? found : (column_name){0};
+    return found;
 }
 
 /* The first line of a wrapped list has a label, and is no header for that. */
@@ -103,7 +105,7 @@ size_t read_table_header(const char *line, char separator, const table_row *row,
     table_row cells;
     *header = (table_header){.count = 0};
     line += strncmp(line, "# ", 2) == 0 ? 2 : 0; /* as numpy writes it */
-    if (!split_row(line, separator, &cells) || holds_a_timing(line)) {
+    if (holds_a_timing(line) || !split_row(line, separator, &cells)) {
         return 0;
     }
     size_t known = 0;

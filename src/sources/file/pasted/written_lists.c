@@ -80,6 +80,10 @@ static bool is_whole_line(const written_lists *lists, const run_queue *queue, co
             return true;
         }
     }
+    /* rc-switch ends each line with a comma and starts it with the pause. Any other is wrapped. */
+    if (last->ends_with_comma && lists->frame_gaps.us == 0) {
+        return false;
+    }
     /* A frame between two silences has an odd number of runs. */
     return !lists->is_signed && lists->is_one_frame && lists->open.count % 2 == 1 &&
            (lists->follows_one_frame || is_another_frame(lists, longest));
@@ -142,8 +146,9 @@ static void take_row(written_lists *lists, run_queue *queue, const char *line,
     const run_list *numbers = &lists->numbers;
     bool may_go_on = lists->open.count > 0 && !row->is_introduced;
     /* Only a wrapped line can end in mid-number, and a table's is not. */
-    const bool may_be_wrapped =
-        may_go_on && lists->last_row_count > TABLE_COLUMNS && !lists->last_row.ends_with_comma;
+    const bool may_be_wrapped = may_go_on &&
+                                GREATER(lists->last_row_count, numbers->count) > TABLE_COLUMNS &&
+                                !lists->last_row.ends_with_comma;
     lists->piece_digits.us[0] *= may_be_wrapped;
     const bool was_wrapped =
         join_split_numbers(queue, may_go_on ? &lists->open : &(run_list){0}, &lists->numbers,
