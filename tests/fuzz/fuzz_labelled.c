@@ -1,0 +1,8 @@
+/* Logs that label each run. */
+#include "harness.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    read_pipe(data, size, "timings");
+    return 0;
+}
