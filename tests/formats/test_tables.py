@@ -126,6 +126,12 @@ class Tables(RecordingCase):
         text = table("my gate pulse times", *(RUNS[at:148:4] for at in range(4)), separator=" ")
         self.assertEqual(heard(self.read(text))[0][0], BITS)
 
+    def test_a_ragged_list_is_no_table_though_its_last_column_rises(self) -> None:
+        noise = [[us, -90, 140, -230, 70, -310, 50, -us] for us in (400, 300, 200)]
+        lines = [*noise, [SHORT_US, -FOB.gap_us], *(signed(RUNS)[at:at + 7] for at in INDEX[::7])]
+        self.assertEqual(heard(self.read(joined((joined(each, " ") for each in lines), "\n"))),
+                         [(BITS, 3)])
+
     def test_a_spreadsheet_of_whole_codes_is_read_code_by_code(self) -> None:
         codes = [b64(broadlink(FOB)), f'"{joined(FOB.press(2))}"'] * 7
         self.assertEqual(heard(self.read(table("no,code", INDEX, codes))), [(BITS, 2)] * 14)

@@ -104,17 +104,19 @@ static bool is_split(const surroundings *around, int32_t first_us, int32_t secon
     /* A sync or a pause is rare, and needs other evidence: a missing comma, a line that breaks
      * beside a width too short for the frame, signs that clash, or a twin in another frame. */
     const bool is_glitch = second_us < SHORTEST_USUAL_US;
-    const bool has_stub = !first_is_common && !is_common(around, second_us) &&
-                          LESSER(abs(first_us), second_us) <= LONGEST_STUB_US;
+    const int32_t shorter_us = LESSER(abs(first_us), second_us);
+    const bool has_stub =
+        shorter_us <= LONGEST_STUB_US && count_twins(around, shorter_us, TWIN_RATIO) == 0;
+    if (!has_commas && abs(whole_us) > LONGEST_USUAL_US) {
+        return false;
+    }
     if ((has_commas && (is_glitch || !at_line_break)) ||
-        (at_line_break &&
-         (has_stub || abs(first_us) < SHORTEST_USUAL_US || (is_glitch && is_last)))) {
+        (at_line_break && has_stub && (!first_is_common || (is_glitch && is_last)))) {
         return true;
     }
     const bool may_start_next_number = is_last ? first_is_common : !is_common(around, next_us);
     const bool signs_clash = has_negative_run(around) && (first_us > 0 || next_us > 0);
-    const bool has_twin =
-        (is_glitch || !first_is_common) && count_twins(around, whole_us, SAME_RATIO) > 0;
+    const bool has_twin = has_stub && count_twins(around, whole_us, SAME_RATIO) > 0;
     return !may_start_next_number && (signs_clash || has_twin);
 }
 

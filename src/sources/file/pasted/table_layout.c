@@ -243,6 +243,15 @@ static table_form choose_form(table_layout *layout, const column_survey *surveys
                                    : TABLE_NONE;
 }
 
+static size_t count_full_rows(const table_row *rows, size_t row_count, size_t width)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row_count; i++) {
+        count += rows[i].filled_count == width;
+    }
+    return count;
+}
+
 void settle_layout(const table_header *header, const table_row *rows, size_t row_count,
                    char separator, double sample_rate_hz, table_layout *layout)
 {
@@ -271,7 +280,11 @@ void settle_layout(const table_header *header, const table_row *rows, size_t row
     const bool may_be_prose =
         has_header && separator == ' ' && count_columns(layout, ROLE_UNKNOWN) > 0 &&
         count_columns(layout, ROLE_INDEX) + count_columns(layout, ROLE_TIME) == 0;
-    layout->form = may_be_prose ? TABLE_NONE : choose_form(layout, surveys, has_header);
+    /* Its lines are also ragged, and the few values of its last column may rise by chance. */
+    const bool is_ragged =
+        !has_header && 8 * count_full_rows(rows, row_count, layout->count) < 7 * row_count;
+    layout->form =
+        may_be_prose || is_ragged ? TABLE_NONE : choose_form(layout, surveys, has_header);
     const double unit_us = layout->columns[0].unit_us;
     if (layout->count == 1 && layout->form == TABLE_RUNS && !layout->names_only_pulses &&
         (unit_us == 0 || unit_us == 1)) {

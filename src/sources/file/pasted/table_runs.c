@@ -9,11 +9,13 @@
 #include "sources/file/pasted/seams.h"
 #include "support/numeric.h"
 
-#define TIGHT_COUPLING 0.85
+#define SAME_PERIOD_RATIO 1.2F
+#define TIGHT_COUPLING 0.9
 #define COUPLING_MARGIN 0.15
 
 enum {
     FEWEST_COUPLED_RUNS = 40, /* fewer may be coupled by chance */
+    PERIOD_TRIALS = 5,        /* since any one pair may be a sync or a pause */
     FIRST_CAPACITY = 256,
     UNIT_STEP = 1000,
     INVERTED_RATIO = 2 /* of the longest pulse to the longest gap */
@@ -234,21 +236,23 @@ static double settle_scale(table_runs *table, run_queue *queue, const table_chan
     return unit_us;
 }
 
-/* How far the run at place `a` of each pair foretells the one at place `b`, counted from the same
- * pair's start: the correlation of being longer than the column's geometric mean, from 0 to 1. */
+/* The halves of a PWM symbol add up to its period. This is the share of pairs for which the runs at
+ * places `a` and `b` from the pair's start have one sum. */
 static double coupling(const run_list *list, size_t a, size_t b)
 {
     const size_t pairs = list->count / 2 - 1;
-    double log_means[2] = {0, 0}, agreement = 0;
-    for (size_t i = 0; i < 2 * pairs; i++) {
-        log_means[i % 2] += log1p(abs(list->us[i])) / (double)pairs;
+    size_t most = 0;
+    for (size_t trial = 0; trial < PERIOD_TRIALS; trial++) {
+        const int32_t *pair = list->us + 2 * (pairs * trial / PERIOD_TRIALS);
+        const float period_us = fabsf((float)pair[a]) + fabsf((float)pair[b]);
+        size_t count = 0;
+        for (pair = list->us; pair < list->us + 2 * pairs; pair += 2) {
+            count += within_ratio(fabsf((float)pair[a]) + fabsf((float)pair[b]), period_us,
+                                  SAME_PERIOD_RATIO);
+        }
+        most = GREATER(most, count);
     }
-    for (size_t i = 0; i < 2 * pairs; i += 2) {
-        const bool a_is_long = log1p(abs(list->us[i + a])) > log_means[a % 2];
-        const bool b_is_long = log1p(abs(list->us[i + b])) > log_means[b % 2];
-        agreement += a_is_long == b_is_long ? 1 : -1;
-    }
-    return fabs(agreement) / (double)pairs;
+    return (double)most / (double)pairs;
 }
 
 /* Columns come in the order of time, unless someone has exchanged them. Two things show that. The
