@@ -9,7 +9,8 @@
 
 enum {
     TWIN_REACH = 64,      /* runs on each side */
-    RUNS_PER_TWIN = 7,    /* at most, of a common width; noise has fewer twins */
+    RUNS_PER_TWIN = 5,    /* at most, of a common width; noise has fewer twins */
+    SPARE_TWINS = 2,      /* allowed for chance, which counts in a short list */
     NEIGHBOURS = 12,      /* on each side */
     LONGEST_STUB_US = 99, /* a split leaves two digits or fewer on one side */
     LONGEST_SPLIT_US = 999999
@@ -55,7 +56,7 @@ static size_t count_twins(const surroundings *around, int32_t us, float ratio)
 static bool is_common(const surroundings *around, int32_t us)
 {
     const size_t twins = count_twins(around, us, TWIN_RATIO);
-    return twins >= 2 && twins * RUNS_PER_TWIN >= around->count;
+    return twins >= 2 && (twins + SPARE_TWINS) * RUNS_PER_TWIN >= around->count;
 }
 
 /* Three in four of the nearest runs are common, which leaves room for a sync and a pause. */
@@ -87,15 +88,15 @@ static bool has_negative_run(const surroundings *around)
     return false;
 }
 
-static bool is_split(const surroundings *around, int32_t first_us, int32_t second_us,
-                     int32_t whole_us, bool has_commas, bool at_line_break)
+static bool looks_split(const surroundings *around, int32_t first_us, int32_t second_us,
+                        int32_t whole_us, bool has_commas, bool at_line_break)
 {
     const bool is_last = around->count == around->count_before;
     const int32_t next_us = is_last ? 0 : around->us[around->count_before];
     const bool first_is_common = is_common(around, first_us);
     const bool may_be_unused_buffer = first_is_common && second_us == 0 && next_us == 0;
     if ((first_us < 0 && next_us < 0) || may_be_unused_buffer ||
-        (first_is_common && is_common(around, second_us)) || !is_in_frame(around)) {
+        (first_is_common && is_common(around, second_us))) {
         return false;
     }
     if (is_common(around, whole_us)) {
@@ -134,7 +135,9 @@ bool join_split_numbers(run_queue *queue, run_list *before, run_list *row,
         if (whole_us != 0) {
             const surroundings around =
                 look_around(before, row->us, kept, row->us + i + 1, row->count - i - 1);
-            if (is_split(&around, *first_us, second_us, whole_us, has_commas, i == 0)) {
+            const bool ends_in_glitch = has_commas && i == 0 && abs(*first_us) < SHORTEST_USUAL_US;
+            if (looks_split(&around, *first_us, second_us, whole_us, has_commas, i == 0) &&
+                (is_in_frame(&around) || (ends_in_glitch && is_common(&around, whole_us)))) {
                 reader_warn(queue->reader, "line %lu: reading '%d %0*d' as %d, split in two",
                             queue->line_number, *first_us, digits, second_us, whole_us);
                 *first_us = whole_us;
