@@ -10,6 +10,7 @@ typedef struct {
     double sample_rate_hz;
     double center_freq_hz;
     bool swap_iq;
+    bool swap_levels; /* pulses for gaps, in timings and in demodulated levels */
     /* A configuration describes the radio, so these two hold only where the file says nothing. */
     double configured_rate_hz;
     double configured_freq_hz;
@@ -20,7 +21,7 @@ typedef struct {
 
 /* How a file is being read. Each reason is a phrase such as "from the name". */
 typedef struct {
-    char format[32];
+    char format[48];
     const char *format_reason;
     const char *rate_reason; /* null for pulse timings, which have no rate */
     const char *freq_reason; /* null where the centre is unknown */

@@ -141,6 +141,7 @@ static file_kind find_kind(const file_reader *reader, file_kind forced_kind, con
 {
     file_kind kind = read_signature(&reader->stream, advice);
     if (kind == KIND_FOREIGN) {
+        *advice = ends_with(reader->path, ".sr") ? SIGROK_ADVICE : *advice;
         return kind;
     }
     if (forced_kind != KIND_RAW) {
@@ -159,7 +160,8 @@ static file_kind find_kind(const file_reader *reader, file_kind forced_kind, con
         return named;
     }
     bool nothing_tells = kind == KIND_RAW && reader->name.format.number == NUMBER_UNKNOWN;
-    return nothing_tells && is_mostly_text(&reader->stream) ? KIND_TEXT : kind;
+    bool is_table = ends_with(reader->path, ".csv") || ends_with(reader->path, ".tsv");
+    return nothing_tells && (is_table || is_mostly_text(&reader->stream)) ? KIND_TEXT : kind;
 }
 
 static bool open_kind(file_reader *reader, file_kind forced_kind)
@@ -240,9 +242,14 @@ static bool open_reader(file_reader *reader, const char *given_path)
     if (!reader->base.read && !reader_start_samples(reader)) {
         return false;
     }
-    if (reader->options.swap_iq &&
-        (reader->base.input == FOBRX_INPUT_ENVELOPE || reader->base.input == FOBRX_INPUT_PULSES)) {
+    const bool is_demodulated =
+        reader->base.input == FOBRX_INPUT_ENVELOPE || reader->base.input == FOBRX_INPUT_PULSES;
+    if (reader->options.swap_iq && is_demodulated) {
         reader_warn(reader, "--swap-iq has no effect, since it is already demodulated");
+    }
+    if (reader->options.swap_levels && !is_demodulated) {
+        reader_warn(reader, "--swap-levels has no effect, since it holds I and Q; --invert flips "
+                            "the bits");
     }
     return true;
 }

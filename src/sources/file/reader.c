@@ -206,6 +206,12 @@ static source_event read_samples(source *self, source_block *block)
     block->count = LESSER(available, *bytes_left) / size;
     block->elements = convert_samples(reader->format, reader->options.swap_iq, stream_data(stream),
                                       &block->count, reader->conversion);
+    if (reader->options.swap_levels && self->input == FOBRX_INPUT_ENVELOPE) {
+        float *levels = reader->conversion->floats;
+        for (size_t i = 0; i < block->count; i++) {
+            levels[i] = -levels[i];
+        }
+    }
     stream_consume(stream, block->count * size);
     *bytes_left -= *bytes_left == UNTIL_END ? 0 : block->count * size;
     reader->sample_count += block->count;
@@ -214,6 +220,10 @@ static source_event read_samples(source *self, source_block *block)
 
 bool reader_start_samples(file_reader *reader)
 {
+    static const char *const layout_names[] = {[LAYOUT_IQ] = "",
+                                               [LAYOUT_LEVEL] = " levels",
+                                               [LAYOUT_LEFT] = " levels, left channel",
+                                               [LAYOUT_RIGHT] = " levels, right channel"};
     if (stream_fill(&reader->stream, 1) == 0) {
         return reader_fail(reader, "there are no samples in it");
     }
@@ -225,8 +235,7 @@ bool reader_start_samples(file_reader *reader)
     }
     snprintf(reader->facts.format, sizeof reader->facts.format, "%s%s%s%s",
              reader->container ? reader->container : "", reader->container ? " " : "",
-             sample_format_name(reader->format).text,
-             reader->format.layout == LAYOUT_IQ ? "" : " levels");
+             sample_format_name(reader->format).text, layout_names[reader->format.layout]);
     reader->base.read = read_samples;
     return true;
 }

@@ -31,6 +31,7 @@ static const struct {
     {4, MAGIC("1AY&SY"), "a file compressed with bzip2: unpack it, or pipe it through bzcat"},
     {0, MAGIC("\x04\x22\x4d\x18"),
      "a file compressed with lz4: unpack it, or pipe it through lz4cat"},
+    {26, MAGIC("\x07\0\0\0version"), SIGROK_ADVICE}, /* a zip archive's first entry */
     {0, MAGIC("PK\x03\x04"), "a compressed zip archive: unpack it first"},
     {0, MAGIC("7z\xbc\xaf\x27\x1c"), "a compressed 7z archive: unpack it first"},
     {0, MAGIC("Rar!\x1a\x07"), "a compressed RAR archive: unpack it first"},
@@ -99,7 +100,8 @@ static file_kind kind_of_lines(char *start)
     char *rest;
     for (char *line = strtok_r(start, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
         line += strspn(line, " \t");
-        if (value_of_key(line, "Filetype") || value_of_key(line, "RAW_Data")) {
+        if (value_of_key(line, "Filetype") || value_of_key(line, "RAW_Data") ||
+            value_of_key(line, "Bit_RAW")) {
             return KIND_FLIPPER;
         }
         if (starts_with(line, ";pulse data") || starts_with(line, ";ook ") ||
