@@ -278,6 +278,14 @@ static void show_interference(iq_input *input, const emitter *source, const burs
     }
 }
 
+static search_recipe *recipe_of(iq_input *input, const track *subject)
+{
+    const ptrdiff_t slot = subject - input->tracking.tracks;
+    input->recipes[slot].recipe.known &= input->recipes[slot].burst_id == subject->burst_id;
+    input->recipes[slot].burst_id = subject->burst_id;
+    return &input->recipes[slot].recipe;
+}
+
 /* Returns the sample up to which the emitter is now dealt with. */
 static int64_t search_emitter(iq_input *input, track *subject, const emitter *source,
                               bool amid_junk, burst_window *window)
@@ -294,18 +302,16 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
         config.modulation = FOBRX_MODULATION_FSK;
     }
     search_result result;
-    const ptrdiff_t slot = subject - input->tracking.tracks;
-    input->recipes[slot].recipe.known &= input->recipes[slot].burst_id == window->burst_id;
-    search_band(&(search_context){&config, &state->plans, &state->pool}, &band,
+    search_recipe *recipe = recipe_of(input, subject);
+    search_band(&(search_context){&config, &state->plans, &state->pool, window->is_glance}, &band,
                 ((double)source->lead->low_bin - 1) * bin_hz,
-                ((double)source->lead->high_bin + 1) * bin_hz, &input->recipes[slot].recipe,
-                &result);
+                ((double)source->lead->high_bin + 1) * bin_hz, recipe, &result);
     if (window->is_glance && !submit_is_worth_a_glance(state, &result, window)) {
+        subject->vain_glances += result.frames.count == 0;
         return NOT_YET;
     }
     subject->vain_glances = result.conclusive ? 0 : subject->vain_glances;
-    input->recipes[slot].burst_id = window->burst_id;
-    input->recipes[slot].recipe = result.recipe;
+    *recipe = result.recipe;
     const signal_measures measures = measure(input, &result, window);
     /* What is faint shows in only some of its tiles, and is no worse than noise. */
     const bool faint = source->excess < CLUTTER_EXCESS;
@@ -335,8 +341,9 @@ static int64_t read_emitter(iq_input *input, const emitter_context *context, tra
               : (double)(source->high_bin - source->low_bin + 1) * input->detection.tile.bin_hz;
     int64_t junk_end_sample = 0;
     const triage_verdict verdict =
-        audio ? TRIAGE_PASSED
-              : triage_emitter(context, source, excerpt_of(input, window), &junk_end_sample);
+        audio || recipe_of(input, subject)->known
+            ? TRIAGE_PASSED
+            : triage_emitter(context, source, excerpt_of(input, window), &junk_end_sample);
     if (window->is_glance && verdict != TRIAGE_PASSED) {
         return NOT_YET;
     }

@@ -233,6 +233,7 @@ reading reading_find(reading_work *work, const demodulator *demod)
         const bool usable = levels_snr(levels) >= CLEAR_SNR || next > demod->longest ||
                             (snr >= USABLE_SNR && levels->blur_cells > harmless_cells);
         if (usable && levels->pulses.count >= FEWEST_PULSES &&
+            (!work->clear_only || levels_snr(levels) >= CLEAR_SNR) &&
             (work->config->modulation != FOBRX_MODULATION_AUTO ||
              demod_is_genuine(demod, tried.demod))) {
             tried.choice = choose(work, demod, levels, NULL);

@@ -22,6 +22,7 @@ typedef struct {
     scratch *pool;
     size_t steps;        /* of work so far; filtering one sample is one step */
     size_t budget_steps; /* beyond which no further filter is tried */
+    bool clear_only;
 } reading_work;
 
 reading reading_find(reading_work *work, const demodulator *demod);

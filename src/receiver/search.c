@@ -193,8 +193,9 @@ void search_band(const search_context *context, const baseband *band, double low
         return;
     }
     result->spike_db = result->agc.spike_db;
-    search self = {
-        .work = {context->config, context->pool, 0, 0}, .burst = result, .followed = followed};
+    search self = {.work = {context->config, context->pool, 0, 0, context->clear_only},
+                   .burst = result,
+                   .followed = followed};
     const bool repeated = recipe->known && follow_recipe(&self, recipe);
     if (!repeated) {
         consider_demodulators(&self);

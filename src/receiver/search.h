@@ -13,6 +13,7 @@ typedef struct {
     const fobrx_config *config;
     fft_plans *plans;
     scratch *pool;
+    bool clear_only; /* faint levels, which are the costly ones, are left unread */
 } search_context;
 
 /* How the repeats of a press were read, so that its later windows need no search. */
