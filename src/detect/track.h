@@ -39,8 +39,8 @@ typedef struct {
     /* For the owner; zero at birth. */
     uint64_t burst_id;
     int64_t due_sample;
-    int64_t glanced_sample;
-    unsigned vain_glances; /* in a row */
+    int64_t peeked_sample;
+    unsigned vain_peeks; /* in a row */
     int64_t reported_sample;
     unsigned barren_windows; /* in a row: it was on, and gave no frame */
 } track;

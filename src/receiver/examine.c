@@ -171,7 +171,7 @@ static void move_on(iq_input *input, track *subject, const burst_window *window,
     const fobrx_config *config = &input->state->config;
     const int64_t now = input->stored.end;
     subject->open = window->continues;
-    subject->glanced_sample = now;
+    subject->peeked_sample = now;
     subject->reported_sample = GREATER(subject->reported_sample, handover);
     subject->from_sample = GREATER(subject->from_sample,
                                    handover - (int64_t)(WINDOW_OVERLAP_S * config->sample_rate_hz));
@@ -202,13 +202,13 @@ static void move_members_on(iq_input *input, const emitter *source, const burst_
     }
 }
 
-static void share_glance(iq_input *input, const emitter *source, const track *subject)
+static void share_peek(iq_input *input, const emitter *source, const track *subject)
 {
     for (track *other = input->tracking.tracks; other < input->tracking.tracks + MOST_TRACKS;
          other++) {
         if (emitter_covers(source, other, &input->detection)) {
-            other->glanced_sample = subject->glanced_sample;
-            other->vain_glances = subject->vain_glances;
+            other->peeked_sample = subject->peeked_sample;
+            other->vain_peeks = subject->vain_peeks;
         }
     }
 }
@@ -303,20 +303,20 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     }
     search_result result;
     search_recipe *recipe = recipe_of(input, subject);
-    search_band(&(search_context){&config, &state->plans, &state->pool, window->is_glance}, &band,
+    search_band(&(search_context){&config, &state->plans, &state->pool, window->is_peek}, &band,
                 ((double)source->lead->low_bin - 1) * bin_hz,
                 ((double)source->lead->high_bin + 1) * bin_hz, recipe, &result);
-    if (window->is_glance && !submit_is_worth_a_glance(state, &result, window)) {
-        subject->vain_glances += result.frames.count == 0;
+    if (window->is_peek && !submit_is_worth_a_peek(state, &result, window)) {
+        subject->vain_peeks += result.frames.count == 0;
         return NOT_YET;
     }
-    subject->vain_glances = result.conclusive ? 0 : subject->vain_glances;
+    subject->vain_peeks = result.conclusive ? 0 : subject->vain_peeks;
     *recipe = result.recipe;
     const signal_measures measures = measure(input, &result, window);
     /* What is faint shows in only some of its tiles, and is no worse than noise. */
     const bool faint = source->excess < CLUTTER_EXCESS;
     int64_t handover = NOT_YET;
-    if (faint && !window->is_glance && !input->tracking.single &&
+    if (faint && !window->is_peek && !input->tracking.single &&
         folding_read(input, source, excerpt_of(input, window), window, &result, &handover) !=
             FOLDING_FAILED) {
         return handover;
@@ -344,7 +344,7 @@ static int64_t read_emitter(iq_input *input, const emitter_context *context, tra
         audio || recipe_of(input, subject)->known
             ? TRIAGE_PASSED
             : triage_emitter(context, source, excerpt_of(input, window), &junk_end_sample);
-    if (window->is_glance && verdict != TRIAGE_PASSED) {
+    if (window->is_peek && verdict != TRIAGE_PASSED) {
         return NOT_YET;
     }
     if (verdict == TRIAGE_AMID_JUNK) {
@@ -366,7 +366,7 @@ static int64_t read_emitter(iq_input *input, const emitter_context *context, tra
     return window->end_sample;
 }
 
-void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool is_glance)
+void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool is_peek)
 {
     receiver_state *state = input->state;
     const emitter_context context = {&input->detection, &input->tracking, &input->extraction,
@@ -380,8 +380,8 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool i
     const bool found =
         window.end_sample - window.start_sample >= (int64_t)input->detection.tile.bins &&
         emitter_find(&context, subject, excerpt_of(input, &window), &source);
-    if (is_glance && (!found || source.is_product)) {
-        subject->vain_glances = UINT_MAX / 2;
+    if (is_peek && (!found || source.is_product)) {
+        subject->vain_peeks = UINT_MAX / 2;
         return;
     }
     if (!found) {
@@ -407,10 +407,10 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool i
     window.emitter_id = roster_identify(&input->roster, tones_hz,
                                         (sample_range){window.start_sample, window.end_sample},
                                         state->config.sample_rate_hz);
-    window.is_glance = is_glance;
+    window.is_peek = is_peek;
     const int64_t handover = read_emitter(input, &context, subject, &source, &window);
-    if (handover == NOT_YET && is_glance) {
-        share_glance(input, &source, subject);
+    if (handover == NOT_YET && is_peek) {
+        share_peek(input, &source, subject);
         return;
     }
     if (handover == NOT_YET) {

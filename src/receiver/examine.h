@@ -6,6 +6,6 @@
 
 /* A track whose last tile is no later than `quiet_sample` has ended, and is closed. Any other moves
  * on to its next window. */
-void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool is_glance);
+void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool is_peek);
 
 #endif

@@ -18,10 +18,10 @@ static const double SHED_FAINT_LAG_SHARE = 0.4;
 static const double SHED_MODEST_LAG_SHARE = 0.7;
 /* Over the power at which a track is sure. A fob in the same house is louder still. */
 static const float MODEST_POWER_RATIO = 10;
-/* A glance is conclusive only from about this much over a sure track. */
-static const float GLANCE_POWER_RATIO = 2;
+/* A peek is conclusive only from about this much over a sure track. */
+static const float PEEK_POWER_RATIO = 2;
 static const double ENDING_S = 0.09;
-static const unsigned MOST_VAIN_GLANCES = 2;
+static const unsigned MOST_VAIN_PEEKS = 2;
 /* A window and any fob's frame. What has finished none in this time costs more with each look. */
 static const double SHED_UNFINISHED_S = 2;
 enum {
@@ -83,16 +83,16 @@ static bool is_due(const iq_input *input, const track *subject)
            has_ended(input, subject);
 }
 
-/* A burst that is about to end gets no glance, but the whole look. */
-static bool is_due_a_glance(const iq_input *input, const track *subject)
+/* A burst that is about to end gets no peek, but the whole look. */
+static bool is_due_a_peek(const iq_input *input, const track *subject)
 {
-    const bool is_told = subject->due_sample > 0 && subject->vain_glances == 0;
-    const int64_t last_sample = GREATER(subject->born_sample, subject->glanced_sample);
+    const bool is_told = subject->due_sample > 0 && subject->vain_peeks == 0;
+    const int64_t last_sample = GREATER(subject->born_sample, subject->peeked_sample);
     return input->stored.end >=
-               last_sample + samples_in(input, is_told ? NEXT_GLANCE_S : FIRST_GLANCE_S) &&
-           subject->vain_glances < MOST_VAIN_GLANCES &&
+               last_sample + samples_in(input, is_told ? NEXT_PEEK_S : FIRST_PEEK_S) &&
+           subject->vain_peeks < MOST_VAIN_PEEKS &&
            input->stored.end - subject->last_sample < samples_in(input, ENDING_S) &&
-           subject->loudest > GLANCE_POWER_RATIO * track_sure_power(subject, &input->detection);
+           subject->loudest > PEEK_POWER_RATIO * track_sure_power(subject, &input->detection);
 }
 
 /* The strongest first: it may account for the others. */
@@ -101,7 +101,7 @@ static track *next_due(iq_input *input, bool all)
     track *strongest = NULL;
     for (track *subject = input->tracking.tracks; subject < input->tracking.tracks + MOST_TRACKS;
          subject++) {
-        if (subject->open && (all || is_due(input, subject) || is_due_a_glance(input, subject)) &&
+        if (subject->open && (all || is_due(input, subject) || is_due_a_peek(input, subject)) &&
             (!strongest || subject->loudest > strongest->loudest)) {
             strongest = subject;
         }
@@ -139,9 +139,9 @@ static void shed(iq_input *input, track *subject, bool all)
 static void examine_due(iq_input *input, bool all)
 {
     for (track *subject = next_due(input, all); subject; subject = next_due(input, all)) {
-        const bool is_glance = !all && !is_due(input, subject);
-        subject->glanced_sample = input->stored.end;
-        subject->vain_glances += is_glance;
+        const bool is_peek = !all && !is_due(input, subject);
+        subject->peeked_sample = input->stored.end;
+        subject->vain_peeks += is_peek;
         if (must_shed(input, subject)) {
             shed(input, subject, all);
             continue;
@@ -149,7 +149,7 @@ static void examine_due(iq_input *input, bool all)
         const scratch_mark mark = input->state->pool.top;
         examine_track(input, subject,
                       all ? INT64_MAX : input->stored.end - samples_in(input, BURST_HANG_S),
-                      is_glance);
+                      is_peek);
         receiver_release(input->state, mark);
     }
 }

@@ -66,7 +66,7 @@ static double handover_sample(const receiver_state *state, const search_result *
     return fmax(whole_end, latest);
 }
 
-bool submit_is_worth_a_glance(const receiver_state *state, const search_result *result,
+bool submit_is_worth_a_peek(const receiver_state *state, const search_result *result,
                               const burst_window *window)
 {
     return result->conclusive && result->frames.count > 0 &&

@@ -11,11 +11,11 @@
 #define BURST_HANG_S 0.13
 /* The next window starts this much early, so that its first frame has its sync in view. */
 #define WINDOW_OVERLAP_S 0.012
-/* A strong burst gets a glance before its window is full, so that a press is told at once. That
+/* A strong burst gets a peek before its window is full, so that a press is told at once. That
  * leaves 0.11 s of the promised 0.35 s to the radio. */
-#define FIRST_GLANCE_S 0.24
+#define FIRST_PEEK_S 0.24
 /* Two more of these reach past the second at which a press becomes a hold. */
-#define NEXT_GLANCE_S 0.44
+#define NEXT_PEEK_S 0.44
 
 typedef struct {
     uint64_t burst_id;
@@ -25,13 +25,13 @@ typedef struct {
     bool continued;
     bool continues;
     bool may_wait;  /* for the rest of a frame that fills the whole window */
-    bool is_glance; /* it counts only if its reading is conclusive */
+    bool is_peek; /* it counts only if its reading is conclusive */
     bool faint;     /* the detector saw it for so short a time that it may be noise */
     double bandwidth_hz;
 } burst_window;
 
 /* Whether the reading is conclusive, and has a frame that is over. */
-bool submit_is_worth_a_glance(const receiver_state *state, const search_result *result,
+bool submit_is_worth_a_peek(const receiver_state *state, const search_result *result,
                               const burst_window *window);
 
 /* Returns the sample up to which the burst is now dealt with. */
