@@ -418,6 +418,10 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool i
                                                             state->config.sample_rate_hz);
         return;
     }
+    /* A fold takes one press, and the window may hold another after it. */
+    window.continues |= handover > GREATER(window.reported_sample, window.start_sample) &&
+                        (double)(LESSER(subject->last_sample, window.end_sample) - handover) >
+                            BURST_HANG_S * state->config.sample_rate_hz;
     move_members_on(input, &source, &window, handover);
     move_on(input, subject, &window, handover);
 }
