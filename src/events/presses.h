@@ -1,6 +1,6 @@
 /* Records into presses. Each gives `press`, then `hold` once if it lasts a second, then `release`.
  *
- * Records may come late, out of order and more than once, so two receivers can feed one tracker.
+ * Records may come late, out of order and more than once, provisional ones before the final.
  * All times are seconds of the stream: nothing here reads a clock. */
 #ifndef FOBRX_EVENTS_PRESSES_H
 #define FOBRX_EVENTS_PRESSES_H
