@@ -8,6 +8,11 @@
 
 /* Noise passes this many times its RMS envelope once in 8,000 filter lengths. */
 static const float ON_OVER_NOISE = 3;
+/* And this many times its quietest stretch within this time, which is the lower after a gain step.
+ */
+static const float ON_OVER_QUIETEST = 7;
+static const double FLOOR_REACH_S = 0.002;
+static const float DEEPEST_STEP_RATIO = 10;
 /* What is on the air in the gaps, such as a leak or a repeater's noise, fades with the carrier. The
  * carrier must pass its median by this ratio. It is measured against the peak within this time. */
 static const float ON_OVER_GAPS = 4;
@@ -23,34 +28,47 @@ enum {
     RINGING_CELLS = 2
 };
 
-static float noise_threshold(filtered_envelope input)
-{
-    return ON_OVER_NOISE * sqrtf(input.filtered->noise_power * (1 + input.filters) / 2);
-}
-
 static size_t edge_cells(float blur_cells)
 {
     return (size_t)blur_cells + RINGING_CELLS;
 }
 
-static void find_thresholds(filtered_envelope input, float *thresholds, float *peaks, float *work)
+/* What the carrier must pass to be no noise. A tuner that turns its gain down takes the noise with
+ * it, and the opening of the envelope follows that step. */
+static void find_floors(filtered_envelope input, const float *peaks, float *floors, float *work)
 {
     const size_t count = input.filtered->count;
-    const float least = noise_threshold(input);
+    const size_t reach = (size_t)(FLOOR_REACH_S * input.filtered->rate_hz);
+    const float usual =
+        ON_OVER_NOISE * sqrtf(input.filtered->noise_power * (1 + input.filters) / 2);
+    memcpy(floors, peaks, count * sizeof *floors);
+    slide_least(floors, count, reach, work);
+    slide_most(floors, count, reach, work);
+    for (size_t at = 0; at < count; at++) {
+        floors[at] = CLAMPED(ON_OVER_QUIETEST * floors[at], usual / DEEPEST_STEP_RATIO, usual);
+    }
+}
+
+static void find_thresholds(filtered_envelope input, float *thresholds, float *floors, float *peaks,
+                            float *work)
+{
+    const size_t count = input.filtered->count;
     memcpy(peaks, input.envelope, count * sizeof *peaks);
     slide_most(peaks, count, edge_cells(input.blur_cells), work);
+    find_floors(input, peaks, floors, work);
     memcpy(thresholds, peaks, count * sizeof *peaks);
     slide_most(thresholds, count, (size_t)(PEAK_REACH_S * input.filtered->rate_hz), work);
     size_t gap_count = 0;
     for (size_t at = 0; at < count; at++) {
-        if (thresholds[at] > HEARD_RATIO * least && 2 * peaks[at] < thresholds[at]) {
+        if (thresholds[at] > HEARD_RATIO * floors[at] && 2 * peaks[at] < thresholds[at]) {
             work[gap_count++] = input.envelope[at] / thresholds[at];
         }
     }
     const float share =
         gap_count > 0 ? fminf(ON_OVER_GAPS * vector_quantile(work, gap_count, 0.4), 0.5F) : 0;
     for (size_t at = 0; at < count; at++) {
-        thresholds[at] = GREATER(GREATER(share * thresholds[at], least), RINGING_SHARE * peaks[at]);
+        thresholds[at] =
+            GREATER(GREATER(share * thresholds[at], floors[at]), RINGING_SHARE * peaks[at]);
     }
 }
 
@@ -96,19 +114,19 @@ float follow_find(filtered_envelope input, float *gains, float *heard, scratch *
 {
     const size_t count = input.filtered->count;
     float *thresholds = TAKE(pool, float, count);
-    if (!thresholds) {
+    float *floors = TAKE(pool, float, count);
+    if (!thresholds || !floors) {
         return 0;
     }
     float *levels = gains;
-    find_thresholds(input, thresholds, levels, heard);
+    find_thresholds(input, thresholds, floors, levels, heard);
     const size_t on_count = find_levels(input, thresholds, levels, heard);
     if (on_count == 0) {
         return 0;
     }
     const float settled = vector_quantile(heard, on_count, 0.5);
-    const float least = noise_threshold(input);
     for (size_t at = 0; at < count; at++) {
-        heard[at] = CLAMPED((levels[at] / least - 1) / (HEARD_RATIO - 1), 0.05F, 1.0F);
+        heard[at] = CLAMPED((levels[at] / floors[at] - 1) / (HEARD_RATIO - 1), 0.05F, 1.0F);
         gains[at] = settled / GREATER(levels[at], 2 * thresholds[at]);
     }
     return settled;

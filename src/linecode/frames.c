@@ -30,6 +30,25 @@ static span extent_of(const line_code *code, const soft_symbols *symbols, symbol
                   end == symbols->count ? symbols->end : symbols->cells[end] - last.trail};
 }
 
+/* Whether clear levels say far less there than they do elsewhere, as in a fade. */
+static bool is_erased(const soft_levels *levels, float cell)
+{
+    return levels_snr(levels) >= CLEAR_SNR && cell >= 0 && cell < (float)levels->count &&
+           fabsf(levels->nats[(size_t)cell]) < ERASED_SHARE * levels->clean_nats;
+}
+
+/* A frame that ends in an erasure may go on in it. */
+static bool ends_unseen(const soft_levels *levels, span extent, float unit_cells)
+{
+    bool before = true;
+    bool after = true;
+    for (int units = 1; units <= UNSEEN_UNITS; units++) {
+        before &= is_erased(levels, extent.start - (float)units * unit_cells);
+        after &= is_erased(levels, extent.end + (float)units * unit_cells);
+    }
+    return before || after;
+}
+
 static frame *add_frame(const frame_maker *maker, const path_frame *found,
                         const soft_symbols *symbols, symbol_range range)
 {
@@ -55,18 +74,20 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
         edges[at] = levels_sample(maker->levels, symbols->cells[range.first + at]);
     }
     frame *made = &maker->list->frames[maker->list->count++];
-    *made = (frame){.code = code_scaled(*code, maker->cell_us),
-                    .count = range.count,
-                    .odds = odds + FRAME_MARGIN,
-                    .edges = edges,
-                    .start_sample = levels_sample(maker->levels, extent.start),
-                    .end_sample = levels_sample(maker->levels, extent.end),
-                    .evidence = found->evidence * share * maker->explained,
-                    .wholeness = maker->sureness * powf(symbols->sureness, share) *
-                                 expf(-lost * lost * fminf(lost, 1) * share),
-                    .has_start_pulse = code->gap_first && found->after_pause && range.first == 0,
-                    .context = context_around(&maker->levels->pulses, extent.start, extent.end,
-                                              code_unit(code) / 2, maker->cell_us)};
+    *made = (frame){
+        .code = code_scaled(*code, maker->cell_us),
+        .count = range.count,
+        .odds = odds + FRAME_MARGIN,
+        .edges = edges,
+        .start_sample = levels_sample(maker->levels, extent.start),
+        .end_sample = levels_sample(maker->levels, extent.end),
+        .evidence = found->evidence * share * maker->explained,
+        .wholeness = (ends_unseen(maker->levels, extent, code_unit(code)) ? UNSEEN_WHOLENESS : 1) *
+                     maker->sureness * powf(symbols->sureness, share) *
+                     expf(-lost * lost * fminf(lost, 1) * share),
+        .has_start_pulse = code->gap_first && found->after_pause && range.first == 0,
+        .context = context_around(&maker->levels->pulses, extent.start, extent.end,
+                                  code_unit(code) / 2, maker->cell_us)};
     if (code->symbol_count > 2) {
         alphabet_narrow(made);
     }
@@ -114,15 +135,6 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
     return true;
 }
 
-/* Whether the levels in mid-run say far less than they do elsewhere, as in a fade. */
-static bool is_erased(const soft_levels *levels, const path_edge *edge)
-{
-    const size_t middle =
-        (size_t)CLAMPED((edge[-1].cell + edge->cell) / 2, 0, (float)levels->count - 1);
-    return levels_snr(levels) >= CLEAR_SNR &&
-           fabsf(levels->nats[middle]) < ERASED_SHARE * levels->clean_nats;
-}
-
 /* Marks the symbols of each run that is erased, or misfits its width: a slip or a nick seldom lands
  * on one. */
 static void mark_misfits(const soft_levels *levels, const decoding *decoded,
@@ -133,7 +145,7 @@ static void mark_misfits(const soft_levels *levels, const decoding *decoded,
     for (const path_edge *edge = edges + found->first + 1; edge <= edges + found->last; edge++) {
         const float misfit =
             edge->error / hypotf(decoded->code.jitter, JITTER_SHARE * run_cells(edge));
-        const float nats = is_erased(levels, edge)
+        const float nats = is_erased(levels, (edge[-1].cell + edge->cell) / 2)
                                ? MOST_MARK_NATS
                                : fminf(misfit * misfit / 2 - USUAL_MISFIT_NATS, MOST_MARK_NATS);
         while (at + 1 < symbols->count && symbols->cells[at + 1] <= edge[-1].cell) {

@@ -86,6 +86,9 @@ static const float USUAL_MISFIT_NATS = 2;
 static const float MOST_MARK_NATS = 8;
 /* A clear run is erased where its levels have less than this share of their usual weight. */
 static const float ERASED_SHARE = 0.25F;
+/* The chance that a frame is whole, if so many units beside it are erased. */
+static const float UNSEEN_WHOLENESS = 0.6F;
+static const int UNSEEN_UNITS = 3;
 /* An FSK symbol is erased where the odds on silence pass this. */
 static const float ERASED_NATS = 8;
 /* The share of the odds on a faint symbol's presence that has proved right. */

@@ -104,14 +104,14 @@ static void weigh_alignment(const message *suspect, const message *model, spelli
 
 static kinship weigh_as_scrap(const message *suspect, const message *model)
 {
-    const float nats = ACCIDENT_NATS + garbage_nats(suspect) +
-                       fmaxf(UNMARKED_NATS - spell_most_mark_nats(suspect, model), 0);
-    /* A preamble comes with every frame, so its repeats need no cause. */
-    const float more_nats =
-        news_share(suspect) < 1 && !message_has_shape_of(suspect, model)
-            ? 0
-            : again_nats(suspect, nats + BIT_NATS * (float)suspect->count, SYSTEMATIC_NATS);
-    return (kinship){nats + more_nats, DAMAGE_SCRAP, further_nats(suspect, model), false};
+    /* A preamble needs no accident, and comes with every frame. */
+    const bool may_be_preamble = news_share(suspect) < 1 && !message_has_shape_of(suspect, model);
+    float nats = ACCIDENT_NATS + garbage_nats(suspect);
+    if (!may_be_preamble) {
+        nats += fmaxf(UNMARKED_NATS - spell_most_mark_nats(suspect, model), 0);
+        nats += again_nats(suspect, nats + BIT_NATS * (float)suspect->count, SYSTEMATIC_NATS);
+    }
+    return (kinship){nats, DAMAGE_SCRAP, further_nats(suspect, model), false};
 }
 
 /* Frames of a stranger with another code start and end where the model's do only by chance. */

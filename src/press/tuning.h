@@ -84,6 +84,7 @@ static const float INTERRUPTION_NATS = 4;
  * damaged frame beside it but the one that letting go of the button cuts. */
 static const double LONE_PIECE_ODDS = 0.005;
 static const double PIECE_ODDS_PER_DAMAGE = 0.05;
+static const double OVERHANG_WEIGHT = 2.5;
 /* That NRZ with a run which is no whole number of bits is another code, damaged. */
 static const double MISFIT_NRZ_ODDS = 0.15;
 /* That a further frame is cut to the very same piece: in a clean press, and in one that
