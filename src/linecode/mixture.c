@@ -76,13 +76,13 @@ static bool has_twin(const decoding *decoded, const path_frame *frame)
     return has;
 }
 
-bool decoding_has_repeats(const decoding *decoded)
+size_t decoding_count_twins(const decoding *decoded)
 {
-    bool has = false;
-    for (size_t at = 0; !has && at < decoded->frame_count; at++) {
-        has = has_twin(decoded, &decoded->frames[at]);
+    size_t count = 0;
+    for (size_t at = 0; at < decoded->frame_count; at++) {
+        count += has_twin(decoded, &decoded->frames[at]);
     }
-    return has;
+    return count;
 }
 
 static bool is_loose(const line_code *code)

@@ -46,6 +46,7 @@ bool mixture_take_frames(const mixture *mix, size_t member, decoding *own, scrat
 void candidates_yield_to_repeats(const candidate_list *self, const span_list *pulses,
                                  decoding *loose);
 
-bool decoding_has_repeats(const decoding *decoded);
+/* The frames that are as long as another. */
+size_t decoding_count_twins(const decoding *decoded);
 
 #endif

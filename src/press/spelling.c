@@ -86,11 +86,14 @@ static void append_run(token_list *runs, token source, float width_us)
 static token_list runs_of(token_list symbols, const line_code *code, scratch *pool)
 {
     token_list runs = {TAKE(pool, token, 2 * symbols.count + 1), 0};
+    if (!runs.tokens) {
+        return runs;
+    }
     symbol_shape shapes[MOST_SYMBOLS] = {{0}};
     for (size_t symbol = 0; symbol < code->symbol_count; symbol++) {
         shapes[symbol] = code_shape(code, symbol);
     }
-    for (size_t at = 0; runs.tokens && at < symbols.count; at++) {
+    for (size_t at = 0; at < symbols.count; at++) {
         const token symbol = symbols.tokens[at];
         const symbol_shape shape = shapes[(size_t)symbol.value];
         const bool is_gap = code->coding == FOBRX_CODING_PIWM && at % 2 == 1;

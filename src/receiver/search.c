@@ -46,6 +46,18 @@ static reading read_with(search *self, demod_kind kind, agc_kind levelling, size
     return tried;
 }
 
+/* A level that wavers shows between on and off, or breaks frames into pieces of any length. */
+static bool may_waver(const search *self, const reading *tried)
+{
+    if (!tried->demod || self->work.config->no_agc) {
+        return false;
+    }
+    const decoding *main = &tried->choice.codes[0];
+    return follow_is_needed(&tried->demod->levels, tried->demod->snr) ||
+           (levels_snr(&tried->demod->levels) >= CLEAR_SNR &&
+            main->frame_count > decoding_count_twins(main) + CUT_FRAMES);
+}
+
 static bool is_conclusive(const code_choice *choice)
 {
     return choice->score > SETTLED_NATS && choice->explained > CONCLUSIVE_SHARE &&
@@ -64,8 +76,7 @@ static bool follow_recipe(search *self, const search_recipe *recipe)
         reading tried = reading_repeat(
             &self->work, &demod, CLAMPED(length, demod.shortest, demod.longest), &recipe->code);
         tried.flattened = levelling == AGC_CLOSING && self->burst->agc.uneven;
-        if (is_conclusive(&tried.choice) &&
-            !follow_is_needed(&tried.demod->levels, tried.demod->snr)) {
+        if (is_conclusive(&tried.choice) && !may_waver(self, &tried)) {
             self->best = tried;
             return true;
         }
@@ -110,8 +121,7 @@ static void consider(search *self, demod_kind kind)
     const bool has_code = tried.demod && tried.choice.score > 0;
     const bool levelled = tried.flattened || (tried.demod && tried.demod->relevelled &&
                                               (has_code || is_levelled_away(tried.demod)));
-    const bool wavers = tried.demod && !self->work.config->no_agc &&
-                        follow_is_needed(&tried.demod->levels, tried.demod->snr);
+    const bool wavers = may_waver(self, &tried);
     const double unit_samples =
         tried.demod ? reading_unit_input_samples(&tried) / self->burst->band.step_samples : 0;
     const size_t length = has_code ? tried.length : 0;
@@ -215,7 +225,7 @@ void search_band(const search_context *context, const baseband *band, double low
         is_conclusive(&best.choice) && levels_snr(&best.demod->levels) >= CLEAR_SNR;
     if (result->conclusive) {
         result->recipe = (search_recipe){
-            .known = repeated || decoding_has_repeats(&best.choice.codes[0]),
+            .known = repeated || decoding_count_twins(&best.choice.codes[0]) > 0,
             .kind = best.kind,
             .filter_samples = (double)best.length * band->step_samples,
             .code = code_scaled(best.choice.codes[0].code, (float)best.demod->levels.cell_samples)};

@@ -67,7 +67,7 @@ static double handover_sample(const receiver_state *state, const search_result *
 }
 
 bool submit_is_worth_a_peek(const receiver_state *state, const search_result *result,
-                              const burst_window *window)
+                            const burst_window *window)
 {
     return result->conclusive && result->frames.count > 0 &&
            result->frames.frames[0].end_sample <= handover_sample(state, result, window);

@@ -24,15 +24,15 @@ typedef struct {
     int64_t reported_sample; /* earlier windows have dealt with all before this */
     bool continued;
     bool continues;
-    bool may_wait;  /* for the rest of a frame that fills the whole window */
-    bool is_peek; /* it counts only if its reading is conclusive */
-    bool faint;     /* the detector saw it for so short a time that it may be noise */
+    bool may_wait; /* for the rest of a frame that fills the whole window */
+    bool is_peek;  /* it counts only if its reading is conclusive */
+    bool faint;    /* the detector saw it for so short a time that it may be noise */
     double bandwidth_hz;
 } burst_window;
 
 /* Whether the reading is conclusive, and has a frame that is over. */
 bool submit_is_worth_a_peek(const receiver_state *state, const search_result *result,
-                              const burst_window *window);
+                            const burst_window *window);
 
 /* Returns the sample up to which the burst is now dealt with. */
 int64_t submit_burst(receiver_state *state, const search_result *result,

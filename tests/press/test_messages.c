@@ -160,7 +160,8 @@ static void cut_and_doubtful_repeats_are_damage(void **state)
     begin(&sent, BITS, FOBRX_CODING_PWM, 0, 3);
     for (size_t at = 0; at < 3; at++) {
         begin(&other, spoilt[at], FOBRX_CODING_PWM, 3, 1);
-        assert_int_equal(verdict_beside(&sent, &other).damage, at < 2 ? DAMAGE_CUT : DAMAGE_GARBLED);
+        assert_int_equal(verdict_beside(&sent, &other).damage,
+                         at < 2 ? DAMAGE_CUT : DAMAGE_GARBLED);
     }
     message_free(&sent);
     message_free(&other);
