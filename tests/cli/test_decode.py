@@ -70,6 +70,14 @@ class Options(PressCase):
         self.assertEqual(len(self.decode(NAME).messages.splitlines()), 1)
         self.assertRegex(self.decode("-v", NAME).messages, r"burst from 0\.0\d+ to")
 
+    def test_verbose_says_why_a_frame_was_dropped(self) -> None:
+        frame = [run for bit in BITS for run in ((1050, -350) if bit == "1" else (350, -1050))]
+        runs = (frame + [350, -10850]) * 4 + frame[:31] + [-300000]
+        self.write("cut.txt", " ".join(map(str, [-300000] + runs)).encode())
+        outcome = self.decode("-v", "cut.txt")
+        self.assertEqual([each["bits"] for each in outcome.records], [BITS])
+        self.assertIn("dropped 1 frame of 16 bits: a repeat that is cut off", outcome.messages)
+
 
 class Output(PressCase):
     def test_text_groups_the_bits_and_has_no_colour_in_a_pipe(self) -> None:

@@ -66,6 +66,28 @@ static void expect_most_heard(const char *name, double snr_db, double clock_drif
     assert_in_range(surely_wrong, 0, 1); /* a confidence of 0.9 allows for one in ten */
 }
 
+static void two_presses_that_fall_in_step_are_not_folded_into_one(void **state)
+{
+    (void)state;
+    const gen_fob *fob = gen_fob_named("pwm");
+    size_t right = 0;
+    for (uint64_t seed = 0; seed < PRESSES; seed++) {
+        gen_scene scene = gen_scene_create(RATE_HZ, SCENE_S + 1, NOISE_DBFS, seed);
+        char bits[2][GEN_MAX_FOB_BITS + 1];
+        gen_press press = faint_press(-14, &scene.random);
+        for (size_t turn = 0; turn < 2; turn++) {
+            gen_fob_bits(fob, &scene.random, bits[turn]);
+            const double end_s = gen_scene_add_fob(&scene, fob, bits[turn], press);
+            const double period_s = (end_s - press.start_s) / REPEATS;
+            press.start_s += (REPEATS + 7) * period_s;
+        }
+        const hearing *heard = hear(&scene);
+        right += heard->count == 2 && strcmp(heard->records[0].bits, bits[0]) == 0 &&
+                 strcmp(heard->records[1].bits, bits[1]) == 0;
+    }
+    assert_in_range(right, PRESSES - 2, PRESSES);
+}
+
 static void sixteen_frames_are_heard_far_under_the_noise(void **state)
 {
     (void)state;
@@ -145,6 +167,7 @@ static void a_doubtful_fold_leaves_good_frames_alone(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_presses_that_fall_in_step_are_not_folded_into_one),
         cmocka_unit_test(sixteen_frames_are_heard_far_under_the_noise),
         cmocka_unit_test(the_clock_may_drift_during_the_press),
         cmocka_unit_test(frames_that_differ_are_not_counted_as_repeats_of_a_sure_code),
