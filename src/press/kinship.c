@@ -173,7 +173,9 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         return best;
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);
-    if (suspect->code.symbol_count == model->code.symbol_count) {
+    if (suspect->code.symbol_count == model->code.symbol_count ||
+        (suspect->code.coding == model->code.coding &&
+         suspect->code.symbol_count > model->code.symbol_count)) {
         weigh_alignment(suspect, model, (spelling){.as_runs = false}, &best, pool);
     }
     if (same_code && (suspect->count > model->count + MOST_SHIFT ||

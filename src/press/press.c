@@ -176,8 +176,9 @@ static double chance_whole(const press *self, const press_verdict *verdicts, siz
             /* A piece that reaches beyond it is worse news than one that lies within it. */
             const bool is_within = self->kin[other][index].damage == DAMAGE_CUT;
             damaged += message_chance_real(near) * (is_within ? 1 : OVERHANG_WEIGHT);
-        } else if (other == index || (self->kin[index][other].own_nats < 0 &&
-                                      message_has_shape_of(near, self->heard[index]))) {
+        } else if (other == index ||
+                   ((self->kin[index][other].own_nats < 0 || near->count >= TELLING_SYMBOLS) &&
+                    message_has_shape_of(near, self->heard[index]))) {
             frames += near->frames;
         }
     }

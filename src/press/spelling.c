@@ -105,12 +105,31 @@ static token_list runs_of(token_list symbols, const line_code *code, scratch *po
     return runs;
 }
 
+/* A width that drifts may be read as two. Each stands for the model's symbol that is nearest. */
+static float nearest_symbol(const line_code *code, size_t symbol, const line_code *model)
+{
+    const symbol_shape own = code_shape(code, symbol);
+    size_t nearest = 0;
+    float least_us = INFINITY;
+    for (size_t at = 0; at < model->symbol_count; at++) {
+        const symbol_shape its = code_shape(model, at);
+        const float apart_us = code->coding == FOBRX_CODING_PWM ? fabsf(own.pulse - its.pulse)
+                                                                : fabsf(own.trail - its.trail);
+        nearest = apart_us < least_us ? at : nearest;
+        least_us = fminf(least_us, apart_us);
+    }
+    return (float)nearest;
+}
+
 token_list spell_suspect(const message *suspect, const message *model, spelling way, scratch *pool)
 {
     token_list spelt = symbols_of(suspect, pool);
     const float most_nats = most_telling_nats(model);
     for (size_t at = 0; at < spelt.count; at++) {
         token *own = &spelt.tokens[at];
+        if (!way.as_runs && suspect->code.symbol_count > model->code.symbol_count) {
+            own->value = nearest_symbol(&suspect->code, (size_t)own->value, &model->code);
+        }
         own->mark_nats = mark_nats(suspect, at, model, most_nats);
         if (may_be_dropout(suspect, at) && !may_be_dropout(model, at)) {
             own->mark_nats = fmaxf(own->mark_nats, UNMARKED_NATS);

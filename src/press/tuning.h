@@ -64,6 +64,7 @@ static const float LOOSER_RATIO = 1.4F;
 /* A common start or end that saves this much is no chance, and needs no search. */
 static const float ANCHOR_NATS = 11;
 enum {
+    TELLING_SYMBOLS = 24, /* pieces are seldom this long and the same length by chance */
     MOST_STRAY_FRAMES = 2,
     MARKS_PER_ACCIDENT = 4,
     SHORTEST_DROPOUT = 3 /* zeros; fewer may be a button or a counter */

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "demod/rhythm.h"
 #include "presses.h"
 
 enum {
@@ -69,23 +70,24 @@ static void expect_most_heard(const char *name, double snr_db, double clock_drif
 static void two_presses_that_fall_in_step_are_not_folded_into_one(void **state)
 {
     (void)state;
-    const gen_fob *fob = gen_fob_named("pwm");
-    size_t right = 0;
-    for (uint64_t seed = 0; seed < PRESSES; seed++) {
-        gen_scene scene = gen_scene_create(RATE_HZ, SCENE_S + 1, NOISE_DBFS, seed);
-        char bits[2][GEN_MAX_FOB_BITS + 1];
-        gen_press press = faint_press(-14, &scene.random);
-        for (size_t turn = 0; turn < 2; turn++) {
-            gen_fob_bits(fob, &scene.random, bits[turn]);
-            const double end_s = gen_scene_add_fob(&scene, fob, bits[turn], press);
-            const double period_s = (end_s - press.start_s) / REPEATS;
-            press.start_s += (REPEATS + 7) * period_s;
-        }
-        const hearing *heard = hear(&scene);
-        right += heard->count == 2 && strcmp(heard->records[0].bits, bits[0]) == 0 &&
-                 strcmp(heard->records[1].bits, bits[1]) == 0;
+    enum {
+        PERIOD_CELLS = 100,
+        SILENT = 7,
+        CELLS = (2 * REPEATS + SILENT) * PERIOD_CELLS
+    };
+    static float keying[CELLS];
+    gen_random random = {1};
+    for (size_t at = 0; at < CELLS; at++) {
+        const size_t repeat = at / PERIOD_CELLS;
+        const bool on = (repeat < REPEATS || repeat >= REPEATS + SILENT) && at % PERIOD_CELLS >= 20;
+        keying[at] = (float)gen_uniform(&random, -1, 1) + (!on ? 0.0F : at % 10 < 5 ? 1.0F : -1.0F);
     }
-    assert_in_range(right, PRESSES - 2, PRESSES);
+    rhythm beat = {.period = PERIOD_CELLS, .end = 2 * REPEATS + SILENT, .cells = PERIOD_CELLS};
+    scratch pool = {0};
+    assert_true(rhythm_trim((series){keying, CELLS}, 2, 10, &beat, &pool));
+    scratch_free(&pool);
+    assert_int_equal(rhythm_repeats(&beat), REPEATS);
+    assert_true(rhythm_cell(&beat, beat.first, 0) < PERIOD_CELLS);
 }
 
 static void sixteen_frames_are_heard_far_under_the_noise(void **state)
