@@ -8,8 +8,7 @@
 
 /* Noise passes this many times its RMS envelope once in 8,000 filter lengths. */
 static const float ON_OVER_NOISE = 3;
-/* And this many times its quietest stretch within this time, which is the lower after a gain step.
- */
+/* After a gain step it is enough to pass the quietest stretch nearby by this ratio. */
 static const float ON_OVER_QUIETEST = 7;
 static const double FLOOR_REACH_S = 0.002;
 static const float DEEPEST_STEP_RATIO = 10;

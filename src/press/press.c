@@ -174,7 +174,9 @@ static double chance_whole(const press *self, const press_verdict *verdicts, siz
         }
         if (verdicts[other].damage != DAMAGE_NONE) {
             /* A piece that reaches beyond it is worse news than one that lies within it. */
-            const bool is_within = self->kin[other][index].damage == DAMAGE_CUT;
+            const kinship *kin = &self->kin[other][index];
+            const bool is_within = kin->damage == DAMAGE_CUT ||
+                                   (kin->damage == DAMAGE_MISREAD && kin->repeat_nats < 0);
             damaged += message_chance_real(near) * (is_within ? 1 : OVERHANG_WEIGHT);
         } else if (other == index ||
                    ((self->kin[index][other].own_nats < 0 || near->count >= TELLING_SYMBOLS) &&

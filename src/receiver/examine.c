@@ -1,7 +1,6 @@
 #include "receiver/examine.h"
 
 #include <float.h>
-#include <limits.h>
 
 #include "channel/notch.h"
 #include "detect/profile.h"
@@ -202,6 +201,7 @@ static void move_members_on(iq_input *input, const emitter *source, const burst_
     }
 }
 
+/* Nor do they need a peek of their own. */
 static void share_peek(iq_input *input, const emitter *source, const track *subject)
 {
     for (track *other = input->tracking.tracks; other < input->tracking.tracks + MOST_TRACKS;
@@ -381,7 +381,7 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool i
         window.end_sample - window.start_sample >= (int64_t)input->detection.tile.bins &&
         emitter_find(&context, subject, excerpt_of(input, &window), &source);
     if (is_peek && (!found || source.is_product)) {
-        subject->vain_peeks = UINT_MAX / 2;
+        subject->vain_peeks = MOST_VAIN_PEEKS;
         return;
     }
     if (!found) {

@@ -21,7 +21,6 @@ static const float MODEST_POWER_RATIO = 10;
 /* A peek is conclusive only from about this much over a sure track. */
 static const float PEEK_POWER_RATIO = 2;
 static const double ENDING_S = 0.09;
-static const unsigned MOST_VAIN_PEEKS = 2;
 /* A window and any fob's frame. What has finished none in this time costs more with each look. */
 static const double SHED_UNFINISHED_S = 2;
 enum {

@@ -16,6 +16,9 @@
 #define FIRST_PEEK_S 0.24
 /* Two more of these reach past the second at which a press becomes a hold. */
 #define NEXT_PEEK_S 0.44
+enum {
+    MOST_VAIN_PEEKS = 2 /* in a row; one that finds no frame at all counts twice */
+};
 
 typedef struct {
     uint64_t burst_id;

@@ -21,6 +21,7 @@ static const float SURE_NATS = 100;
 /* Scores of one code differ by this share from filter to filter. Within it, the first reading
  * stays. */
 static const float SCORE_DOUBT_SHARE = 0.05F;
+/* What a reading gains in merit by explaining every pulse. */
 static const float EXPLAINED_WEIGHT = 0.3F;
 /* Frames that fill this share of a window are no mere spike. */
 static const float FILLED_SHARE = 0.5F;
