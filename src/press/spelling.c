@@ -74,11 +74,11 @@ static token_list symbols_of(const message *sent, scratch *pool)
 /* Runs of one level join, and silence before the first pulse is none. */
 static void append_run(token_list *runs, token source, float width_us)
 {
-    token *last = runs->count > 0 ? &runs->tokens[runs->count - 1] : NULL;
-    if (last && last->value * width_us > 0) {
+    if (runs->count > 0 && runs->tokens[runs->count - 1].value * width_us > 0) {
+        token *last = &runs->tokens[runs->count - 1];
         *last = (token){last->value + width_us, fminf(last->firm_nats, source.firm_nats),
                         fmaxf(last->mark_nats, source.mark_nats)};
-    } else if (last ? width_us != 0 : width_us > 0) {
+    } else if (runs->count > 0 ? width_us != 0 : width_us > 0) {
         runs->tokens[runs->count++] = (token){width_us, source.firm_nats, source.mark_nats};
     }
 }
