@@ -49,8 +49,8 @@ static double handover_sample(const receiver_state *state, const search_result *
     double whole_end = (double)GREATER(window->reported_sample, window->start_sample);
     double latest =
         (double)window->end_sample - KEPT_SHARE * submit_window_s(&state->config) * rate_hz;
-    for (const frame *next = result->frames.frames;
-         next < result->frames.frames + result->frames.count; next++) {
+    for (size_t at = 0; at < result->frames.count; at++) {
+        const frame *next = &result->frames.frames[at];
         /* Frames with nothing between them can be found only while enough are in view. */
         const double in_view = (next->end_sample - next->start_sample) *
                                (3 + (double)FEWEST_REPEATED_SYMBOLS / (double)next->count);
@@ -184,8 +184,8 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
             show_burst(state, result, measures, window, handover, 0);
         }
     }
-    for (const frame *next = result->frames.frames;
-         next < result->frames.frames + result->frames.count; next++) {
+    for (size_t at = 0; at < result->frames.count; at++) {
+        const frame *next = &result->frames.frames[at];
         /* An edge is not found at quite the same sample in two windows. */
         const double slack = samples_in(state, code_unit(&next->code));
         frame rest = frame_from(
