@@ -51,6 +51,10 @@ bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
         baseband_mix(band, &course->path, 0, &demod->tones[0]);
     } else if (kind == DEMOD_DISCRIMINATOR) {
         baseband_mix(band, &(frequency_path){&middle_cycles, 1, band->count}, 0, &demod->tones[0]);
+        /* Over a longer lag the tones' phase steps wrap, and the upper passes for the lower. */
+        if (followed->tones_alternate) {
+            demod->longest = CLAMPED((size_t)(1 / fabsf(apart)), 1, demod->longest);
+        }
     } else if (baseband_like(band, &demod->tones[1], pool)) {
         baseband_mix(band, &course->path, GREATER(apart, 0), &demod->tones[0]);
         baseband_mix(band, &course->path, LESSER(apart, 0), &demod->tones[1]);

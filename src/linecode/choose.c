@@ -84,6 +84,16 @@ static void refine(const chooser *self, decoding *tried)
     }
 }
 
+static float evidence_of(const decoding *decoded)
+{
+    float nats = 0;
+    for (size_t at = 0; at < decoded->frame_count; at++) {
+        nats += decoded->frames[at].evidence;
+    }
+    return nats;
+}
+
+/* Judged by evidence, since the score makes little of one more in a row of equal symbols. */
 static void take_in_unsettled(const chooser *self, decoding *tried)
 {
     if (self->scoring.edges->spacing_cells > 0 || tried->code.step > 0) {
@@ -91,7 +101,8 @@ static void take_in_unsettled(const chooser *self, decoding *tried)
     }
     const lattice *settled = settling_undo(tried, self->scoring.edges, self->pool);
     decoding next;
-    if (settled && decode(self, &tried->code, settled, &next) && next.score > tried->score) {
+    if (settled && decode(self, &tried->code, settled, &next) &&
+        evidence_of(&next) > evidence_of(tried)) {
         *tried = next;
         tried->settled = settled;
     }
@@ -325,9 +336,8 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
     float cover_nats = 0;
     for (const decoding *code = choice.codes; code < choice.codes + choice.code_count; code++) {
         /* Its widths were fitted to these very pulses. */
-        evidence -= 3 * score_code_nats(&code->code);
+        evidence += evidence_of(code) - 3 * score_code_nats(&code->code);
         for (size_t at = 0; at < code->frame_count; at++) {
-            evidence += code->frames[at].evidence;
             cover_nats += code->frames[at].cover_nats;
         }
     }

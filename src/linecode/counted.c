@@ -21,7 +21,9 @@ static size_t carrier_zeros(const soft_levels *levels, const path_frame *found, 
          at < pulses->count && pulses->spans[at].start <= beside.end - 1.5F * step; at++) {
         empty &= pulses->spans[at].end - pulses->spans[at].start < step / 2;
     }
-    return empty && steps >= 1 && steps < MOST_EDGE_STEPS + 1 ? (size_t)steps : 0;
+    return empty && steps >= 1 && steps < (after ? MOST_TAIL_ZEROS : MOST_EDGE_STEPS) + 1
+               ? (size_t)steps
+               : 0;
 }
 
 /* Whether the carrier is on in the step from `cell`, as far as that decides a frame's length. */

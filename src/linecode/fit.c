@@ -59,7 +59,8 @@ static float mean_jitter(const decoding *decoded, const grammar *rules, const li
     double count = 1;
     for (const path_frame *frame = decoded->frames; frame < decoded->frames + decoded->frame_count;
          frame++) {
-        for (size_t at = frame->first + 1; at <= frame->last; at++) {
+        /* A frame's first pulse and gap are often off, and say nothing of the rest. */
+        for (size_t at = frame->first + 3; at <= frame->last; at++) {
             const path_edge *edge = &decoded->path.edges[at];
             const grammar_arc *arc = measuring_arc(rules, edge);
             if (arc) {

@@ -96,7 +96,25 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
 
 static size_t most_frames(size_t symbol_count)
 {
-    return (symbol_count + 2 * (size_t)MOST_EDGE_STEPS) / FEWEST_PERIOD_SYMBOLS + 1;
+    return (symbol_count + (size_t)MOST_EDGE_STEPS + MOST_TAIL_ZEROS) / FEWEST_PERIOD_SYMBOLS + 1;
+}
+
+/* FSK sends its zeros as the lower tone, so they are the frame's for as long as the carrier is on.
+ * Where the carrier never pauses, or is too faint to show it, zeros are the pause. */
+static size_t cut_at_pauses(const frame_maker *maker, const soft_symbols *symbols,
+                            const uint8_t *values, symbol_range *ranges)
+{
+    const span_list *carrier = &maker->levels->carrier;
+    const bool shows_carrier = carrier->count > 1 && levels_snr(maker->levels) >= CLEAR_SNR &&
+                               maker->code->coding == FOBRX_CODING_NRZ;
+    uint8_t *on = shows_carrier ? TAKE(maker->pool, uint8_t, symbols->count) : NULL;
+    for (size_t at = 0; on && at < symbols->count; at++) {
+        const float middle = (symbols->cells[at] + symbols->cells[at + 1]) / 2;
+        const size_t next = spans_ending_after(carrier, middle);
+        on[at] = next < carrier->count && carrier->spans[next].start < middle;
+    }
+    const size_t count = on ? period_cut_at_pauses(values, on, symbols->count, ranges) : 0;
+    return count > 0 ? count : period_cut_at_pauses(values, values, symbols->count, ranges);
 }
 
 static bool add_frames(const frame_maker *maker, const path_frame *found,
@@ -110,7 +128,7 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
     for (size_t at = 0; at < symbols->count; at++) {
         values[at] = (uint8_t)odds_value(&symbols->odds[at]);
     }
-    size_t count = maker->code->step > 0 ? period_cut_at_pauses(values, symbols->count, ranges) : 0;
+    size_t count = maker->code->step > 0 ? cut_at_pauses(maker, symbols, values, ranges) : 0;
     const bool periodic = count == 0 && (count = period_cut(values, symbols->count, ranges)) > 0;
     if (count == 0) {
         ranges[count++] = (symbol_range){0, symbols->count};

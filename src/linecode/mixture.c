@@ -49,8 +49,8 @@ void candidates_yield_rare_widths(const candidate_list *self, decoding *many)
             if (few->code.symbol_count < many->code.symbol_count && few->code.step == 0 &&
                 few->code.coding != FOBRX_CODING_PIWM) {
                 const path_frame sum = frames_within(few, frame.start, frame.end, true);
-                const bool merges =
-                    few->code.coding == many->code.coding && sum.symbol_count >= frame.symbol_count;
+                const bool merges = !few->settled && few->code.coding == many->code.coding &&
+                                    sum.symbol_count >= frame.symbol_count;
                 yields |= !merges && sum.score > fmaxf(frame.score - frame.rare_nats, 0);
             }
         }

@@ -38,12 +38,13 @@ static long repeat_votes(const uint8_t *symbols, symbol_range early, symbol_rang
     return repeats ? 3 * (long)shorter - 2 * longer : -longer;
 }
 
-size_t period_cut_at_pauses(const uint8_t *symbols, size_t count, symbol_range *frames)
+size_t period_cut_at_pauses(const uint8_t *symbols, const uint8_t *on, size_t count,
+                            symbol_range *frames)
 {
     size_t longest = 0;
     for (size_t at = 0, zeros = 0; at < count; at++) {
-        longest = symbols[at] && zeros < at ? GREATER(longest, zeros) : longest;
-        zeros = symbols[at] ? 0 : zeros + 1;
+        longest = on[at] && zeros < at ? GREATER(longest, zeros) : longest;
+        zeros = on[at] ? 0 : zeros + 1;
     }
     if (longest < FEWEST_PAUSE_ZEROS) {
         return 0;
@@ -52,13 +53,13 @@ size_t period_cut_at_pauses(const uint8_t *symbols, size_t count, symbol_range *
     const size_t least = GREATER((size_t)((float)longest / SAME_RATIO), FEWEST_PAUSE_ZEROS);
     size_t found = 0;
     for (size_t at = 0, zeros = least; at < count; at++) {
-        if (symbols[at] && zeros >= least) {
+        if (on[at] && zeros >= least) {
             frames[found++].first = at;
         }
-        if (symbols[at]) {
+        if (on[at]) {
             frames[found - 1].count = at + 1 - frames[found - 1].first;
         }
-        zeros = symbols[at] ? 0 : zeros + 1;
+        zeros = on[at] ? 0 : zeros + 1;
     }
     long votes = 0;
     for (size_t at = 1; at < found; at++) {

@@ -102,11 +102,40 @@ static symbol_odds odds_at(const posterior *weighed, float cell, float slack, do
     return odds;
 }
 
+/* Half of a last Manchester 0 is high, and a trailer that is high too makes it too long for any
+ * arc. A sync looks the same, so the 0 counts only if it completes a byte. */
+static bool ends_in_trailer(const line_code *code, const trellis_path *path,
+                            const path_frame *found, const soft_symbols *symbols)
+{
+    const float unit = code_unit(code);
+    const path_edge *rise = path->edges + found->last + 1;
+    return code->coding == FOBRX_CODING_MANCHESTER && symbols->count % 8 == 7 &&
+           found->last + 1 < path->count && !rise->opens &&
+           fabsf(rise->cell - symbols->cells[symbols->count] - unit) < GRID_FIT_UNITS * unit &&
+           run_cells(rise + 1) > 2 * unit && run_cells(rise + 1) < LONGEST_TRAILER_UNITS * unit;
+}
+
+/* The odds on one more symbol at `cell`, beside the gap that ends at edge `rise`. A scrap that the
+ * best path takes for another frame there is no symbol of this one. */
+static symbol_odds odds_beyond(const posterior *weighed, const trellis_path *path, size_t rise,
+                               float cell)
+{
+    symbol_odds odds =
+        odds_at(weighed, cell, 0, weighed->until[LOW][weighed->edges->edges[LOW].count]);
+    if (weighed->edges->sharp && rise > 0 && rise < path->count && path->edges[rise].opens &&
+        path->edges[rise - 1].closes) {
+        for (size_t value = 0; value < weighed->code->symbol_count; value++) {
+            odds.nats[value] = fminf(odds.nats[value], odds.nats[LABEL_NONE] - NO_PAUSE_NATS);
+        }
+    }
+    return odds;
+}
+
 bool posterior_symbols(const posterior *weighed, const trellis_path *path, const path_frame *found,
                        soft_symbols *symbols, scratch *pool)
 {
     const line_code *code = weighed->code;
-    if (!symbols_reserve(symbols, found->symbol_count, code->symbol_count, pool)) {
+    if (!symbols_reserve(symbols, found->symbol_count + 1, code->symbol_count, pool)) {
         return false;
     }
     symbols->start = found->start;
@@ -131,8 +160,14 @@ bool posterior_symbols(const posterior *weighed, const trellis_path *path, const
         }
     }
     symbols->cells[count] = end;
-    const double best = weighed->until[LOW][weighed->edges->edges[LOW].count];
-    symbols->odds[-1] = odds_at(weighed, symbols->cells[0] - shortest / 2, 0, best);
-    symbols->odds[count] = odds_at(weighed, end + shortest / 2, 0, best);
+    symbols->count = count;
+    symbols->odds[-1] = odds_beyond(weighed, path, found->first, symbols->cells[0] - shortest / 2);
+    symbols->odds[count] = odds_beyond(weighed, path, found->last + 1, end + shortest / 2);
+    if (weighed->edges->sharp && ends_in_trailer(code, path, found, symbols)) {
+        symbols->odds[count] = odds_even(2, -MOST_ODDS_NATS, -NO_PAUSE_NATS);
+        symbols->odds[count].nats[0] = 0;
+        symbols->end = symbols->cells[++symbols->count] = end + shortest;
+        symbols->odds[symbols->count] = odds_even(2, -MOST_ODDS_NATS, 0);
+    }
     return true;
 }

@@ -68,7 +68,11 @@ static inline float run_nats_between(const lattice *edges, const grammar *rules,
     }
     const bool silent = level == LOW && (to->carriers[target] < 0 ||
                                          to->carriers[target] != from->carriers[source]);
-    return silent && width > arc->longest ? -INFINITY : counted_nats(rules, arc, width);
+    if (level == HIGH || width <= arc->longest) {
+        return counted_nats(rules, arc, width);
+    }
+    /* So long a silence is a pause. But a transmitter that stays on has seldom finished. */
+    return silent ? -INFINITY : counted_nats(rules, arc, width) + STAYS_ON_NATS;
 }
 
 /* The sources of an arc that lie too far back to be scanned. */

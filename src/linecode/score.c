@@ -64,6 +64,31 @@ static const path_edge *stretch_end(const path_edge *from, const path_edge *last
     return to;
 }
 
+/* Frames of one value leave a code's other symbol free to stand for their pauses. Such a symbol far
+ * outlasts the first, and comes at the steady period of the repeats. */
+static bool spells_pauses(const judge *by, const path_frame *frame)
+{
+    const line_code *code = by->code;
+    const float symbols = shape_length(code_shape(code, 1)) / shape_length(code_shape(code, 0));
+    if (code->symbol_count > 2 || code->step > 0 || symbols < PAUSE_SYMBOLS) {
+        return false;
+    }
+    size_t pauses = 0;
+    size_t period = 0;
+    size_t latest = frame->first;
+    bool steady = true;
+    for (size_t rise = frame->first + 2; rise < frame->last; rise += 2) {
+        if (by->rules->arcs[by->path->edges[rise].arc].width_index == 1) {
+            steady &= pauses < 2 ? rise - latest >= period : rise - latest == period;
+            period = rise - latest;
+            latest = rise;
+            pauses++;
+        }
+    }
+    return steady && pauses > 0 && period >= 2 * (size_t)FEWEST_PERIOD_SYMBOLS &&
+           ((pauses > 1 && frame->last - latest < period) || symbols > 2 * PAUSE_SYMBOLS);
+}
+
 static void weigh_runs(const judge *by, path_frame *frame)
 {
     const path_edge *first = by->path->edges + frame->first + 1;
@@ -210,11 +235,16 @@ static float count_neighbours(const judge *by, const path_frame *frame, const pa
 {
     const path_edge *edges = by->path->edges;
     const long count = (long)by->path->count;
+    const float sync_cells = SYNC_SYMBOLS * shape_length(code_shape(by->code, 0));
+    bool behind_sync = false;
     float pulses = 0;
     for (long rise = direction > 0 ? (long)frame->last + 1 : (long)frame->first - 2;
          rise >= 0 && rise < count && pulses < 6 * HEADER_PULSES; rise += 2 * direction) {
-        const bool is_data = neighbour && !(neighbour->uniform && neighbour->square) &&
+        /* An even train is a preamble if it is a square wave, or if a long sync follows it. */
+        const bool is_data = neighbour &&
+                             !(neighbour->uniform && (neighbour->square || behind_sync)) &&
                              rise >= (long)neighbour->first && rise < (long)neighbour->last;
+        behind_sync |= direction < 0 && run_cells(edges + rise + 1) > sync_cells;
         if (run_cells(edges + rise + (direction > 0 ? 0 : 2)) >= by->rules->pause ||
             (is_data && syncs)) {
             break;
@@ -260,7 +290,8 @@ static size_t find_frames(const judge *by, path_frame *frames)
                 run_cells(edges + first) > code_longest_gap(by->code) + code_unit(by->code) / 2;
             weigh_runs(by, frame);
             count_symbols(by, frame);
-            count += frame->symbol_count >= FEWEST_SYMBOLS && frame->evidence > 0;
+            count += frame->symbol_count >= FEWEST_SYMBOLS && frame->evidence > 0 &&
+                     !spells_pauses(by, frame);
         }
     }
     return count;
@@ -287,6 +318,11 @@ bool score_decoding(const score_context *context, const grammar *rules, decoding
         frame->lost_pulses =
             count_neighbours(&by, frame, at > 0 ? frame - 1 : NULL, -1, syncs) +
             count_neighbours(&by, frame, at + 1 < count ? frame + 1 : NULL, 1, syncs);
+        /* A gap that parts frames is seldom shorter than one within them. */
+        if (at > 0 && frame->first == frame[-1].last + 1 && !frame->after_pause &&
+            decoded->code.step == 0 && !frame[-1].square) {
+            frame->score -= NO_PAUSE_NATS;
+        }
         longest_varied = GREATER(longest_varied, frame->uniform ? 0 : frame->symbol_count);
     }
     decoded->frame_count = 0;

@@ -41,9 +41,12 @@ static const float FOREIGN_NATS = 1;
 static const float PAUSE_UNITS = 1.5F;
 /* Equal bits are cheaper the longer they go on, and no run of them costs more. */
 static const float MOST_COUNT_NATS = 6;
+/* Or this much less on the lower tone of FSK, where it is longer than any pause need be. */
+static const float STAYS_ON_NATS = 1.8F;
 enum {
     MOST_SILENT_STEPS = 40, /* in a frame; on the lower tone of FSK there may be more */
-    MOST_EDGE_STEPS = 32    /* at a frame's end; a longer run there is an idle carrier */
+    MOST_EDGE_STEPS = 32,   /* at a frame's end; a longer run there is an idle carrier */
+    MOST_TAIL_ZEROS = 64    /* of FSK, since a packet is often padded with them */
 };
 
 /* The score. */
@@ -61,6 +64,10 @@ static const float SCRAP_WEIGHT = 0.15F;
  * is lost data. */
 static const float HEADER_PULSES = 3;
 static const float LOST_PULSE_NATS = 6;
+/* No slip joins pulses into one that lasts this many symbols: it is a sync. */
+static const float SYNC_SYMBOLS = 3;
+/* A symbol that lasts this many of the other may be a pause, and one of twice as many is. */
+static const float PAUSE_SYMBOLS = 3;
 /* A width that is rarer than this is taken for a sync, unless the frame would fall apart. */
 static const float RARE_SHARE = 1.0F / 12;
 /* Noise gives a burst this much for some code or other. */
@@ -91,6 +98,8 @@ static const float UNSEEN_WHOLENESS = 0.6F;
 static const int UNSEEN_UNITS = 3;
 /* An FSK symbol is erased where the odds on silence pass this. */
 static const float ERASED_NATS = 8;
+/* With the half bit that it swallows, a Manchester trailer is shorter than this. */
+static const float LONGEST_TRAILER_UNITS = 5.4F;
 /* The share of the odds on a faint symbol's presence that has proved right. */
 static const float LIMIT_WEIGHT = 0.7F;
 /* How sure the end of the carrier makes us of the number of zeros beside an NRZ frame. */

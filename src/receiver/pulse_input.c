@@ -2,22 +2,14 @@
 
 #include <string.h>
 
+#include "linecode/regular.h"
 #include "support/numeric.h"
-#include "support/vector.h"
 
 enum {
     MOST_PULSES = 16384,
     MOST_CELLS = 1 << 19,
-    /* A receiver with no squelch slices noise into pulses of any width. A fob's pulse and gap have
-     * several twins among their neighbours. */
-    TWIN_REACH = 16,
-    FEWEST_TWINS = 4,
-    FEWEST_NOISY_PULSES = 48, /* fewer between two silences are one frame, too short for twins */
-    FEWEST_REGULAR = 6,
-    KEPT_AFTER_REGULAR = 3,
     CELLS_PER_WIDTH = 10
 };
-static const float TWIN_SHARE = 0.12F;
 static const float BLUR_CELLS = 2;
 static const float CERTAIN_NATS = 100;
 static const double MARGIN_S = 0.004;
@@ -33,43 +25,6 @@ bool pulse_input_init(pulse_input *input, receiver_state *state)
 static int64_t samples_in(const pulse_input *input, double seconds)
 {
     return (int64_t)(seconds * input->state->config.sample_rate_hz);
-}
-
-static bool is_regular(const span_list *all, size_t at)
-{
-    const span *own = all->spans + at;
-    const float pulse = own[0].end - own[0].start;
-    const float gap = own[1].start - own[0].end;
-    const float slack = TWIN_SHARE * LESSER(pulse, gap) / 2;
-    size_t twins = 0;
-    for (size_t near = at > TWIN_REACH ? at - TWIN_REACH : 0;
-         near <= at + TWIN_REACH && near + 1 < all->count; near++) {
-        const span *other = all->spans + near;
-        twins += near != at &&
-                 fabsf(other[0].end - other[0].start - pulse) <= TWIN_SHARE * pulse + slack &&
-                 fabsf(other[1].start - other[0].end - gap) <= TWIN_SHARE * gap + slack;
-    }
-    return twins >= FEWEST_TWINS;
-}
-
-/* Keeps the regular pulses and the few after each, since a code's rarer symbol has no twins.
- * Returns a typical short width, or 0 if too few are regular. */
-static float pick_regular(const span_list *all, span_list *regular, float *widths)
-{
-    size_t width_count = 0;
-    size_t kept_until = 0;
-    regular->count = 0;
-    for (size_t at = 0; at < all->count; at++) {
-        const span *own = all->spans + at;
-        if (at + 1 < all->count && (all->count <= FEWEST_NOISY_PULSES || is_regular(all, at))) {
-            widths[width_count++] = LESSER(own[0].end - own[0].start, own[1].start - own[0].end);
-            kept_until = at + KEPT_AFTER_REGULAR + 1;
-        }
-        if (at < kept_until) {
-            regular->spans[regular->count++] = *own;
-        }
-    }
-    return width_count >= FEWEST_REGULAR ? vector_quantile(widths, width_count, 0.4) : 0;
 }
 
 static void scale_spans(span_list *list, float factor)
@@ -104,16 +59,15 @@ static int64_t examine_window(pulse_input *input, burst_window *window)
                           .first_sample = (double)window->start_sample,
                           .cell_samples = 1,
                           .pulses = {TAKE(&state->pool, span, input->count), input->count}};
-    span_list regular = {TAKE(&state->pool, span, input->count), 0};
-    float *widths = TAKE(&state->pool, float, input->count);
-    if (!levels.pulses.spans || !regular.spans || !widths) {
+    if (!levels.pulses.spans) {
         return window->end_sample;
     }
     for (size_t at = 0; at < input->count; at++) {
         levels.pulses.spans[at] = (span){(float)(input->pulses[at].start - window->start_sample),
                                          (float)(input->pulses[at].end - window->start_sample)};
     }
-    const float short_width = pick_regular(&levels.pulses, &regular, widths);
+    span_list regular;
+    const float short_width = regular_pick(&levels.pulses, &regular, &state->pool);
     search_result result = {.demod = {.levels = levels, .snr = INFINITY}};
     if (short_width > 0) {
         const double samples = (double)(window->end_sample - window->start_sample);

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "channel/beat.h"
+#include "linecode/regular.h"
 #include "linecode/tuning.h"
 #include "receiver/tuning.h"
 #include "support/numeric.h"
@@ -124,8 +125,13 @@ static code_choice choose(reading_work *work, const demodulator *demod, const so
 {
     code_constraints constraints = reading_constraints(work->config, levels);
     constraints.hint = hint;
-    code_choice choice =
-        choose_codes(levels, &levels->pulses, constraints, &work->steps, work->pool);
+    /* Audio comes from another receiver's slicer, which turns its noise into clear pulses. */
+    span_list pulses;
+    if (work->config->input != FOBRX_INPUT_ENVELOPE || levels_snr(levels) < CLEAR_SNR ||
+        regular_pick(&levels->pulses, &pulses, work->pool) == 0) {
+        pulses = levels->pulses;
+    }
+    code_choice choice = choose_codes(levels, &pulses, constraints, &work->steps, work->pool);
     leave_out_beats(demod, levels, &choice);
     return choice;
 }

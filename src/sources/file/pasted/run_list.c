@@ -103,6 +103,14 @@ static void queue_runs(run_queue *queue, const run_list *list)
     }
     bool is_signed = signs_mark_gaps(list);
     size_t gap_parity = longest.tell_the_gaps && !list->starts_with_pulse ? longest.parity : 1;
+    /* One long run at the start of a list is as likely a sync pulse as a pause. */
+    if (!is_signed && gap_parity == 0 && !longest.lie_within && abs(list->us[0]) == longest.us &&
+        !queue->reader->options.swap_levels) {
+        reader_warn(queue->reader,
+                    "line %lu: a list has no signs, and its long first run is taken for a gap; if "
+                    "that is a sync pulse, give --swap-levels",
+                    queue->line_number);
+    }
     for (size_t i = 0; i < list->count; i++) {
         int32_t us = list->us[i];
         us = is_signed ? us : i % 2 == gap_parity ? -abs(us) : abs(us);
