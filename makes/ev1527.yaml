@@ -14,7 +14,7 @@ length: 24
 stop: zero
 stop_may_lack: true
 trim_bits: true
-pause: 14..45 # copies differ
+pause: 11..72 # copies differ
 
 fields:
   serial: 0-19

@@ -1,6 +1,7 @@
-# Honda car fobs. The frame is Kia's, but it ends otherwise, and its last byte is not Kia's CRC.
+# Honda car fobs. The frame is Kia's, but it ends otherwise, and what follows the button is not
+# Kia's CRC.
 #
-#     a run of zeros, 1111 counter:16 serial:28 button:4 unknown:8, a short pulse
+#     a run of zeros, 1111 counter:16 serial:28 button:4 unknown:8 or 16, a short pulse
 version: 1
 name: honda
 summary: Honda car fobs (FSK)
@@ -10,7 +11,7 @@ rolling: true
 coding: manchester
 unit_us: 250
 square_periods: true
-length: 60
+length: [60, 68]
 after: [gap 12..] # where Kia has its long pulse
 fixed: {0-3: 1111}
 

@@ -17,9 +17,12 @@ checks:
 
 fields:
   serial: 23-0
-  device: {bits: 23-20, names: {4: motion, 6: heat, 9: glass, 10: contact, 15: keyfob}}
+  device:
+    bits: 23-20
+    names: {2: smoke, 3: panic, 4: motion, 6: heat, 9: glass, 10: contact, 13: glass, 14: freeze,
+            15: keyfob}
   button: {bits: 28-30, as: number, when: {23-20: 0xf}}
   open: {bits: 29, as: flag, when: {23-20: 0xa}}
   tamper: {bits: 33, as: flag, when: {23-20: 0xa}}
-  battery_low: {bits: 27, as: flag, when: {23-20: [0x4, 0x6, 0x9, 0xa]}}
+  battery_low: {bits: 27, as: flag, when: {23-20: [0x2, 0x3, 0x4, 0x6, 0x9, 0xa, 0xd, 0xe]}}
 identity: [serial, button]

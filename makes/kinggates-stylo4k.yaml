@@ -1,6 +1,7 @@
-# King Gates' Stylo 4K. Its parts are not told apart here.
+# King Gates' Stylo 4K. Every field is sent from its lowest bit.
 #
-#     short pulses, a gap of 6 units, a pulse of 2, code:89
+#     short pulses, a gap of 6 units, a pulse of 2,
+#     serial:16 1 button:4 serial:16, 16 zeros, encrypted:32 0000
 version: 1
 name: kinggates-stylo4k
 summary: King Gates Stylo 4K gate remotes
@@ -12,3 +13,9 @@ symbols: [[gap 3, pulse 1], [gap 1, pulse 3]]
 length: 89
 start: sync
 before: [pulse 1, gap 6, pulse 2, gap 0]
+fixed: {16: 1, 37-52 85-88: 0}
+
+fields:
+  serial: 36-21 15-0
+  button: {bits: 20-17, as: number}
+  encrypted: 84-53

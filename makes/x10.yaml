@@ -12,6 +12,7 @@ symbols: [[pulse 1, gap 1], [pulse 1, gap 3]]
 length: 32
 before: [pulse 16, gap 8]
 pause: 70..115
+fixed: {4 6-7 21-23: 0}
 checks:
   - {type: complement, over: 0-7 16-23, at: 8-15 24-31}
 

@@ -60,6 +60,8 @@ static void undo_step(transform step, word_list words, bit_string *bits)
             append_value(bits, !given.at[at], 1);
         } else if (step == TRANSFORM_XOR_CHAIN) {
             append_value(bits, given.at[at] ^ (at >= 8 ? bits->at[at - 8] : 0), 1);
+        } else if (step == TRANSFORM_REFLECT_BYTES) {
+            append_value(bits, given.at[at ^ 7U], 1);
         } else if (step == TRANSFORM_PAIRS || step == TRANSFORM_INTERTECHNO_PAIRS) {
             append_value(bits, 1U + given.at[at], 2);
         } else if (step != TRANSFORM_WORDS || words.count != 16) {
@@ -156,5 +158,6 @@ void send_from_file(const make *kind, remote *fob)
     add_tail(kind, unit_us, fob);
     const bool has_runs = kind->before[0].most > 0 || kind->after[0].most > 0;
     const double pause = has_runs || !kind->pause.most ? 0 : typical_units(kind->pause);
-    fob->gap_us = unit_us * (pause > 0 ? pause : USUAL_PAUSE_UNITS);
+    const double lead = kind->start == EDGE_ZERO ? kind->shapes[0].lead : 0;
+    fob->gap_us = unit_us * (pause > 0 ? pause + lead : USUAL_PAUSE_UNITS);
 }

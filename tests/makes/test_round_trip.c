@@ -71,6 +71,8 @@ static void every_make_from_its_own_file(void **state)
         for (size_t i = 0; i < fob.frame.count; i++) {
             fob.frame.items[i].us *= clock;
         }
+        /* Blind decoding takes square waves of one and two units for Manchester. */
+        config.coding = strcmp(kind->name, "star-line") ? default_config().coding : kind->coding;
         hearing heard;
         hear_pulses(&fob, REPEATS, config, &heard);
         gen_runs_free(&fob.frame);
