@@ -21,14 +21,14 @@ static void print_row(const make *kind)
     }
     snprintf(unit_us, sizeof unit_us, "%.0f-%.0f", kind->unit_us.least, kind->unit_us.most);
     printf(ROW_FORMAT, kind->name, kind->rolling ? "rolling" : "fixed",
-           fobrx_coding_name(kind->coding), lengths, unit_us, kind->summary);
+           fobrx_coding_name(make_coding(kind)), lengths, unit_us, kind->summary);
 }
 
 static bool print_json(const make *kind)
 {
     json_t *json = json_pack("{ss ss sb sb ss}", "protocol", kind->name, "description",
                              kind->summary, "rolling", kind->rolling, "has_check",
-                             kind->checks != NULL, "coding", fobrx_coding_name(kind->coding));
+                             kind->checks != NULL, "coding", fobrx_coding_name(make_coding(kind)));
     if (json) {
         json_dumpf(json, stdout, RECORD_JSON_FLAGS);
         putchar('\n');

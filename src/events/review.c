@@ -22,8 +22,8 @@ static const char *const form_keys[] = {"protocol", "nbits", "modulation", "codi
 /* Fields that change from one press of a button to the next. */
 static const char *const changing_fields[] = {"counter", "encrypted", NULL};
 /* Numbers that all remotes of a make send alike, as they do its flags and names. */
-static const char *const shared_fields[] = {"button", "frame",  "queue",   "level",
-                                            "alert",  "toggle", "channel", NULL};
+static const char *const shared_fields[] = {"button", "frame",   "queue",  "level", "alert",
+                                            "toggle", "channel", "melody", "zone",  NULL};
 
 static bool is_among(const char *text, const char *const *words)
 {

@@ -1,5 +1,21 @@
 #include "makes/bits.h"
 
+size_t bits_to_count(size_t values)
+{
+    size_t width = 1;
+    while (width < MOST_VALUE_BITS && (uint64_t)1 << width < values) {
+        width++;
+    }
+    return width;
+}
+
+void bits_append(bit_string *bits, uint64_t value, size_t width)
+{
+    while (width-- > 0) {
+        bits->at[bits->count++] = value >> width & 1U;
+    }
+}
+
 uint64_t bits_value(const bit_string *bits, size_t first, size_t width)
 {
     uint64_t value = 0;

@@ -8,7 +8,8 @@
 
 enum {
     MOST_MAKE_BITS = 1024,
-    MOST_VALUE_BITS = 64
+    MOST_VALUE_BITS = 64,
+    MOST_BASE = 16
 };
 
 typedef struct {
@@ -42,6 +43,12 @@ static inline uint64_t low_bits(size_t width)
 {
     return width >= MOST_VALUE_BITS ? UINT64_MAX : ((uint64_t)1 << width) - 1;
 }
+
+/* The fewest bits that tell so many values apart, and at least one. */
+size_t bits_to_count(size_t values);
+
+/* The most significant bit first. */
+void bits_append(bit_string *bits, uint64_t value, size_t width);
 
 /* Up to 64 bits, the first being the most significant. */
 uint64_t bits_value(const bit_string *bits, size_t first, size_t width);

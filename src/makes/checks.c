@@ -75,7 +75,8 @@ static bool holds(const check_rule *rule, const bit_string *bits)
 
 bool check_applies(const check_rule *rule, const bit_string *bits)
 {
-    return rule->over.reach <= bits->count && rule->at.reach <= bits->count &&
+    return (!rule->only_with_bits || rule->only_with_bits == bits->count) &&
+           rule->over.reach <= bits->count && rule->at.reach <= bits->count &&
            bits_pass(bits, rule->when);
 }
 

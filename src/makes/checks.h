@@ -23,7 +23,8 @@ typedef struct check_rule {
     check_type type;
     bit_choice over, at;
     uint64_t poly, init, xor_out;
-    bool reflect; /* bytes enter from their low bit, and the result is turned round */
+    bool reflect;          /* bytes enter from their low bit, and the result is turned round */
+    size_t only_with_bits; /* skipped in frames of any other length; 0: never */
     const bit_test *when;
     const struct check_rule *next;
 } check_rule;

@@ -67,6 +67,29 @@ static bool give_value(const field_rule *rule, const bit_string *own, char text[
     }
 }
 
+/* Leaves as many bits as the greatest such number needs. False if a digit is out of range. */
+static bool convert_to_binary(bit_string *digits, size_t base)
+{
+    const size_t digit_bits = bits_to_count(base);
+    uint64_t value = 0;
+    uint64_t greatest = 0;
+    for (size_t at = 0; at < digits->count; at += digit_bits) {
+        const uint64_t digit = bits_value(digits, at, digit_bits);
+        if (digit >= base) {
+            return false;
+        }
+        value = value * base + digit;
+        greatest = greatest * base + base - 1;
+    }
+    size_t width = 1;
+    while (low_bits(width) < greatest) {
+        width++;
+    }
+    digits->count = 0;
+    bits_append(digits, value, width);
+    return true;
+}
+
 static bool applies(const field_rule *rule, const bit_string *bits)
 {
     return (!rule->only_with_bits || rule->only_with_bits == bits->count) &&
@@ -87,6 +110,9 @@ void read_fields(field_list *list, const field_rule *rules, const bit_string *bi
             const uint8_t mask =
                 rule->xor_bits.count ? bits->at[rule->xor_bits.places[own.count]] : 0;
             own.at[own.count] = bits->at[rule->bits.places[own.count]] ^ mask ^ rule->invert;
+        }
+        if (rule->base && !convert_to_binary(&own, rule->base)) {
+            continue;
         }
         list->pointers[index] = &list->fields[index];
         list->count += give_value(rule, &own, list->texts[index], &list->fields[index]);

@@ -36,6 +36,7 @@ typedef struct field_rule {
     bit_choice bits;
     bit_choice xor_bits; /* as many, or none */
     bool invert;
+    size_t base; /* the bits are digits in this base, each in the fewest bits; 0: plain bits */
     uint64_t add;
     size_t only_with_bits; /* left out of frames of any other length; 0: never */
     const bit_test *when;

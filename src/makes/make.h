@@ -62,9 +62,10 @@ typedef struct {
     edge_symbol start, stop;
     bool stop_may_lack; /* it opens the next frame, so the last frame has none */
     bool first_pulse_may_stretch;
-    bool cyclic;    /* nothing but the fixed bits shows where a frame begins */
-    bool trim_bits; /* the record's bits leave out the start and the stop */
-    word_list sync_word;
+    bool cyclic; /* nothing but the fixed bits shows where a frame begins */
+    /* The lengths at which the record's bits leave out the start and the stop. */
+    size_t trimmed_lengths[MOST_LENGTHS];
+    word_list sync_word; /* in symbols, even where the code is differential */
     range before[MOST_FRAMING_RUNS];
     range after[MOST_FRAMING_RUNS];
     /* From one repeat's last symbol to the next one's first. Where there are runs, it is only the
@@ -72,6 +73,7 @@ typedef struct {
     range pause;
 
     /* From symbols to bits, in this order. */
+    bool differential;   /* the coding is Manchester; see undo_manchester_differences */
     bool square_periods; /* see bits_of_square_periods; `lengths` then counts bits */
     bool runs_as_levels; /* see bits_of_levels; likewise */
     transform_list transforms;
@@ -84,6 +86,10 @@ typedef struct {
     const bit_test *fixed;
     const check_rule *checks;
     const field_rule *fields;
+    /* Where a message is two frames in turn, what marks the first and the second; else null. Only
+     * the fields count in both, with the second frame's bits from `second_half_at`. */
+    const bit_test *halves[2];
+    size_t second_half_at;
     /* The first of a list of fields that tell a button, led by the remote's own; or null. */
     const document_item *identity;
 
@@ -93,6 +99,21 @@ typedef struct {
     const char *text; /* the file as it was given */
     size_t text_size;
 } make;
+
+/* The coding as the file states it. */
+static inline fobrx_coding make_coding(const make *kind)
+{
+    return kind->differential ? FOBRX_CODING_DIFF_MANCHESTER : kind->coding;
+}
+
+static inline bool make_trims_bits(const make *kind, size_t length)
+{
+    bool trims = false;
+    for (size_t i = 0; i < MOST_LENGTHS; i++) {
+        trims |= length > 0 && kind->trimmed_lengths[i] == length;
+    }
+    return trims;
+}
 
 /* Null on failure. */
 make *make_compile(const char *text, size_t size, document_error *error);

@@ -39,13 +39,17 @@ static bool has_length(const make *kind, const sighting *seen, size_t length, si
     return seen->count == stop_at + 1 && is_edge(kind->stop, seen->symbols[stop_at]);
 }
 
-static void append_symbols(const sighting *seen, size_t first, size_t count, bit_string *bits)
+static void append_symbols(const make *kind, const sighting *seen, size_t first, size_t count,
+                           bit_string *bits)
 {
     const size_t symbol_bits = code_symbol_bits(seen->code);
     for (size_t at = first; at < first + count; at++) {
         for (size_t weight = symbol_bits; weight-- > 0;) {
             bits->at[bits->count++] = at < seen->count ? seen->symbols[at] >> weight & 1U : 0;
         }
+    }
+    if (kind->differential) {
+        undo_manchester_differences(bits, first > 0 ? seen->symbols[first - 1] : 1);
     }
 }
 
@@ -63,13 +67,13 @@ static size_t after_sync_word(word_list words, const sighting *seen)
 }
 
 /* A receiver's AGC may stretch the first pulse of a press out of shape. Its gap still tells. */
-static bool take_with_first_gap(const sighting *seen, bit_string *bits)
+static bool take_with_first_gap(const make *kind, const sighting *seen, bit_string *bits)
 {
     for (uint8_t symbol = 0; symbol < 2; symbol++) {
         const float gap_us = code_shape(seen->code, symbol).trail;
         if (fabsf(seen->context->before_us[0] - gap_us) < SAME_GAP_SHARE * gap_us) {
             bits->at[bits->count++] = symbol;
-            append_symbols(seen, 0, seen->count, bits);
+            append_symbols(kind, seen, 0, seen->count, bits);
             return true;
         }
     }
@@ -87,12 +91,12 @@ static bool take_data(const make *kind, const sighting *seen, size_t length, mat
     }
     if (kind->sync_word.count == 0 && has_length(kind, seen, length, &found->first)) {
         found->count = length;
-        append_symbols(seen, found->first, length, &found->code);
+        append_symbols(kind, seen, found->first, length, &found->code);
         return true;
     }
     found->first = 0;
     if (kind->first_pulse_may_stretch && kind->symbol_count == 2 && seen->count + 1 == length) {
-        return take_with_first_gap(seen, &found->code);
+        return take_with_first_gap(kind, seen, &found->code);
     }
     const size_t first = kind->sync_word.count ? after_sync_word(kind->sync_word, seen) : 0;
     const size_t unsent = seen->code->step > 0 ? MOST_UNSENT_ZEROS : 0;
@@ -101,7 +105,7 @@ static bool take_data(const make *kind, const sighting *seen, size_t length, mat
         first + length + trailing < seen->count) {
         return false;
     }
-    append_symbols(seen, first, length, &found->code);
+    append_symbols(kind, seen, first, length, &found->code);
     return true;
 }
 

@@ -85,12 +85,13 @@ static void add_reading(naming *named, const make *kind, const sighting *seen)
     if (!match_make(kind, seen, &found)) {
         return;
     }
-    if (named->count == 0 && kind->trim_bits && found.count > 0) {
+    if (named->count == 0 && make_trims_bits(kind, found.count)) {
         named->first_bit = found.first;
         named->bit_count = found.count;
     }
     held_reading *held = &named->held[named->count];
     size_t checked_bits;
+    held->frame = (frame_reading){kind, found.code, found.plain};
     read_fields(&held->fields, kind->fields, &found.plain);
     write_hex(held->code, &found.code, kind->code_bits ? kind->code_bits : found.code.count);
     held->reading = (fobrx_reading){.protocol = kind->name,

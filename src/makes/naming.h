@@ -2,6 +2,7 @@
 #ifndef FOBRX_MAKES_NAMING_H
 #define FOBRX_MAKES_NAMING_H
 
+#include "makes/halves.h"
 #include "makes/registry.h"
 #include "press/message.h"
 
@@ -11,6 +12,7 @@ enum {
 
 typedef struct {
     fobrx_reading reading;
+    frame_reading frame;
     field_list fields;
     char code[FIELD_TEXT_SIZE];
 } held_reading;

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "makes/schema_rules.h"
+#include "makes/schema_steps.h"
 #include "support/numeric.h"
 
 /* Cheap RC oscillators are off by up to a fifth. */
@@ -133,17 +134,19 @@ static range spread(range given, range shares, float margin)
 
 static bool read_timing(schema *self, const document_item *root)
 {
-    static const char *const names[] = {"pwm",  "ppm",  "manchester", "nrz",
-                                        "slot", "piwm", "rz",         NULL};
-    static const fobrx_coding codings[] = {
-        FOBRX_CODING_PWM,  FOBRX_CODING_PPM,  FOBRX_CODING_MANCHESTER, FOBRX_CODING_NRZ,
-        FOBRX_CODING_SLOT, FOBRX_CODING_PIWM, FOBRX_CODING_RZ};
+    static const char *const names[] = {"pwm",  "ppm", "manchester",      "nrz", "slot",
+                                        "piwm", "rz",  "diff-manchester", NULL};
+    static const fobrx_coding codings[] = {FOBRX_CODING_PWM,        FOBRX_CODING_PPM,
+                                           FOBRX_CODING_MANCHESTER, FOBRX_CODING_NRZ,
+                                           FOBRX_CODING_SLOT,       FOBRX_CODING_PIWM,
+                                           FOBRX_CODING_RZ,         FOBRX_CODING_DIFF_MANCHESTER};
     size_t coding = 0;
     if (!has_key(self, root, "coding") ||
         !read_keyword(self, document_find(root, "coding"), names, &coding)) {
         return false;
     }
-    self->kind->coding = codings[coding];
+    self->kind->differential = codings[coding] == FOBRX_CODING_DIFF_MANCHESTER;
+    self->kind->coding = self->kind->differential ? FOBRX_CODING_MANCHESTER : codings[coding];
     const document_item *unit = document_find(root, "unit_us");
     range unit_us;
     if (!unit) {
@@ -187,6 +190,25 @@ static bool read_side(schema *self, const document_item *list, bool backwards,
     return true;
 }
 
+/* Each word of differential bits is sent as either of two words of Manchester symbols, one the
+ * inverse of the other. */
+static bool spell_as_manchester(schema *self, word_list *words)
+{
+    uint64_t *spelt = schema_allocate(self, 2 * words->count * sizeof *spelt);
+    if (!spelt) {
+        return false;
+    }
+    for (size_t i = 0; i < words->count; i++) {
+        for (size_t shift = 0; shift < words->width; shift++) {
+            spelt[2 * i] ^= words->values[i] >> shift;
+        }
+        spelt[2 * i + 1] = spelt[2 * i] ^ low_bits(words->width);
+    }
+    words->values = spelt;
+    words->count *= 2;
+    return true;
+}
+
 static bool read_framing(schema *self, const document_item *root)
 {
     static const char *const edges[] = {"none", "zero", "one", "either", "sync", NULL};
@@ -201,7 +223,8 @@ static bool read_framing(schema *self, const document_item *root)
     size_t stop = EDGE_NONE;
     if (!read_keyword(self, document_find(root, "start"), edges, &start) ||
         !read_keyword(self, document_find(root, "stop"), edges, &stop) ||
-        !read_words(self, sync_word, &kind->sync_word)) {
+        !read_words(self, sync_word, &kind->sync_word) ||
+        (sync_word && kind->differential && !spell_as_manchester(self, &kind->sync_word))) {
         return false;
     }
     if (sync_word && (kind->symbol_count > 2 || start != EDGE_NONE || stop != EDGE_NONE)) {
@@ -216,27 +239,47 @@ static bool read_framing(schema *self, const document_item *root)
            read_flag(self, document_find(root, "first_pulse_may_stretch"),
                      &kind->first_pulse_may_stretch) &&
            read_flag(self, document_find(root, "cyclic"), &kind->cyclic) &&
-           read_flag(self, document_find(root, "trim_bits"), &kind->trim_bits) &&
            read_flag(self, document_find(root, "runs_as_levels"), &kind->runs_as_levels) &&
            read_flag(self, document_find(root, "square_periods"), &kind->square_periods);
 }
 
-static bool read_transforms(schema *self, const document_item *list, transform_list *steps)
+/* `true`, or those of the lengths at which it holds. */
+static bool read_trimming(schema *self, const document_item *item)
 {
-    for (const document_item *item = first_entry(list); item; item = next_entry(list, item)) {
-        size_t step = 0;
-        if (steps->count == MOST_TRANSFORMS) {
-            return schema_expected(self, list, "up to 8 steps");
-        }
-        if (!read_keyword(self, item, transform_names, &step)) {
+    make *kind = self->kind;
+    bool all = false;
+    if (!item || item->kind != ITEM_LIST) {
+        const bool read = read_flag(self, item, &all);
+        memcpy(kind->trimmed_lengths, kind->lengths, all ? sizeof kind->lengths : 0);
+        return read;
+    }
+    for (const document_item *entry = item->first; entry; entry = entry->next) {
+        size_t length = 0;
+        if (!read_count(self, entry, 1, MOST_MAKE_BITS, &length)) {
             return false;
         }
-        if (step == TRANSFORM_WORDS && self->kind->words.count == 0) {
-            return document_fail(self->error, item->line, "this step needs a list in 'words'");
+        size_t index = 0;
+        while (index < MOST_LENGTHS && kind->lengths[index] != length) {
+            index++;
         }
-        steps->steps[steps->count++] = (transform)step;
+        if (index == MOST_LENGTHS) {
+            return schema_expected(self, item, "true, false or a list of the make's lengths");
+        }
+        kind->trimmed_lengths[index] = length;
     }
     return true;
+}
+
+/* The places of each step count in the longest frame, as the steps before have left it. */
+static bool read_all_rewrites(schema *self, const document_item *root, size_t longest_bits)
+{
+    make *kind = self->kind;
+    const size_t code_bits = transformed_count(&kind->transforms, kind->words, longest_bits);
+    const bool read =
+        read_rewrites(self, document_find(root, "transform"), longest_bits, &kind->transforms) &&
+        read_rewrites(self, document_find(root, "unscramble"), code_bits, &kind->unscramble);
+    self->bit_count = transformed_count(&kind->unscramble, kind->words, code_bits);
+    return read;
 }
 
 static bool read_lengths(schema *self, const document_item *root)
@@ -252,6 +295,7 @@ static bool read_lengths(schema *self, const document_item *root)
     const size_t symbol_bits = kind->symbol_count > 4 ? 3 : kind->symbol_count > 2 ? 2 : 1;
     size_t *length = kind->lengths;
     size_t shortest_code = MOST_MAKE_BITS;
+    size_t longest_bits = 0;
     for (const document_item *item = first_entry(list); item;
          item = next_entry(list, item), length++) {
         if (!read_count(self, item, 1, MOST_MAKE_BITS / symbol_bits, length)) {
@@ -265,19 +309,23 @@ static bool read_lengths(schema *self, const document_item *root)
         }
         shortest_code = LESSER(shortest_code, code);
         kind->longest_code_bits = GREATER(kind->longest_code_bits, code);
-        self->bit_count = GREATER(self->bit_count, plain);
+        longest_bits = GREATER(longest_bits, *length * symbol_bits);
     }
-    if (kind->square_periods && kind->coding != FOBRX_CODING_MANCHESTER) {
+    if (kind->square_periods && make_coding(kind) != FOBRX_CODING_MANCHESTER) {
         return document_fail(self->error, list->line, "square_periods needs coding: manchester");
     }
     if (kind->runs_as_levels && kind->coding != FOBRX_CODING_PIWM) {
         return document_fail(self->error, list->line, "runs_as_levels needs coding: piwm");
     }
+    if (kind->cyclic && kind->differential) {
+        return document_fail(self->error, list->line, "cyclic does not go with diff-manchester");
+    }
     if (!read_count(self, document_find(root, "code_bits"), 1, shortest_code, &kind->code_bits)) {
         return false;
     }
     kind->longest_code_bits = kind->code_bits ? kind->code_bits : kind->longest_code_bits;
-    return true;
+    return read_trimming(self, document_find(root, "trim_bits")) &&
+           read_all_rewrites(self, root, longest_bits);
 }
 
 /* First of all, since a later version may have keys that this one does not know. */
@@ -302,7 +350,7 @@ static bool read_make(schema *self, const document_item *root)
         "symbols", "length", "start", "stop", "before", "after", "pause", "sync_word",
         "stop_may_lack", "first_pulse_may_stretch", "cyclic", "trim_bits", "square_periods",
         "runs_as_levels", "transform", "words", "code_bits", "unscramble", "fixed", "never",
-        "checks", "keep_failed", "fields", "identity", "alternates", NULL};
+        "checks", "keep_failed", "fields", "identity", "alternates", "halves", NULL};
     /* clang-format on */
     make *kind = self->kind;
     if (root->kind == ITEM_BLANK) {
@@ -312,8 +360,8 @@ static bool read_make(schema *self, const document_item *root)
            has_key(self, root, "version") && read_identity(self, root) && read_timing(self, root) &&
            read_framing(self, root) &&
            read_words(self, document_find(root, "words"), &kind->words) &&
-           read_transforms(self, document_find(root, "transform"), &kind->transforms) &&
-           read_transforms(self, document_find(root, "unscramble"), &kind->unscramble) &&
+           read_steps(self, document_find(root, "transform"), &kind->transforms) &&
+           read_steps(self, document_find(root, "unscramble"), &kind->unscramble) &&
            read_lengths(self, root) &&
            read_flag(self, document_find(root, "keep_failed"), &kind->keep_failed) &&
            read_rules(self, root);

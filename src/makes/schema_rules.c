@@ -2,34 +2,12 @@
 
 #include <string.h>
 
+#include "support/numeric.h"
+
 enum {
     MOST_LETTER_BITS = 6,
     MOST_ADDED_BITS = 32
 };
-
-/* Puts the tests before those that `list` already holds. */
-static bool read_tests(schema *self, const document_item *map, bool forbidden,
-                       const bit_test **list)
-{
-    if (map && map->kind != ITEM_MAP) {
-        return schema_expected(self, map, "places and their bits, such as {0-3: 0101}");
-    }
-    for (const document_item *entry = map ? map->first : NULL; entry; entry = entry->next) {
-        bit_test *test = schema_allocate(self, sizeof *test);
-        if (!test || !parse_choice(self, entry, entry->key, &test->bits) ||
-            !read_words(self, entry, &test->words)) {
-            return false;
-        }
-        if (test->bits.count % test->words.width != 0) {
-            return document_fail(self->error, entry->line, "%zu bits do not fill %zu places",
-                                 test->words.width, test->bits.count);
-        }
-        test->forbidden = forbidden;
-        test->next = *list;
-        *list = test;
-    }
-    return true;
-}
 
 static const char *objection_to_check(const check_rule *rule, const document_item *map)
 {
@@ -55,8 +33,8 @@ static const char *objection_to_check(const check_rule *rule, const document_ite
 
 static bool read_check(schema *self, const document_item *map, check_rule *rule)
 {
-    static const char *const keys[] = {"type",    "over",    "at",   "poly", "init",
-                                       "xor_out", "reflect", "when", NULL};
+    static const char *const keys[] = {"type",    "over",    "at",   "poly",   "init",
+                                       "xor_out", "reflect", "when", "length", NULL};
     size_t type = 0;
     if (!has_only_keys(self, map, keys) || !has_key(self, map, "type") ||
         !has_key(self, map, "over") || !has_key(self, map, "at") ||
@@ -67,6 +45,8 @@ static bool read_check(schema *self, const document_item *map, check_rule *rule)
         !read_integer(self, document_find(map, "init"), rule->at.count, &rule->init) ||
         !read_integer(self, document_find(map, "xor_out"), rule->at.count, &rule->xor_out) ||
         !read_flag(self, document_find(map, "reflect"), &rule->reflect) ||
+        !read_count(self, document_find(map, "length"), 1, self->bit_count,
+                    &rule->only_with_bits) ||
         !read_tests(self, document_find(map, "when"), false, &rule->when)) {
         return false;
     }
@@ -158,13 +138,20 @@ static const char *objection_to_field(const field_rule *rule)
     if (rule->add && rule->form != AS_NUMBER) {
         return "add needs 'as: number'";
     }
+    if (rule->base &&
+        (rule->bits.count > MOST_VALUE_BITS || rule->bits.count % bits_to_count(rule->base) != 0)) {
+        return "base needs whole digits, in up to 64 bits";
+    }
+    if (rule->base && rule->form != AS_HEX && rule->form != AS_NUMBER && rule->form != AS_NAME) {
+        return "base needs hex, a number or names";
+    }
     return rule->bits.count <= most_bits_of(rule) ? NULL : "too many bits for this form; use hex";
 }
 
 static bool read_field(schema *self, const document_item *item, field_rule *rule)
 {
-    static const char *const keys[] = {"bits",   "as",  "names", "letters", "xor",
-                                       "invert", "add", "when",  "length",  NULL};
+    static const char *const keys[] = {"bits", "as",   "names",  "letters", "xor", "invert",
+                                       "add",  "when", "length", "base",    NULL};
     static const char *const forms[] = {"hex", "number", "flag", "switches", "pressed-pairs", NULL};
     if (item->kind != ITEM_MAP) {
         return read_choice(self, item, &rule->bits);
@@ -178,6 +165,7 @@ static bool read_field(schema *self, const document_item *item, field_rule *rule
         !read_keyword(self, as, forms, &form) ||
         !read_choice(self, document_find(item, "xor"), &rule->xor_bits) ||
         !read_flag(self, document_find(item, "invert"), &rule->invert) ||
+        !read_count(self, document_find(item, "base"), 2, MOST_BASE, &rule->base) ||
         !read_integer(self, document_find(item, "add"), MOST_ADDED_BITS, &rule->add) ||
         !read_count(self, document_find(item, "length"), 1, self->bit_count,
                     &rule->only_with_bits) ||
@@ -240,11 +228,39 @@ static bool read_identity_fields(schema *self, const document_item *root)
     return true;
 }
 
+/* The places of the fields then count in both frames. */
+static bool read_halves(schema *self, const document_item *root)
+{
+    make *kind = self->kind;
+    const document_item *list = document_find(root, "halves");
+    if (!list) {
+        return true;
+    }
+    if (list->kind == ITEM_LIST && list->count == 2 &&
+        (!read_tests(self, list->first, false, &kind->halves[0]) ||
+         !read_tests(self, list->first->next, false, &kind->halves[1]))) {
+        return false;
+    }
+    if (!kind->halves[0] || !kind->halves[1]) {
+        return schema_expected(self, list, "two conditions, such as [{0: 0}, {0: 1}]");
+    }
+    if (kind->pause.most == 0 || isinf(kind->pause.most)) {
+        return document_fail(self->error, list->line, "halves needs a pause with an upper limit");
+    }
+    if (2 * GREATER(self->bit_count, kind->longest_code_bits) > MOST_MAKE_BITS) {
+        return document_fail(self->error, list->line, "halves needs frames of up to 512 bits");
+    }
+    kind->second_half_at = self->bit_count;
+    kind->longest_code_bits *= 2;
+    self->bit_count *= 2;
+    return true;
+}
+
 bool read_rules(schema *self, const document_item *root)
 {
     return read_tests(self, document_find(root, "never"), true, &self->kind->fixed) &&
            read_tests(self, document_find(root, "fixed"), false, &self->kind->fixed) &&
-           read_checks(self, document_find(root, "checks")) &&
+           read_checks(self, document_find(root, "checks")) && read_halves(self, root) &&
            read_field_rules(self, document_find(root, "fields")) &&
            read_identity_fields(self, root);
 }

@@ -238,18 +238,26 @@ bool parse_range(const char *text, range *found)
     return (!*text || take_decimal(&text, &found->most)) && !*text && found->most > found->least;
 }
 
-static bool take_span(const char **text, uint64_t *first, uint64_t *last)
+static bool take_span(const char **text, uint64_t *first, uint64_t *last, uint64_t *stride)
 {
     if (take_digits(text, 10, first) == 0) {
         return false;
     }
     *last = *first;
+    *stride = 1;
     *text += strspn(*text, " ");
     if (**text != '-') {
         return true;
     }
     *text += 1 + strspn(*text + 1, " ");
-    return take_digits(text, 10, last) > 0;
+    if (take_digits(text, 10, last) == 0) {
+        return false;
+    }
+    if (**text != '/') {
+        return true;
+    }
+    (*text)++;
+    return take_digits(text, 10, stride) > 0 && *stride > 0;
 }
 
 bool parse_choice(schema *self, const document_item *item, const char *text, bit_choice *chosen)
@@ -259,7 +267,8 @@ bool parse_choice(schema *self, const document_item *item, const char *text, bit
     do {
         uint64_t first;
         uint64_t last;
-        if (!text || !take_span(&text, &first, &last)) {
+        uint64_t stride;
+        if (!text || !take_span(&text, &first, &last, &stride)) {
             return document_fail(self->error, item->line,
                                  "expected the places of bits, such as 0-19, or 7-0 15-8");
         }
@@ -267,12 +276,18 @@ bool parse_choice(schema *self, const document_item *item, const char *text, bit
             return document_fail(self->error, item->line, "the frame has only bits 0 to %zu",
                                  self->bit_count - 1);
         }
-        const size_t width = (size_t)(GREATER(first, last) - LESSER(first, last)) + 1;
+        const uint64_t distance = GREATER(first, last) - LESSER(first, last);
+        if (distance % stride != 0) {
+            return document_fail(self->error, item->line,
+                                 "the steps after / must end on the last place, as in 0-9/3");
+        }
+        const size_t width = (size_t)(distance / stride) + 1;
         if (chosen->count + width > MOST_MAKE_BITS) {
             return document_fail(self->error, item->line, "more than %d bits", MOST_MAKE_BITS);
         }
         for (size_t i = 0; i < width; i++) {
-            places[chosen->count++] = (uint16_t)(first < last ? first + i : first - i);
+            places[chosen->count++] =
+                (uint16_t)(first < last ? first + i * stride : first - i * stride);
         }
         chosen->reach = GREATER(chosen->reach, (size_t)GREATER(first, last) + 1);
         text += strspn(text, " ,");
@@ -310,4 +325,26 @@ bool read_words(schema *self, const document_item *item, word_list *words)
         words->width = width;
     }
     return words->count > 0 || schema_expected(self, item, "at least one word");
+}
+
+bool read_tests(schema *self, const document_item *map, bool forbidden, const bit_test **list)
+{
+    if (map && map->kind != ITEM_MAP) {
+        return schema_expected(self, map, "places and their bits, such as {0-3: 0101}");
+    }
+    for (const document_item *entry = map ? map->first : NULL; entry; entry = entry->next) {
+        bit_test *test = schema_allocate(self, sizeof *test);
+        if (!test || !parse_choice(self, entry, entry->key, &test->bits) ||
+            !read_words(self, entry, &test->words)) {
+            return false;
+        }
+        if (test->bits.count % test->words.width != 0) {
+            return document_fail(self->error, entry->line, "%zu bits do not fill %zu places",
+                                 test->words.width, test->bits.count);
+        }
+        test->forbidden = forbidden;
+        test->next = *list;
+        *list = test;
+    }
+    return true;
 }

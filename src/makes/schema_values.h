@@ -43,11 +43,14 @@ bool read_integer(schema *self, const document_item *item, size_t width, uint64_
 /* "4", "2.5..6" or "10..". A lone number is both ends. */
 bool parse_range(const char *text, range *found);
 
-/* Such as "0-7 15-8 20". */
+/* Such as "0-7 15-8 20", or "0-9/3" for every third. */
 bool parse_choice(schema *self, const document_item *item, const char *text, bit_choice *chosen);
 bool read_choice(schema *self, const document_item *item, bit_choice *chosen);
 
 /* Such as 0110, 0xfd or a list of them. */
 bool read_words(schema *self, const document_item *item, word_list *words);
+
+/* Such as {0-3: 0101}. Puts the tests before those that `list` already holds. */
+bool read_tests(schema *self, const document_item *map, bool forbidden, const bit_test **list);
 
 #endif

@@ -1,6 +1,6 @@
 #include "makes/transforms.h"
 
-const char *const transform_names[TRANSFORMS + 1] = {
+const char *const transform_names[TRANSFORM_REWRITE + 1] = {
     "invert", "reverse",           "reflect-bytes", "xor-chain", "differential",
     "pairs",  "intertechno-pairs", "words",         NULL};
 
@@ -10,23 +10,15 @@ enum {
     INTERTECHNO_DIMMER_BITS = 36
 };
 
-static size_t index_bits(word_list words)
-{
-    size_t width = 1;
-    while ((size_t)1 << width < words.count) {
-        width++;
-    }
-    return width;
-}
-
 size_t transformed_count(const transform_list *list, word_list words, size_t count)
 {
     for (size_t i = 0; i < list->count; i++) {
         const transform step = list->steps[i];
         if (step == TRANSFORM_WORDS) {
-            const bool whole = words.width >= index_bits(words) && count % words.width == 0;
-            count = whole ? count / words.width * index_bits(words) : 0;
-        } else if (step >= TRANSFORM_PAIRS) {
+            const size_t index_bits = bits_to_count(words.count);
+            const bool whole = words.width >= index_bits && count % words.width == 0;
+            count = whole ? count / words.width * index_bits : 0;
+        } else if (step == TRANSFORM_PAIRS || step == TRANSFORM_INTERTECHNO_PAIRS) {
             count = count % 2 == 0 ? count / 2 : 0;
         } else if (step == TRANSFORM_REFLECT_BYTES && count % BYTE_BITS != 0) {
             count = 0;
@@ -77,9 +69,7 @@ static bool look_up_words(bit_string *bits, word_list words)
         if (index == words.count) {
             return false;
         }
-        for (size_t weight = index_bits(words); weight-- > 0;) {
-            bits->at[bits->count++] = index >> weight & 1U;
-        }
+        bits_append(bits, index, bits_to_count(words.count));
     }
     return true;
 }
@@ -111,9 +101,16 @@ bool transform_bits(const transform_list *list, word_list words, bit_string *bit
 {
     bool possible = true;
     for (size_t i = 0; possible && i < list->count; i++) {
-        possible = take_step(list->steps[i], words, bits);
+        possible = list->steps[i] == TRANSFORM_REWRITE ? rewrite_bits(list->rewrites[i], bits)
+                                                       : take_step(list->steps[i], words, bits);
     }
     return possible;
+}
+
+void undo_manchester_differences(bit_string *bits, uint8_t previous)
+{
+    undo_chain(bits, 1);
+    bits->at[0] ^= previous;
 }
 
 /* A short period repeats the last symbol, and a long one turns it over twice. */

@@ -2,7 +2,7 @@
 #ifndef FOBRX_MAKES_TRANSFORMS_H
 #define FOBRX_MAKES_TRANSFORMS_H
 
-#include "makes/bits.h"
+#include "makes/rewrite.h"
 
 typedef enum {
     TRANSFORM_INVERT,
@@ -10,20 +10,21 @@ typedef enum {
     TRANSFORM_REFLECT_BYTES,
     TRANSFORM_XOR_CHAIN,
     TRANSFORM_DIFFERENTIAL,
-    TRANSFORM_PAIRS, /* this one and those after it shorten the frame */
+    TRANSFORM_PAIRS,
     TRANSFORM_INTERTECHNO_PAIRS,
     TRANSFORM_WORDS,
-    TRANSFORMS
+    TRANSFORM_REWRITE /* has a rule in place of a name */
 } transform;
 
-extern const char *const transform_names[TRANSFORMS + 1]; /* the last is null */
+extern const char *const transform_names[TRANSFORM_REWRITE + 1]; /* the last is null */
 
 enum {
-    MOST_TRANSFORMS = 8
+    MOST_TRANSFORMS = 16
 };
 
 typedef struct {
     transform steps[MOST_TRANSFORMS];
+    const rewrite_rule *rewrites[MOST_TRANSFORMS]; /* for the steps that are such */
     size_t count;
 } transform_list;
 
@@ -32,6 +33,10 @@ size_t transformed_count(const transform_list *list, word_list words, size_t cou
 
 /* In place, on a count that they can take. False if the bits break a step's rule. */
 bool transform_bits(const transform_list *list, word_list words, bit_string *bits);
+
+/* Turns Manchester symbols into the bits of differential Manchester, where a 1 starts without an
+ * edge and so differs from the symbol before. Silence counts as a `previous` symbol of 1. */
+void undo_manchester_differences(bit_string *bits, uint8_t previous);
 
 /* Reads `length` bits that are periods of a square wave, #_ for 0 and ##__ for 1, from the
  * Manchester symbols that they make. A run of zeros comes first, and is left out. */

@@ -1,7 +1,7 @@
 #include "receiver/publish.h"
 
 #include "receiver/judge.h"
-#include "receiver/report.h"
+#include "receiver/pairing.h"
 #include "support/numeric.h"
 
 /* Null for a message that gives a record. */
@@ -46,6 +46,7 @@ static void publish_record(assembler *messages, assembler_entry *entry, const sa
     const message *sent = &entry->sent;
     report made;
     report_prepare(config, sent, repeats, count, &made);
+    pairing_complete(messages, entry, &made);
     made.record.continued = entry->continued && !config->each_frame;
     made.record.confidence = judge_confidence(entry);
     entry->continued = true;
@@ -121,7 +122,9 @@ void publish_provisional(assembler *messages)
                        &made);
         made.record.continued = next->continued;
         made.record.confidence = next->verdict.chance_so_far * message_confidence(&next->sent);
-        taken = messages->hooks.on_provisional(&made.record, messages->hooks.user);
+        /* Half of a message waits for the other, or it would start a press of no make. */
+        taken = !pairing_complete(messages, next, &made) ||
+                messages->hooks.on_provisional(&made.record, messages->hooks.user);
         done[next - messages->entries] = SIZE_MAX;
     }
 }

@@ -6,7 +6,7 @@ enum {
     MOST_EDGE_SYMBOLS = 2 /* that a make may leave out of the bits: a start and a stop */
 };
 
-static void read_message(const fobrx_config *config, const message *sent,
+void report_read_message(const fobrx_config *config, const message *sent,
                          uint8_t symbols[FOBRX_MAX_FRAME_BITS], naming *named)
 {
     for (size_t at = 0; at < sent->count; at++) {
@@ -24,7 +24,7 @@ bool report_is_long_enough(const fobrx_config *config, const message *sent)
     }
     uint8_t symbols[FOBRX_MAX_FRAME_BITS];
     naming named;
-    read_message(config, sent, symbols, &named);
+    report_read_message(config, sent, symbols, &named);
     return named.bit_count >= config->min_bits;
 }
 
@@ -50,7 +50,7 @@ void report_prepare(const fobrx_config *config, const message *sent, const sampl
     const naming *named = &made->named;
     uint8_t *symbols = made->symbols;
     uint8_t *bits = made->bits;
-    read_message(config, sent, symbols, &made->named);
+    report_read_message(config, sent, symbols, &made->named);
     const size_t symbol_bits = code_symbol_bits(&sent->code);
     spell_symbols(symbols, sent->count, symbol_bits, bits);
     const signal_measures *measures = &sent->measures;

@@ -14,6 +14,10 @@ typedef struct {
     naming named;
 } report;
 
+/* The message's symbols, and its makes. */
+void report_read_message(const fobrx_config *config, const message *sent,
+                         uint8_t symbols[FOBRX_MAX_FRAME_BITS], naming *named);
+
 /* Whether the message has as many bits as the settings ask. */
 bool report_is_long_enough(const fobrx_config *config, const message *sent);
 

@@ -9,7 +9,7 @@ if(FOBRX_FUZZ)
                events/match events/remotes events/review makes/registry
                cli/configuration cli/options cli/messages receiver/names
                makes/bits makes/checks makes/fields makes/transforms makes/schema makes/schema_rules
-               makes/schema_values)
+               makes/schema_values makes/schema_steps makes/rewrite)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)
   endforeach()
   add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_BINARY_DIR}/src/built_in_makes.c)

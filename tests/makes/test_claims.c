@@ -94,6 +94,18 @@ static void makes_that_cannot_be_told_apart_are_all_given(void **state)
     assert_claims(claims, COUNT_OF(claims));
 }
 
+static void only_cames_own_lengths_leave_out_the_start_pulse(void **state)
+{
+    (void)state;
+    static const claim own = {"320", BITS_24, 320, 0, "", 15040, "came"};
+    static const claim airforce = {"320", BITS_12 "011001", 320, 0, "", 15040, "came"};
+    heard_record record = hear_claim(&own, default_config(), 1);
+    assert_string_equal(record.bits, BITS_24);
+    record = hear_claim(&airforce, default_config(), 1);
+    assert_string_equal(record.reading, "258a6");
+    assert_string_equal(record.bits, "0" BITS_12 "011001");
+}
+
 static void a_dropout_in_a_header_is_passed_over(void **state)
 {
     (void)state;
@@ -188,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timing_framing_and_length_must_all_fit),
         cmocka_unit_test(makes_that_cannot_be_told_apart_are_all_given),
+        cmocka_unit_test(only_cames_own_lengths_leave_out_the_start_pulse),
         cmocka_unit_test(a_dropout_in_a_header_is_passed_over),
         cmocka_unit_test(a_closing_sync_that_passes_for_a_one_is_no_bit),
         cmocka_unit_test(settings_apply_to_the_corrected_bits),

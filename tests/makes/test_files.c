@@ -58,6 +58,15 @@ static void each_step_and_form_reads_as_documented(void **state)
         {"fields: {a: {bits: 0-3, xor: 4-7, as: switches, invert: Yes}}", "c5a1 a=0110"},
         {"fields: {a: [{bits: 0-3, names: {1: x}}, {bits: 4-7, names: {0b101: y}}, {bits: 0}]}",
          "c5a1 a=y"},
+        {"fields: {a: 0-14/2, b: 15-3/4}", "c5a1 a=8c b=a"},
+        {"fields: {a: {bits: 4-11, base: 3, as: number}, b: {bits: 0-3, base: 3}}", "c5a1 a=44"},
+        {"transform: [{set: 0-7, from: 4-7 0-3}, {set: 12-15, invert: true}]", "5cae"},
+        {"transform: [{set: 4-15, xor: 0-7}]", "c9f1"},
+        {"transform: [{set: 4-11, minus: 8-15, base: 3}]", "ca91"},
+        {"transform: [{set: 0-7, from: 4-5 8-9, table: [0x0, 0x7, 0xe]}]", "7ea1"},
+        {"transform: [{set: 0, invert: on, when: {1: 0}}, {set: 3, invert: on, when: {1: 1}}]",
+         "d5a1"},
+        {"checks: {type: repeat, over: 0-3, at: 4-7, length: 12}", "c5a1"},
         {"fields: {a: {bits: 0-7, letters: wxyz}, b: {bits: 0, when: {1: 0}}}", "c5a1 a=zwxx"}};
     for (size_t row = 0; row < COUNT_OF(rows); row++) {
         char text[512];
@@ -96,6 +105,13 @@ static void checks_give_the_published_values(void **state)
     }
 }
 
+static void a_group_that_the_table_lacks_is_not_the_make(void **state)
+{
+    const char *text = BYTES_2 "transform: [{set: 0-1, table: [00, 01, 10]}]";
+    assert_string_equal(hear_with(*state, text, "1000010110100001").makes, "acme");
+    assert_string_equal(hear_with(*state, text, "1100010110100001").makes, "");
+}
+
 static void a_users_make_beats_a_built_in_one(void **state)
 {
     const char *bits = "1011001110001010010100100";
@@ -126,6 +142,18 @@ static void a_mistake_gets_its_line_and_changes_nothing(void **state)
         {BYTES_2 "fields:\n  a: {bits: 0-7, names: {010: x}}", "a.yaml:8: names takes a number"},
         {BYTES_2 "identity: serial", "a.yaml:7: identity takes a list of fields"},
         {BYTES_2 "fields: {a: 0-7}\nidentity: [a, b]", "a.yaml:8: identity takes names from"},
+        {BYTES_2 "fields: {a: 0-7/2}", "a.yaml:7: the steps after / must end on the last place"},
+        {BYTES_2 "fields: {a: 0-7/0}", "a.yaml:7: expected the places of bits"},
+        {BYTES_2 "fields: {a: {bits: 0-6, base: 3}}", "a.yaml:7: base needs whole digits"},
+        {BYTES_2 "unscramble:\n  - {from: 0-3}", "a.yaml:8: 'set' is missing"},
+        {BYTES_2 "unscramble: {set: 0-3, from: 4-8}", "a.yaml:7: set and from need as many"},
+        {BYTES_2 "unscramble: {set: 0-3, table: [01, 10]}", "a.yaml:7: the table's words"},
+        {BYTES_2 "unscramble: {set: 0-3, xor: 4-8}", "a.yaml:7: xor and minus take no more"},
+        {BYTES_2 "unscramble: {set: 0-3, minus: 4-7}", "a.yaml:7: give either xor, or minus"},
+        {BYTES_2 "transform: [pairs, {set: 8}]", "a.yaml:7: the frame has only bits 0 to 7"},
+        {BYTES_2 "trim_bits: [12]", "a.yaml:7: trim_bits takes true, false or a list"},
+        {BYTES_2 "halves: [{0: 0}]", "a.yaml:7: halves takes two conditions"},
+        {BYTES_2 "halves: [{0: 0}, {0: 1}]", "a.yaml:7: halves needs a pause"},
         {BYTES_2 "summary: \"\\e[2J\"", "a.yaml:7: summary takes one line of text"}};
     fobrx_makes *makes = *state;
     const size_t count = makes->count;
@@ -156,9 +184,11 @@ static void a_set_has_a_limit(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        WITH_SET(each_step_and_form_reads_as_documented),
-        WITH_SET(checks_give_the_published_values), WITH_SET(a_users_make_beats_a_built_in_one),
-        WITH_SET(a_mistake_gets_its_line_and_changes_nothing), WITH_SET(a_set_has_a_limit)};
+    const struct CMUnitTest tests[] = {WITH_SET(each_step_and_form_reads_as_documented),
+                                       WITH_SET(checks_give_the_published_values),
+                                       WITH_SET(a_group_that_the_table_lacks_is_not_the_make),
+                                       WITH_SET(a_users_make_beats_a_built_in_one),
+                                       WITH_SET(a_mistake_gets_its_line_and_changes_nothing),
+                                       WITH_SET(a_set_has_a_limit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

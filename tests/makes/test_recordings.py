@@ -38,6 +38,21 @@ class Recordings(unittest.TestCase):
                     self.assertTrue(any(agrees(each, wanted) for each in readings(records)))
                     self.assertNotIn("failed", [record.get("check") for record in records])
 
+    def test_fields_that_the_recordings_own_notes_give(self) -> None:
+        notes: dict[str, tuple[str, Record]] = {
+            "corpus/honda-lock_250k.cu8": ("honda", {"action": "lock"}),
+            "corpus/kangtai-x1c8032_250k.cu8":
+                ("kangtai", {"serial": "0f0f", "button": 2, "action": "on"}),
+            "corpus/kangtai-xeebefa_250k.cu8":
+                ("kangtai", {"serial": "0f0f", "button": 4, "action": "off"}),
+            "wild/aok-ac114-01-wirelesscontrol_stop.sub": ("a-ok", {"action": "stop"}),
+            "wild/kab-tr-016_channel-c-2-off.sub": ("kab", {"action": "2-off"}),
+            "wild/wen-3410-air-filter_time.sub": ("wen-3410", {"action": "timer"})}
+        for name, (protocol, fields) in notes.items():
+            with self.subTest(name):
+                reading, = readings(decode(CAPTURES / name))
+                self.assertTrue(agrees(reading, {"protocol": protocol, "fields": fields}), reading)
+
     def test_remotes_in_iq_are_named_and_sensors_are_not(self) -> None:
         for entry in json.loads((CAPTURES / "manifest.json").read_text()):
             if "protocol" not in entry:

@@ -52,8 +52,32 @@ static gen_press detuned_press(gen_random *random, size_t trial)
                        .edge_us = 8};
 }
 
-/* Some makes cannot be told apart at some clocks, so it is enough to be among those named. */
-static void every_make_from_its_own_file(void **state)
+static bool is_heard_with_the_clock_off(const make *kind, size_t length, size_t trial,
+                                        fobrx_config config)
+{
+    gen_random random = {trial};
+    remote fob = {.random = &random};
+    send_from_file(kind, length, &fob);
+    const double clock = 1 + (trial % 2 ? CLOCK_ERROR : -CLOCK_ERROR);
+    fob.gap_us *= clock;
+    for (size_t i = 0; i < fob.frame.count; i++) {
+        fob.frame.items[i].us *= clock;
+    }
+    /* Blind decoding takes square waves of one and two units for Manchester. */
+    config.coding = strcmp(kind->name, "star-line") == 0 ? kind->coding : FOBRX_CODING_AUTO;
+    hearing heard;
+    hear_pulses(&fob, REPEATS, config, &heard);
+    gen_runs_free(&fob.frame);
+    const bool right = is_heard_as_sent(kind, &fob, &heard);
+    if (!right) {
+        print_error("%s %s gave %zu records: %s %s\n", kind->name, fob.reading, heard.count,
+                    heard.count ? heard.records->makes : "",
+                    heard.count ? heard.records->bits : "");
+    }
+    return right;
+}
+
+static void every_make_from_its_own_file_at_each_of_its_lengths(void **state)
 {
     (void)state;
     fobrx_makes *makes;
@@ -63,26 +87,9 @@ static void every_make_from_its_own_file(void **state)
     size_t failures = 0;
     for (size_t trial = 0; trial < makes->count * TRIALS; trial++) {
         const make *kind = makes->sorted[trial / TRIALS];
-        gen_random random = {trial % TRIALS};
-        remote fob = {.random = &random};
-        send_from_file(kind, &fob);
-        const double clock = 1 + (trial % 2 ? CLOCK_ERROR : -CLOCK_ERROR);
-        fob.gap_us *= clock;
-        for (size_t i = 0; i < fob.frame.count; i++) {
-            fob.frame.items[i].us *= clock;
-        }
-        /* Blind decoding takes square waves of one and two units for Manchester. */
-        config.coding = strcmp(kind->name, "star-line") ? default_config().coding : kind->coding;
-        hearing heard;
-        hear_pulses(&fob, REPEATS, config, &heard);
-        gen_runs_free(&fob.frame);
-        const heard_record *record = heard.records;
-        if (heard.count != 1 || !strstr(record->makes, kind->name) ||
-            (is_won_by(record, kind->name) &&
-             strncmp(record->reading, fob.reading, strlen(fob.reading)) != 0)) {
-            print_error("%s %s gave %zu records: %s %s\n", kind->name, fob.reading, heard.count,
-                        heard.count ? record->makes : "", heard.count ? record->bits : "");
-            failures++;
+        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
+            failures +=
+                !is_heard_with_the_clock_off(kind, kind->lengths[i], trial % TRIALS, config);
         }
     }
     fobrx_makes_destroy(makes);
@@ -175,7 +182,7 @@ static void weak_presses_with_the_right_bits_are_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_make_from_its_own_file),
+        cmocka_unit_test(every_make_from_its_own_file_at_each_of_its_lengths),
         cmocka_unit_test(through_pulses_and_through_iq_with_the_clock_off),
         cmocka_unit_test(a_lone_frame_is_named),
         cmocka_unit_test(a_wrong_checksum_withdraws_the_claim_unless_the_file_keeps_it),
