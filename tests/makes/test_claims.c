@@ -63,10 +63,11 @@ static void timing_framing_and_length_must_all_fit(void **state)
     (void)state;
     static const claim claims[] = {
         {"", BITS_24, 350, 1050, "350", 10850, "ev1527"},
-        {"", BITS_24, 350, 700, "350", 10850, ""},         /* the ratio */
-        {"", BITS_24, 1200, 3600, "1200", 37200, ""},      /* the clock */
-        {"", BITS_24, 350, 1050, "350", 4200, ""},         /* the pause */
-        {"", BITS_24, 350, 1050, "350", 25000, ""},        /* the pause */
+        {"", BITS_24, 350, 700, "350", 10850, ""},    /* the ratio */
+        {"", BITS_24, 1200, 3600, "1200", 37200, ""}, /* the clock */
+        {"", BITS_24, 350, 1050, "350", 4200, ""},    /* the pause */
+        {"", BITS_24, 350, 1050, "350", 25000, "ev1527"},
+        {"", BITS_24, 350, 1050, "350", 30000, ""},        /* the pause */
         {"", BITS_24, 350, 1050, "", 10850, ""},           /* no sync */
         {"", BITS_24 "0110", 350, 1050, "350", 10850, ""}, /* the length */
         {"4800 -1500", BITS_40, 360, 720, "", 7500, "dooya"},
@@ -91,6 +92,18 @@ static void makes_that_cannot_be_told_apart_are_all_given(void **state)
                                    {"350", BITS_24, 350, 0, "", 16500, "came"},
                                    {"700", BITS_24, 350, 0, "", 16500, "gate-tx"}};
     assert_claims(claims, COUNT_OF(claims));
+}
+
+static void only_cames_own_lengths_leave_out_the_start_pulse(void **state)
+{
+    (void)state;
+    static const claim own = {"320", BITS_24, 320, 0, "", 15040, "came"};
+    static const claim airforce = {"320", BITS_12 "011001", 320, 0, "", 15040, "came"};
+    heard_record record = hear_claim(&own, default_config(), 1);
+    assert_string_equal(record.bits, BITS_24);
+    record = hear_claim(&airforce, default_config(), 1);
+    assert_string_equal(record.reading, "258a6");
+    assert_string_equal(record.bits, "0" BITS_12 "011001");
 }
 
 static void a_dropout_in_a_header_is_passed_over(void **state)
@@ -187,6 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(timing_framing_and_length_must_all_fit),
         cmocka_unit_test(makes_that_cannot_be_told_apart_are_all_given),
+        cmocka_unit_test(only_cames_own_lengths_leave_out_the_start_pulse),
         cmocka_unit_test(a_dropout_in_a_header_is_passed_over),
         cmocka_unit_test(a_closing_sync_that_passes_for_a_one_is_no_bit),
         cmocka_unit_test(settings_apply_to_the_corrected_bits),
