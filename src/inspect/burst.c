@@ -35,6 +35,16 @@ static float lead_in_us(const soft_levels *levels, const frame *sent, double sam
     return 0;
 }
 
+static frame_context context_of(const soft_levels *levels, const frame *sent, double sample_us)
+{
+    const double cell_samples = levels->cell_samples;
+    const float cell_us = (float)(cell_samples * sample_us);
+    return context_around(&levels->pulses,
+                          (float)((sent->start_sample - levels->first_sample) / cell_samples),
+                          (float)((sent->end_sample - levels->first_sample) / cell_samples),
+                          code_unit(&sent->code) / cell_us / 2, cell_us);
+}
+
 static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame *sent,
                         const segment *part_of)
 {
@@ -54,7 +64,7 @@ static void keep_sketch(burst_summary *burst, const tap_burst *part, const frame
         (frame_sketch){.start_s = segment_time_s(part_of, sent->start_sample),
                        .duration_s = (sent->edges[sent->count] - sent->edges[0]) / rate_hz,
                        .code = sent->code,
-                       .context = sent->context,
+                       .context = context_of(&part->stages->demod.levels, sent, 1e6 / rate_hz),
                        .count = sent->count,
                        .first_bit = odds_value(sent->odds),
                        .longest_gap_us = longest_gap_us(part, sent, 1e6 / rate_hz),

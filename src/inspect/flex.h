@@ -4,6 +4,7 @@
 
 #include <fobrx/receiver.h>
 
+#include "inspect/context.h"
 #include "linecode/frame.h"
 
 /* What is kept of a frame once the tap has moved on. */

@@ -1,9 +1,9 @@
-/* A frame as the line code leaves it: soft symbols, their times, and the pulses around them. */
+/* A frame as the line code leaves it: soft symbols and their times. */
 #ifndef FOBRX_LINECODE_FRAME_H
 #define FOBRX_LINECODE_FRAME_H
 
+#include "linecode/claims.h"
 #include "linecode/code.h"
-#include "linecode/context.h"
 
 enum {
     LABEL_NONE = MOST_SYMBOLS, /* after the symbols' values */
@@ -29,7 +29,7 @@ typedef struct {
     bool has_start_pulse; /* in a code whose gaps come first, a first pulse that has none */
     bool periodic;        /* only its repeats show where it begins */
     size_t piece;         /* from 1 in a frame that passes FOBRX_MAX_FRAME_BITS; otherwise 0 */
-    frame_context context;
+    claim_set claims;
 } frame;
 
 typedef struct {

@@ -85,9 +85,7 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
         .wholeness = (ends_unseen(maker->levels, extent, code_unit(code)) ? UNSEEN_WHOLENESS : 1) *
                      maker->sureness * powf(symbols->sureness, share) *
                      expf(-lost * lost * fminf(lost, 1) * share),
-        .has_start_pulse = code->gap_first && found->after_pause && range.first == 0,
-        .context = context_around(&maker->levels->pulses, extent.start, extent.end,
-                                  code_unit(code) / 2, maker->cell_us)};
+        .has_start_pulse = code->gap_first && found->after_pause && range.first == 0};
     if (code->symbol_count > 2) {
         alphabet_narrow(made);
     }
@@ -218,6 +216,29 @@ static bool read_code(const frame_maker *maker, const lattice *edges, const deco
     return read;
 }
 
+static frame_maker maker_for(const code_choice *choice, const line_code *code,
+                             double sample_rate_hz, frame_list *list, scratch *pool)
+{
+    const soft_levels *levels = choice->edges->levels;
+    return (frame_maker){.levels = levels,
+                         .code = code,
+                         .cell_us = (float)(levels->cell_samples / sample_rate_hz * 1e6),
+                         .sureness = 1 / (1 + expf(-choice->margin)),
+                         .explained = choice->explained,
+                         .list = list,
+                         .pool = pool};
+}
+
+bool frames_of_parse(const code_choice *choice, double sample_rate_hz, const decoding *decoded,
+                     soft_symbols *symbols, frame *read, scratch *pool)
+{
+    const frame_maker maker =
+        maker_for(choice, &decoded->code, sample_rate_hz, &(frame_list){read, 0}, pool);
+    mark_misfits(maker.levels, decoded, decoded->frames, symbols);
+    erase_silence(maker.levels, decoded->code.symbol_count, symbols);
+    return add_frame(&maker, decoded->frames, symbols, (symbol_range){0, symbols->count});
+}
+
 static int by_time(const void *one, const void *other)
 {
     const double difference =
@@ -236,14 +257,8 @@ bool frames_read(const code_choice *choice, double sample_rate_hz, frame_list *l
     *list = (frame_list){.frames = TAKE(pool, frame, most)};
     bool read = list->frames != NULL;
     for (size_t at = 0; read && at < choice->code_count; at++) {
-        const soft_levels *levels = choice->edges->levels;
-        const frame_maker maker = {.levels = levels,
-                                   .code = &choice->codes[at].code,
-                                   .cell_us = (float)(levels->cell_samples / sample_rate_hz * 1e6),
-                                   .sureness = 1 / (1 + expf(-choice->margin)),
-                                   .explained = choice->explained,
-                                   .list = list,
-                                   .pool = pool};
+        const frame_maker maker =
+            maker_for(choice, &choice->codes[at].code, sample_rate_hz, list, pool);
         read = read_code(&maker, choice->edges, &choice->codes[at]);
     }
     if (!read) {

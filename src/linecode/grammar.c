@@ -286,6 +286,22 @@ void grammar_compile(const line_code *code, const lattice *edges, grammar *rules
     join(&build, STATE_FRAME_END, STATE_ANY_END, 0);
 }
 
+void grammar_allow_stretched_start(const line_code *code, grammar *rules)
+{
+    builder build = {.code = code, .rules = rules};
+    const float most = FIRST_STRETCH_UNITS * code_unit(code);
+    for (size_t end = FIRST_CODE_STATE;
+         code->coding == FOBRX_CODING_PWM && !code->gap_first && end < rules->state_count; end++) {
+        if (rules->states[end].symbol != NO_SYMBOL) {
+            const float pulse = code->widths[HIGH][rules->states[end].symbol];
+            const float cost_nats = FIRST_STRETCH_NATS + logf((float)code->symbol_count) +
+                                    looseness_nats(rules, most / sqrtf(2 * (float)M_PI));
+            add_arc(&build, ARC_TIMED, STATE_FRAME_START, end, pulse, cost_nats)->longest =
+                pulse + most;
+        }
+    }
+}
+
 void grammar_reverse(const grammar *forward, grammar *reversed)
 {
     *reversed = *forward;

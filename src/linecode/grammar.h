@@ -59,6 +59,10 @@ typedef struct {
 
 void grammar_compile(const line_code *code, const lattice *edges, grammar *rules);
 
+/* For a frame of known length, which can tell a first pulse that is too long from a sync: its gap
+ * then says which symbol it was. */
+void grammar_allow_stretched_start(const line_code *code, grammar *rules);
+
 /* The same language with time running backwards. */
 void grammar_reverse(const grammar *forward, grammar *reversed);
 

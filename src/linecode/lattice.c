@@ -204,6 +204,17 @@ size_t lattice_edges_before(const lattice *edges, size_t level, float cell)
     return first;
 }
 
+double lattice_null_nats(const lattice *edges, float cell)
+{
+    cell = CLAMPED(cell, (float)edges->first_cell, (float)(edges->first_cell + edges->cell_count));
+    const size_t falls = lattice_edges_before(edges, LOW, cell);
+    const size_t rises = lattice_edges_before(edges, HIGH, cell);
+    const double stays_low = falls > 0 ? edges->edges[LOW].null_nats[falls - 1] : 0;
+    return rises == 0 ? stays_low
+                      : fmax(stays_low, edges->edges[HIGH].null_nats[rises - 1] +
+                                            sharp_sum(edges, cell) - edges->edge_nats);
+}
+
 static void find_carriers(lattice *built, size_t level)
 {
     const span_list *carrier = &built->levels->carrier;

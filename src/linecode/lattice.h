@@ -57,6 +57,9 @@ bool lattice_reverse(const lattice *forward, lattice *reversed, scratch *pool);
 /* The log odds of high over low between two cells. */
 float lattice_level_nats(const lattice *edges, float from, float to);
 
+/* The null's best score up to a cell, among the paths that are low just after it. */
+double lattice_null_nats(const lattice *edges, float cell);
+
 /* How many edges of one kind lie before a cell. */
 size_t lattice_edges_before(const lattice *edges, size_t level, float cell);
 

@@ -34,6 +34,13 @@ static const float OUTLIER_REACH_UNITS = 0.55F;
 static const float FRAME_NATS = 5.5F;
 /* A frame more often has a pause beside it than a pulse. */
 static const float NO_PAUSE_NATS = 4;
+/* A run that is known to within a quarter is this much likelier than one of any width. */
+static const float FRAMING_RUN_NATS = 1.3F;
+/* Whatever has become of a header, it costs no more. */
+static const float LOST_FRAMING_NATS = 14;
+/* A receiver's gain may have yet to settle, and add up to this many units to a first pulse. */
+static const float FIRST_STRETCH_UNITS = 2;
+static const float FIRST_STRETCH_NATS = 2.5F;
 /* Where there is a code, few edges are outside it. */
 static const float FOREIGN_NATS = 1;
 /* A pause is this much longer than the code's longest gap. Encoders in software rest for less

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-#include "linecode/code.h"
+#include "linecode/framing.h"
 #include "makes/checks.h"
 #include "makes/fields.h"
 #include "makes/transforms.h"
@@ -18,19 +18,9 @@
 
 enum {
     MAKE_SCHEMA_VERSION = 1,
-    MOST_FRAMING_RUNS = 4,
     MOST_LENGTHS = 8,
     MOST_NAME_LENGTH = 40
 };
-
-typedef struct {
-    float least, most;
-} range;
-
-static inline bool within(range allowed, float value)
-{
-    return value >= allowed.least && value <= allowed.most;
-}
 
 /* A pulse next to the data that the blind decoder takes for a symbol. */
 typedef enum {
@@ -60,8 +50,6 @@ typedef struct {
     /* Framing. The runs go outwards from the outermost symbol: gap, pulse, gap, pulse. */
     size_t lengths[MOST_LENGTHS]; /* in data symbols */
     edge_symbol start, stop;
-    bool stop_may_lack; /* it opens the next frame, so the last frame has none */
-    bool first_pulse_may_stretch;
     bool cyclic; /* nothing but the fixed bits shows where a frame begins */
     /* The lengths at which the record's bits leave out the start and the stop. */
     size_t trimmed_lengths[MOST_LENGTHS];

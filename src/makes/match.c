@@ -2,16 +2,13 @@
 
 #include <string.h>
 
-#include "makes/surroundings.h"
-#include "makes/timing.h"
+#include "linecode/tuning.h"
+#include "support/numeric.h"
 
 enum {
     MOST_TRAILING_SYMBOLS = 8, /* after the data that follow a sync word */
     MOST_UNSENT_ZEROS = 16     /* that end an RZ or NRZ frame, and look like the pause */
 };
-
-/* How near a gap must be to a symbol's own to stand for that symbol. */
-static const float SAME_GAP_SHARE = 0.1F;
 
 static bool is_edge(edge_symbol edge, uint8_t symbol)
 {
@@ -34,7 +31,9 @@ static bool has_length(const make *kind, const sighting *seen, size_t length, si
         return false;
     }
     if (seen->count == stop_at) {
-        return may_lack(kind->stop) || (kind->stop_may_lack && (seen->frames == 1 || seen->weak));
+        /* A short stop pulse opens the next frame, and noise may hide it. */
+        return may_lack(kind->stop) ||
+               (kind->stop == EDGE_ZERO && (seen->frames == 1 || seen->weak));
     }
     return seen->count == stop_at + 1 && is_edge(kind->stop, seen->symbols[stop_at]);
 }
@@ -66,20 +65,6 @@ static size_t after_sync_word(word_list words, const sighting *seen)
     return SIZE_MAX / 2;
 }
 
-/* A receiver's AGC may stretch the first pulse of a press out of shape. Its gap still tells. */
-static bool take_with_first_gap(const make *kind, const sighting *seen, bit_string *bits)
-{
-    for (uint8_t symbol = 0; symbol < 2; symbol++) {
-        const float gap_us = code_shape(seen->code, symbol).trail;
-        if (fabsf(seen->context->before_us[0] - gap_us) < SAME_GAP_SHARE * gap_us) {
-            bits->at[bits->count++] = symbol;
-            append_symbols(kind, seen, 0, seen->count, bits);
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool take_data(const make *kind, const sighting *seen, size_t length, match *found)
 {
     found->first = found->count = found->code.count = 0;
@@ -95,9 +80,6 @@ static bool take_data(const make *kind, const sighting *seen, size_t length, mat
         return true;
     }
     found->first = 0;
-    if (kind->first_pulse_may_stretch && kind->symbol_count == 2 && seen->count + 1 == length) {
-        return take_with_first_gap(kind, seen, &found->code);
-    }
     const size_t first = kind->sync_word.count ? after_sync_word(kind->sync_word, seen) : 0;
     const size_t unsent = seen->code->step > 0 ? MOST_UNSENT_ZEROS : 0;
     const size_t trailing = kind->sync_word.count ? MOST_TRAILING_SYMBOLS : 0;
@@ -116,40 +98,58 @@ static void copy_rotated(const bit_string *from, size_t turn, bit_string *to)
     memcpy(to->at + from->count - turn, from->at, turn);
 }
 
-/* Turns the data into the make's bits. False if they cannot be that make's. */
-static bool translate(const make *kind, match *found)
+/* Turns the data into the make's bits. */
+static match_outcome translate(const make *kind, match *found)
 {
     bit_string data;
     copy_rotated(&found->code, 0, &data);
-    for (size_t turn = 0; turn < (kind->cyclic ? data.count : 1); turn++) {
+    found->data_bits = data.count;
+    match_outcome outcome = MATCH_WRONG_STEP;
+    for (size_t turn = 0; outcome != MATCH_FOUND && turn < (kind->cyclic ? data.count : 1);
+         turn++) {
         copy_rotated(&data, turn, &found->code);
         if (!transform_bits(&kind->transforms, kind->words, &found->code)) {
             continue;
         }
         copy_rotated(&found->code, 0, &found->plain);
-        if (transform_bits(&kind->unscramble, kind->words, &found->plain) &&
-            bits_pass(&found->plain, kind->fixed)) {
-            return true;
+        if (transform_bits(&kind->unscramble, kind->words, &found->plain)) {
+            outcome = bits_pass(&found->plain, kind->fixed) ? MATCH_FOUND : MATCH_WRONG_FIXED_BITS;
         }
     }
-    return false;
+    return outcome;
 }
 
-bool match_make(const make *kind, const sighting *seen, match *found)
+match_outcome match_make(const make *kind, const sighting *seen, match *found)
 {
-    if (kind->coding != seen->code->coding || kind->symbol_count != seen->code->symbol_count) {
-        return false;
-    }
-    for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
-        if (!take_data(kind, seen, kind->lengths[i], found)) {
-            continue;
-        }
-        found->unit_us = fitting_unit_us(kind, seen);
-        if (within(kind->unit_us, found->unit_us) && translate(kind, found)) {
-            const bool has_stop = found->count > 0 && found->first + found->count < seen->count;
-            found->framing = fit_framing(kind, seen, found->first > 0, has_stop, found->unit_us);
-            return true;
+    match_outcome outcome = MATCH_WRONG_LENGTH;
+    size_t fitting = 0;
+    for (size_t i = 0; outcome != MATCH_FOUND && i < MOST_LENGTHS && kind->lengths[i]; i++) {
+        if (take_data(kind, seen, kind->lengths[i], found)) {
+            outcome = translate(kind, found);
+            fitting = kind->lengths[i];
         }
     }
-    return false;
+    found->check = FOBRX_CHECK_NONE;
+    found->checked_bits = 0;
+    if (outcome == MATCH_FOUND) {
+        found->check = checks_run(kind->checks, &found->plain, &found->checked_bits);
+    } else if (fitting > 0) {
+        take_data(kind, seen, fitting, found); /* a later length has overwritten it */
+        outcome = translate(kind, found);
+    }
+    return outcome;
+}
+
+float match_vouched_nats(const make *kind, const match *found)
+{
+    /* A step that shortens the frame allows only so many of its patterns. */
+    const size_t spare_bits = found->data_bits - LESSER(found->plain.count, found->data_bits);
+    float nats = BIT_NATS * (float)(found->checked_bits + spare_bits);
+    for (const bit_test *test = kind->fixed; test; test = test->next) {
+        const float share = ldexpf((float)test->words.count, -(int)test->words.width);
+        const size_t groups =
+            test->bits.reach <= found->plain.count ? test->bits.count / test->words.width : 0;
+        nats -= groups > 0 ? (float)groups * logf(test->forbidden ? 1 - share : share) : 0;
+    }
+    return nats;
 }

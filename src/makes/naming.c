@@ -1,14 +1,12 @@
 #include "makes/naming.h"
 
+#include "makes/grammar.h"
 #include "makes/match.h"
+#include "makes/tuning.h"
 #include "support/numeric.h"
 
-/* Under this SNR a threshold misreads a chip in some frames. */
-static const double WEAK_SNR_DB = 20;
 /* Bits as sure as this that fail a check were sent so, by some other make. */
 static const double CERTAIN_CONFIDENCE = 0.99;
-/* A check of this many bits is better proof than any header. */
-static const size_t PROVING_CHECK_BITS = 16;
 
 sighting sight_message(const message *sent, const uint8_t *symbols, double sample_rate_hz)
 {
@@ -22,7 +20,6 @@ sighting sight_message(const message *sent, const uint8_t *symbols, double sampl
     return (sighting){.code = &sent->code,
                       .symbols = symbols,
                       .count = sent->count,
-                      .context = &sent->context,
                       .frames = sent->frames,
                       .spacing_us = (float)(spacing_samples * sample_us),
                       .frame_us =
@@ -43,31 +40,54 @@ typedef struct {
     claim_rank rank;
     bool users;        /* a user's make, whose check does not fail */
     float clock_error; /* the logarithm of its ratio to the middle of the make's range */
-} claim;
+} standing;
 
-static claim judge(const make *kind, const sighting *seen, const message *sent)
+float naming_pause_units(const make *kind, const sighting *seen, float unit_us)
+{
+    return seen->spacing_us / unit_us - make_own_gap(kind, SIDE_BEFORE, seen->symbols[0]) -
+           make_own_gap(kind, SIDE_AFTER, seen->symbols[seen->count - 1]);
+}
+
+/* The decoder has placed the repeats itself, so noise does not upset their pause. */
+framing_fit naming_framing(const make *kind, const sighting *seen, claim claimed)
+{
+    const float pause_units = naming_pause_units(kind, seen, claimed.unit_us);
+    const bool keeps_pause = kind->pause.most > 0 && within(kind->pause, pause_units);
+    if (make_states_only_pause(kind)) {
+        const float with_a_frame_lost = 2 * kind->pause.least + seen->frame_us / claimed.unit_us;
+        if (keeps_pause || (seen->weak && pause_units < with_a_frame_lost)) {
+            return keeps_pause ? FRAMING_SHOWN : FRAMING_ABSENT;
+        }
+    } else if (claimed.framing == FRAMING_ABSENT && seen->weak && keeps_pause) {
+        return FRAMING_OPEN;
+    }
+    /* Between clear repeats, all of it would have shown. */
+    return claimed.framing == FRAMING_OPEN && !seen->weak && !isnan(pause_units) ? FRAMING_ABSENT
+                                                                                 : claimed.framing;
+}
+
+static standing judge(const make *kind, claim claimed, const sighting *seen, const message *sent)
 {
     match found;
-    if (!match_make(kind, seen, &found)) {
-        return (claim){.kind = kind};
+    if (match_make(kind, seen, &found) != MATCH_FOUND) {
+        return (standing){.kind = kind};
     }
-    size_t checked_bits;
-    const fobrx_check check = checks_run(kind->checks, &found.plain, &checked_bits);
-    claim_rank rank = found.framing == FIT_EXACT ? RANK_EXACT : RANK_LIKELY;
-    if (found.framing == FIT_NONE && checked_bits < PROVING_CHECK_BITS) {
+    const framing_fit framed = naming_framing(kind, seen, claimed);
+    claim_rank rank = framed == FRAMING_SHOWN ? RANK_EXACT : RANK_LIKELY;
+    if (framed == FRAMING_ABSENT && found.checked_bits < PROVING_CHECK_BITS) {
         rank = RANK_NONE;
-    } else if (check == FOBRX_CHECK_OK) {
+    } else if (found.check == FOBRX_CHECK_OK) {
         rank = RANK_PASSED_CHECK;
-    } else if (check == FOBRX_CHECK_FAILED) {
+    } else if (found.check == FOBRX_CHECK_FAILED) {
         const bool excused = kind->keep_failed || message_confidence(sent) < CERTAIN_CONFIDENCE;
         rank = excused ? RANK_FAILED_CHECK : RANK_NONE;
     }
     const float middle_us = sqrtf(kind->unit_us.least * kind->unit_us.most);
-    return (claim){kind, rank, !kind->built_in && rank > RANK_FAILED_CHECK,
-                   fabsf(logf(found.unit_us / middle_us))};
+    return (standing){kind, rank, !kind->built_in && rank > RANK_FAILED_CHECK,
+                      fabsf(logf(claimed.unit_us / middle_us))};
 }
 
-static bool beats(claim one, claim other)
+static bool beats(standing one, standing other)
 {
     if (one.users != other.users) {
         return one.users;
@@ -82,22 +102,19 @@ static bool beats(claim one, claim other)
 static void add_reading(naming *named, const make *kind, const sighting *seen)
 {
     match found;
-    if (!match_make(kind, seen, &found)) {
-        return;
-    }
+    match_make(kind, seen, &found);
     if (named->count == 0 && make_trims_bits(kind, found.count)) {
         named->first_bit = found.first;
         named->bit_count = found.count;
     }
     held_reading *held = &named->held[named->count];
-    size_t checked_bits;
     held->frame = (frame_reading){kind, found.code, found.plain};
     read_fields(&held->fields, kind->fields, &found.plain);
     write_hex(held->code, &found.code, kind->code_bits ? kind->code_bits : found.code.count);
     held->reading = (fobrx_reading){.protocol = kind->name,
                                     .code = held->code,
                                     .rolling = kind->rolling,
-                                    .check = checks_run(kind->checks, &found.plain, &checked_bits),
+                                    .check = found.check,
                                     .field_count = held->fields.count,
                                     .fields = held->fields.pointers};
     named->readings[named->count++] = &held->reading;
@@ -107,10 +124,11 @@ void name_message(const fobrx_makes *makes, const message *sent, const uint8_t *
                   double sample_rate_hz, naming *named)
 {
     const sighting seen = sight_message(sent, symbols, sample_rate_hz);
-    claim best[MOST_READINGS + 1];
+    standing best[MOST_READINGS + 1];
     size_t count = 0;
-    for (size_t i = 0; i < makes->count; i++) {
-        const claim next = judge(makes->sorted[i], &seen, sent);
+    for (size_t i = 0; i < sent->claims.count; i++) {
+        const claim claimed = sent->claims.items[i];
+        const standing next = judge(makes->sorted[claimed.make], claimed, &seen, sent);
         if (next.rank == RANK_NONE) {
             continue;
         }

@@ -231,13 +231,13 @@ static bool read_framing(schema *self, const document_item *root)
         return document_fail(self->error, sync_word->line,
                              "sync_word needs a code of two symbols, with no start or stop");
     }
+    bool always; /* version 1 has keys for what the grammar allows every make */
     kind->start = (edge_symbol)start;
     kind->stop = (edge_symbol)stop;
     return read_side(self, document_find(root, "before"), true, kind->before) &&
            read_side(self, document_find(root, "after"), false, kind->after) &&
-           read_flag(self, document_find(root, "stop_may_lack"), &kind->stop_may_lack) &&
-           read_flag(self, document_find(root, "first_pulse_may_stretch"),
-                     &kind->first_pulse_may_stretch) &&
+           read_flag(self, document_find(root, "stop_may_lack"), &always) &&
+           read_flag(self, document_find(root, "first_pulse_may_stretch"), &always) &&
            read_flag(self, document_find(root, "cyclic"), &kind->cyclic) &&
            read_flag(self, document_find(root, "runs_as_levels"), &kind->runs_as_levels) &&
            read_flag(self, document_find(root, "square_periods"), &kind->square_periods);

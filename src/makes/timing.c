@@ -3,6 +3,8 @@
  * shapes can spell the same signal: alternating bits fit a gap-first code and a pulse-first one. */
 #include "makes/timing.h"
 
+#include "linecode/tuning.h"
+#include "makes/grammar.h"
 #include "support/numeric.h"
 
 /* A 1:2 code misses a 1:3 code by 0.43 units; real remotes miss their own by under 0.15. */
@@ -13,6 +15,8 @@ static const float MOST_WEAK_MISFIT_UNITS = 0.33F;
 static const float MOST_MISFIT_SHARE = 0.025F;
 /* Slow transmitters and receivers stretch pulses, by a quarter of a unit in real recordings. */
 static const float MOST_BIAS_UNITS = 0.5F;
+/* A header, a stop and some damage leave this share of the runs unlike any symbol. */
+static const float MOST_STRAY_SHARE = 0.15F;
 
 enum {
     /* A pulse for each symbol, and a gap for each pair of them. */
@@ -52,6 +56,9 @@ static size_t list_widths(const make *kind, const sighting *seen, width widths[M
 
 float fitting_unit_us(const make *kind, const sighting *seen)
 {
+    if (kind->coding != seen->code->coding || kind->symbol_count != seen->code->symbol_count) {
+        return 0;
+    }
     if (kind->coding == FOBRX_CODING_MANCHESTER || kind->shapes[0].pulse == 0) {
         return code_unit(seen->code);
     }
@@ -80,4 +87,52 @@ float fitting_unit_us(const make *kind, const sighting *seen)
         fits = fabsf(misfit_us) <= unit_us * (most_units + MOST_MISFIT_SHARE * each->units);
     }
     return fits ? unit_us : 0;
+}
+
+/* The sum of each run's squared distance to the nearest width, in units; infinite if too many are
+ * near none. */
+static float misfit_to(const line_code *code, float unit, const span_list *pulses)
+{
+    float sum = 0;
+    size_t strays = 0;
+    for (size_t run = 0; run + 2 < 2 * pulses->count; run++) {
+        const span *pulse = &pulses->spans[run / 2];
+        const float cells = run % 2 ? pulse[1].start - pulse->end : pulse->end - pulse->start;
+        const float *widths = code->widths[run % 2 ? LOW : HIGH];
+        float units = MOST_WEAK_MISFIT_UNITS;
+        for (size_t at = 0; at < MOST_SYMBOLS && widths[at] > 0; at++) {
+            units = LESSER(units, fabsf(cells - widths[at]) / unit);
+        }
+        sum += units * units;
+        strays += units == MOST_WEAK_MISFIT_UNITS;
+    }
+    return (float)strays > MOST_STRAY_SHARE * 2 * (float)pulses->count ? INFINITY : sum;
+}
+
+/* The median pulse and gap are each one of the make's widths, and any two give a clock and a bias.
+ */
+float nominal_code(const make *kind, const span_list *pulses, const float median_cells[2],
+                   float cell_us, line_code *code)
+{
+    const line_code units = make_line_code(kind, 1, 0);
+    float least = INFINITY;
+    float best_unit = 0;
+    for (size_t high = 0; high < MOST_SYMBOLS && units.widths[HIGH][high] > 0; high++) {
+        for (size_t low = 0; low < MOST_SYMBOLS && units.widths[LOW][low] > 0; low++) {
+            const float unit = (median_cells[HIGH] + median_cells[LOW]) /
+                               (units.widths[HIGH][high] + units.widths[LOW][low]);
+            const float bias = median_cells[HIGH] - unit * units.widths[HIGH][high];
+            if (!within(kind->unit_us, unit * cell_us) || fabsf(bias) > MOST_BIAS_UNITS * unit) {
+                continue;
+            }
+            const line_code tried = make_line_code(kind, unit, bias);
+            const float misfit = misfit_to(&tried, unit, pulses) + fabsf(bias) / unit;
+            if (misfit < least) {
+                least = misfit;
+                best_unit = unit;
+                *code = tried;
+            }
+        }
+    }
+    return best_unit;
 }

@@ -70,8 +70,7 @@ void message_of_frame(message *sent, const frame *only, const frame_origin *orig
     memset(sent, 0, offsetof(message, repeats));
     sent->code = only->code;
     sent->measures = origin->measures;
-    context_offer(&sent->before_vote, only->context.before_us, true, sent->context.before_us);
-    context_offer(&sent->after_vote, only->context.after_us, true, sent->context.after_us);
+    sent->claims = only->claims;
     sent->odds = only->odds - FRAME_MARGIN;
     sent->positions = only->count + 2 * (size_t)FRAME_MARGIN;
     sent->has_start_pulse = only->has_start_pulse;
@@ -338,11 +337,9 @@ bool message_take(message *sent, const message *other, bool any_preamble)
             sent->measures = other->measures; /* each part reports its own */
         }
         add_odds(sent, other, best);
-        /* The pulses before a later frame and after an earlier one are those between repeats. */
-        const bool later = other->whole.start_sample > sent->whole.start_sample;
-        context_offer(&sent->before_vote, other->context.before_us, later && sent->frames == 1,
-                      sent->context.before_us);
-        context_offer(&sent->after_vote, other->context.after_us, !later, sent->context.after_us);
+        for (size_t at = 0; at < other->claims.count; at++) {
+            claims_add(&sent->claims, other->claims.items[at]);
+        }
         sent->has_start_pulse |= other->has_start_pulse;
         /* Symbols that repeat need not be paid for again. */
         sent->evidence += other->evidence + best.likeness;

@@ -43,8 +43,7 @@ static inline sample_span spans_joined(sample_span one, sample_span other)
 typedef struct {
     line_code code; /* in microseconds */
     signal_measures measures;
-    frame_context context;
-    context_vote before_vote, after_vote;
+    claim_set claims;
     symbol_odds *odds;
     size_t positions;
     size_t first, count; /* the positions that hold a symbol */

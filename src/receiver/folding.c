@@ -212,28 +212,6 @@ static float sameness_of(const fold *press, const fold_reading *read, scratch *p
     return fold_sameness(press, &read->folded, &pulses, code_unit(&decoded->code), pool);
 }
 
-/* Beside each repeat lie the pulses of the next, and of the one before. */
-static void surround_frames(const fobrx_config *config, fold_reading *read, scratch *pool)
-{
-    const soft_levels *levels = &read->folded.levels;
-    const size_t count = levels->pulses.count;
-    const span_list thrice = {TAKE(pool, span, 3 * count), 3 * count};
-    for (size_t at = 0; thrice.spans && at < thrice.count; at++) {
-        const size_t shift = at / count * levels->count;
-        const span pulse = levels->pulses.spans[at % count];
-        thrice.spans[at] = (span){pulse.start + (float)shift, pulse.end + (float)shift};
-    }
-    const double origin_sample = levels_sample(levels, -(double)levels->count);
-    const float cell_us = (float)(levels->cell_samples / config->sample_rate_hz * 1e6);
-    for (size_t at = 0; thrice.spans && at < read->result.frames.count; at++) {
-        frame *next = &read->result.frames.frames[at];
-        next->context = context_around(
-            &thrice, (float)((next->start_sample - origin_sample) / levels->cell_samples),
-            (float)((next->end_sample - origin_sample) / levels->cell_samples),
-            code_unit(&next->code) / cell_us / 2, cell_us);
-    }
-}
-
 static signal_measures measure(const fobrx_config *config, const fold *press,
                                const fold_reading *read)
 {
@@ -259,7 +237,6 @@ static double finish_reading(receiver_state *state, const fold *press, fold_read
         read->result.frames.frames[at].wholeness *= sameness;
         surest = fmax(surest, confidence_of(&read->result.frames.frames[at]));
     }
-    surround_frames(&state->config, read, &state->pool);
     return surest;
 }
 

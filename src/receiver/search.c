@@ -4,6 +4,7 @@
 #include "level/relevel.h"
 #include "linecode/mixture.h"
 #include "linecode/tuning.h"
+#include "makes/contest.h"
 #include "receiver/reading.h"
 #include "receiver/tuning.h"
 #include "support/numeric.h"
@@ -188,6 +189,16 @@ static void measure_level(const search_context *context, const reading *best, se
     }
 }
 
+static void read_frames(const search_context *context, search_result *result)
+{
+    const fobrx_config *config = context->config;
+    frames_read(&result->choice, config->sample_rate_hz, &result->frames, context->pool);
+    makes_contest(config->makes,
+                  &(blind_reading){&result->choice, &result->frames, config->sample_rate_hz,
+                                   config->coding != FOBRX_CODING_AUTO},
+                  context->pool);
+}
+
 void search_band(const search_context *context, const baseband *band, double low_hz, double high_hz,
                  const search_recipe *recipe, search_result *result)
 {
@@ -219,7 +230,7 @@ void search_band(const search_context *context, const baseband *band, double low
     result->modulation = best.kind == DEMOD_AMPLITUDE ? FOBRX_MODULATION_OOK : FOBRX_MODULATION_FSK;
     result->demod = *best.demod;
     result->choice = best.choice;
-    frames_read(&best.choice, context->config->sample_rate_hz, &result->frames, context->pool);
+    read_frames(context, result);
     measure_level(context, &best, result);
     result->conclusive =
         is_conclusive(&best.choice) && levels_snr(&best.demod->levels) >= CLEAR_SNR;
@@ -239,6 +250,6 @@ void search_levels(const search_context *context, const soft_levels *levels,
                               .demod = {.levels = *levels, .snr = INFINITY}};
     result->choice = choose_codes(levels, pulses, reading_constraints(context->config, levels),
                                   &result->steps, context->pool);
-    frames_read(&result->choice, context->config->sample_rate_hz, &result->frames, context->pool);
+    read_frames(context, result);
     result->conclusive = is_conclusive(&result->choice);
 }

@@ -1,9 +1,6 @@
-#include "linecode/context.h"
+#include "inspect/context.h"
 
-#include <string.h>
-
-#include "linecode/tuning.h"
-#include "support/numeric.h"
+#include <math.h>
 
 frame_context context_around(const span_list *pulses, float start, float end, float slack,
                              float cell_us)
@@ -35,26 +32,4 @@ frame_context context_around(const span_list *pulses, float start, float end, fl
         end = pulse.end;
     }
     return context;
-}
-
-static bool runs_agree(const float *a_us, const float *b_us)
-{
-    bool agree = true;
-    for (size_t run = 0; run < COMPARED_RUNS; run++) {
-        agree &= within_ratio(a_us[run], b_us[run], SAME_RATIO);
-    }
-    return agree;
-}
-
-void context_offer(context_vote *vote, const float next_us[CONTEXT_RUNS], bool preferred,
-                   float chosen_us[CONTEXT_RUNS])
-{
-    if (vote->settled) {
-        return;
-    }
-    vote->settled = runs_agree(next_us, vote->latest_us);
-    memcpy(vote->latest_us, next_us, sizeof vote->latest_us);
-    if (preferred || (vote->settled && !runs_agree(next_us, chosen_us))) {
-        memcpy(chosen_us, next_us, CONTEXT_RUNS * sizeof *chosen_us);
-    }
 }

@@ -1,0 +1,80 @@
+#include "makes/grammar.h"
+
+#include "linecode/tuning.h"
+
+bool make_has_set_length(const make *kind)
+{
+    return kind->sync_word.count == 0 && !kind->square_periods && !kind->runs_as_levels &&
+           kind->coding != FOBRX_CODING_NRZ && kind->coding != FOBRX_CODING_RZ;
+}
+
+static bool is_symbol(edge_symbol edge)
+{
+    return edge != EDGE_NONE && edge != EDGE_SYNC;
+}
+
+size_t make_frame_length(const make *kind, size_t length)
+{
+    return is_symbol(kind->start) + length + is_symbol(kind->stop);
+}
+
+bool make_states_only_pause(const make *kind)
+{
+    return kind->pause.most > 0 && kind->before[0].most == 0 && kind->after[0].most == 0;
+}
+
+float make_own_gap(const make *kind, frame_side side, size_t symbol)
+{
+    return shape_outer_gap(kind->shapes[symbol], kind->coding, side);
+}
+
+static int symbol_of(edge_symbol edge)
+{
+    return edge == EDGE_ZERO ? 0 : edge == EDGE_ONE ? 1 : NO_SYMBOL;
+}
+
+static framing framing_of(const range runs[MOST_FRAMING_RUNS], float unit_cells)
+{
+    framing scaled = {.count = 0};
+    for (; scaled.count < MOST_FRAMING_RUNS && runs[scaled.count].most > 0; scaled.count++) {
+        const range units = runs[scaled.count];
+        scaled.runs[scaled.count] = (range){units.least * unit_cells, units.most * unit_cells};
+    }
+    return scaled;
+}
+
+frame_grammar make_grammar(const make *kind, size_t length, const line_code *code, float unit_cells)
+{
+    return (frame_grammar){
+        .code = *code,
+        .length = make_frame_length(kind, length),
+        .outermost = {symbol_of(kind->start), symbol_of(kind->stop)},
+        .sides = {framing_of(kind->before, unit_cells), framing_of(kind->after, unit_cells)}};
+}
+
+line_code make_line_code(const make *kind, float unit, float bias)
+{
+    const symbol_shape *shapes = kind->shapes;
+    line_code code = {.coding = kind->coding,
+                      .symbol_count = kind->symbol_count,
+                      .gap_first = kind->coding == FOBRX_CODING_PWM && shapes[0].lead > 0};
+    float *pulses = code.widths[HIGH];
+    float *gaps = code.widths[LOW];
+    for (size_t at = 0; at < kind->symbol_count; at++) {
+        const bool has_two_runs =
+            kind->coding == FOBRX_CODING_MANCHESTER || kind->coding == FOBRX_CODING_PIWM;
+        const bool has_own_pulse = at == 0 || kind->coding == FOBRX_CODING_PWM;
+        pulses[at] = has_two_runs ? (float)(at + 1) : has_own_pulse ? shapes[at].pulse : 0;
+        gaps[at] = has_two_runs ? (float)(at + 1) : shapes[at].lead + shapes[at].trail;
+    }
+    if (kind->coding == FOBRX_CODING_SLOT) {
+        gaps[0] = shapes[1].trail + shapes[0].lead;
+        gaps[2] = shapes[0].trail + shapes[1].lead;
+    }
+    for (size_t at = 0; at < MOST_SYMBOLS; at++) {
+        pulses[at] = pulses[at] > 0 ? pulses[at] * unit + bias : 0;
+        gaps[at] = gaps[at] > 0 ? gaps[at] * unit - bias : 0;
+    }
+    code.jitter = 2 * LEAST_JITTER_UNITS * unit;
+    return code;
+}

@@ -1,0 +1,27 @@
+/* Compiles a make to the grammar of its frames, at the clock that a transmitter has. */
+#ifndef FOBRX_MAKES_GRAMMAR_H
+#define FOBRX_MAKES_GRAMMAR_H
+
+#include "linecode/parse.h"
+#include "makes/make.h"
+
+/* Whether its frames have a set number of symbols. Others have a preamble of any length, or runs
+ * that depend on the data, and are framed where the blind reading ends. */
+bool make_has_set_length(const make *kind);
+
+/* The symbols of a frame with `length` of data: a start and a stop count, unless they are syncs. */
+size_t make_frame_length(const make *kind, size_t length);
+
+bool make_states_only_pause(const make *kind);
+
+/* The part of the gap beside a frame that is its outermost symbol's own, in units. */
+float make_own_gap(const make *kind, frame_side side, size_t symbol);
+
+/* `code` has the transmitter's own widths in cells, and `unit_cells` is the make's unit in them. */
+frame_grammar make_grammar(const make *kind, size_t length, const line_code *code,
+                           float unit_cells);
+
+/* The make's own widths, for a transmitter whose pulses are `bias` too long. */
+line_code make_line_code(const make *kind, float unit, float bias);
+
+#endif
