@@ -27,6 +27,7 @@ typedef struct {
     float evidence;      /* that this is a code and not noise, in nats */
     float wholeness;     /* the chance that this is its code, and that no symbol is lost or added */
     bool has_start_pulse; /* in a code whose gaps come first, a first pulse that has none */
+    bool has_set_ends;    /* a make has won it, and its length leaves no symbol missing */
     bool periodic;        /* only its repeats show where it begins */
     size_t piece;         /* from 1 in a frame that passes FOBRX_MAX_FRAME_BITS; otherwise 0 */
     claim_set claims;

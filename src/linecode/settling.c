@@ -46,7 +46,8 @@ typedef struct {
     float pause;         /* infinite at the start of the burst */
 } lead_in;
 
-/* False unless they keep the code's periods, with a bias that dies away towards the frame. */
+/* False unless they keep the code's periods, with a bias like the one that the frame still shows,
+ * or with a stretch that it has lost. */
 static bool find_unsettled(const decoding *decoded, const path_frame *frame, lead_in *lead)
 {
     const line_code *code = &decoded->code;
@@ -62,7 +63,7 @@ static bool find_unsettled(const decoding *decoded, const path_frame *frame, lea
     lead->count = 0;
     for (; rise > decoded->path.edges && run_cells(rise) < least_pause; rise -= 2) {
         const float bias = bias_cells(code, run_cells(rise - 1), run_cells(rise));
-        const bool settles = fabsf(left) > code->jitter ? bias / left > 1 : bias > code->jitter;
+        const bool settles = fabsf(left) > code->jitter ? bias / left > 0.5F : bias > code->jitter;
         if (lead->count == MOST_UNSETTLED_PULSES || !settles) {
             return false;
         }

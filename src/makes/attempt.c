@@ -169,7 +169,10 @@ static bool score_frame(const judge *by, const frame_view *view, float unit_us, 
         outcome == MATCH_FOUND && (found.check != FOBRX_CHECK_FAILED || kind->keep_failed);
     tried->has_set_ends = found.count > 0 && view->seen.count == whole_count;
     tried->vouched_nats = obeys ? match_vouched_nats(kind, &found) : 0;
-    tried->lead_nats = framed.nats + (by->edges->sharp ? 0 : FREE_ENDS_NATS) -
+    const float framed_nats = found.checked_bits >= PROVING_CHECK_BITS
+                                  ? fmaxf(framed.nats, blind_framing_nats(by, view))
+                                  : framed.nats;
+    tried->lead_nats = framed_nats + (by->edges->sharp ? 0 : FREE_ENDS_NATS) -
                        (view->seen.count < whole_count ? NO_STOP_NATS : 0) -
                        (obeys              ? 0
                         : by->edges->clear ? INFINITY

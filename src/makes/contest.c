@@ -66,7 +66,8 @@ static void credit(frame *won, const attempt *tried, float once_nats)
     const float odds = won->wholeness * expf(fminf(nats, 4 * SET_END_NATS));
     won->wholeness = odds / (odds + 1 - won->wholeness);
     won->evidence += nats;
-    if (tried->has_set_ends) {
+    won->has_set_ends = tried->has_set_ends;
+    if (won->has_set_ends) {
         set_ends(won);
     }
 }

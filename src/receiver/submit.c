@@ -12,6 +12,7 @@ static const double KEPT_SHARE = 0.3;
 static const double LEAST_NATS_PER_S = 80;
 /* People trim recordings close to the frames, but a loss falls anywhere. */
 static const float WHOLE_AT_END = 0.8F;
+static const float WHOLE_MAKE_AT_END = 0.98F; /* few pieces have just a make's length */
 static const float WHOLE_AT_LOSS = 0.1F;
 enum {
     FEWEST_KEYED_PULSES = 6
@@ -144,8 +145,9 @@ static float chance_uncut(const receiver_state *state, const frame *next)
                                   state->edges[1].sample - next->end_sample};
     float chance = 1;
     for (size_t side = 0; side < 2; side++) {
+        const float at_end = next->has_set_ends ? WHOLE_MAKE_AT_END : WHOLE_AT_END;
         chance = clearances[side] < reach
-                     ? fminf(chance, state->edges[side].lost ? WHOLE_AT_LOSS : WHOLE_AT_END)
+                     ? fminf(chance, state->edges[side].lost ? WHOLE_AT_LOSS : at_end)
                      : chance;
     }
     return chance;
