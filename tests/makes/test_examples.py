@@ -190,10 +190,11 @@ class Examples(FolderCase):
         word = spelt(0x2_5c3a71e_9d04b6f3, 64)[::-1]
         sent = ([*[400, -400] * 12, -3600, *pulse_first(inverse(word + end), 400, 800), -15600] * 3
                 for end in ("", "1", "10", "101"))
-        low: Record = {"battery_low": True}
+        ends: list[Record] = [{}, {"battery_low": True}, {"battery_low": True, "repeat": False},
+                              {"battery_low": True}]
         self.assertEqual(self.hear("keeloq", sent),
                          [{"serial": "5c3a71e", "button": 2, "encrypted": "9d04b6f3", **flags}
-                          for flags in (Record(), low, {**low, "repeat": False}, low)])
+                          for flags in ends])
 
     def test_kinggates(self) -> None:
         # The Flipper Zero's decoder draws this frame, whose button is 14.
