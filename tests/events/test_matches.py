@@ -19,7 +19,7 @@ WARNINGS = {
     "{protocol: ev1527, code: 9524879}": "can never fit: code is hex, and 9524879 looks decimal; "
                                          "write 91568f",
     "{code: 9524879}": "looks decimal; write 91568f",
-    "{protocol: came, code: 1ffffff}": "can never fit: came sends no 'code: 1ffffff'",
+    "{protocol: came, code: 3ffffff}": "can never fit: came sends no 'code: 3ffffff'",
     "{protocol: ev1527, serial: 595304}": "can never fit",
     "{protocol: ev1527, serial: 91568, button: 16}": "can never fit",
     "{protocol: linear, serial: 12}": "can never fit",
