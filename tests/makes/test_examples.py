@@ -46,11 +46,11 @@ def somfy(plain: list[int], tail: str = "") -> Runs:
 
 
 class Examples(FolderCase):
-    def records(self, presses: Iterable[Runs], *options: str) -> list[Record]:
-        return decode(frames.write_presses(self.folder / "sent.sub", presses), *options)
+    def records(self, presses: Iterable[Runs]) -> list[Record]:
+        return decode(frames.write_presses(self.folder / "sent.sub", presses))
 
-    def hear(self, protocol: str, presses: Iterable[Runs], *options: str) -> list[Record]:
-        records = self.records(presses, *options)
+    def hear(self, protocol: str, presses: Iterable[Runs]) -> list[Record]:
+        records = self.records(presses)
         self.assertEqual({(each["protocol"], "also" in each) for each in records},
                          {(protocol, False)})
         return [each["fields"] for each in records]
@@ -180,7 +180,7 @@ class Examples(FolderCase):
             for shift in range(0, 20, 4):
                 digits.append(tables[first >> 1 & 1].index(f"{plain >> shift & 15 ^ digits[-1]:x}"))
             bits = "".join(spelt(digit, 4) for digit in (first, *digits[:0:-1]))
-            return [375, -2250, *pulse_first(bits, 375, 1125)]
+            return [375, -2250, *pulse_first(bits, 375, 1125)] * 4
 
         self.assertEqual(self.hear("kangtai", map(send, (0x0f0f62, 0x2b71c4))),
                          [{"serial": "0f0f", "button": 2, "action": "on", "counter": 1},
@@ -257,7 +257,7 @@ class Examples(FolderCase):
     def test_star_line(self) -> None:
         bits = spelt(0x21_5c3a71_9d04b6f3, 64)[::-1]
         sent = [*[1000, -1000] * 6, *square(bits, 250, 500)] * 4
-        self.assertEqual(self.hear("star-line", [sent], "--coding", "pwm"),
+        self.assertEqual(self.hear("star-line", [sent]),
                          [{"serial": "5c3a71", "button": 0x21, "encrypted": "9d04b6f3"}])
 
     def test_vivint(self) -> None:

@@ -63,8 +63,6 @@ static bool is_heard_with_the_clock_off(const make *kind, size_t length, size_t 
     for (size_t i = 0; i < fob.frame.count; i++) {
         fob.frame.items[i].us *= clock;
     }
-    /* Blind decoding takes square waves of one and two units for Manchester. */
-    config.coding = strcmp(kind->name, "star-line") == 0 ? kind->coding : FOBRX_CODING_AUTO;
     hearing heard;
     hear_pulses(&fob, REPEATS, config, &heard);
     gen_runs_free(&fob.frame);

@@ -1,0 +1,116 @@
+/* Codes with little or no variety, which show few of a line code's widths: every code of the short
+ * makes, and all zeros, all ones and one bit different for the rest. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "file_sender.h"
+#include "makes/registry.h"
+
+enum {
+    REPEATS = 3,
+    MOST_SHORT_BITS = 12,
+    RANDOM_CODES = 4
+};
+
+/* The presses of one make at one length. */
+typedef struct {
+    const make *kind;
+    fobrx_config config;
+    gen_random random;
+    size_t sent, failures;
+} series;
+
+static void hear_press(series *presses, remote *fob)
+{
+    static hearing heard;
+    hear_pulses(fob, REPEATS, presses->config, &heard);
+    gen_runs_free(&fob->frame);
+    presses->sent++;
+    if (!is_heard_as_sent(presses->kind, fob, &heard) && presses->failures++ == 0) {
+        print_error("%s %s gave %zu records: %s %s\n", presses->kind->name, fob->reading,
+                    heard.count, heard.count ? heard.records->makes : "",
+                    heard.count ? heard.records->bits : "");
+    }
+}
+
+static void try_bits(series *presses, const bit_string *bits)
+{
+    remote fob = {.random = &presses->random};
+    if (send_bits_from_file(presses->kind, bits, &fob)) {
+        hear_press(presses, &fob);
+    }
+}
+
+static void try_every_code(series *presses, size_t bit_count)
+{
+    for (uint64_t code = 0; code <= low_bits(bit_count); code++) {
+        bit_string bits = {.count = 0};
+        bits_append(&bits, code, bit_count);
+        try_bits(presses, &bits);
+    }
+}
+
+static void try_even_codes(series *presses, size_t bit_count)
+{
+    for (int level = 0; level < 2; level++) {
+        bit_string bits = {.count = bit_count};
+        memset(bits.at, level, bit_count);
+        try_bits(presses, &bits);
+        for (size_t at = 0; at < bit_count; at++) {
+            bits.at[at] ^= 1U;
+            try_bits(presses, &bits);
+            bits.at[at] ^= 1U;
+        }
+    }
+}
+
+static size_t count_failures(const make *kind, size_t length, fobrx_config config)
+{
+    series presses = {.kind = kind, .config = config, .random = {length}};
+    const size_t bit_count = plain_bit_count(kind, length);
+    if (bit_count <= MOST_SHORT_BITS) {
+        try_every_code(&presses, bit_count);
+    } else {
+        try_even_codes(&presses, bit_count);
+        for (size_t i = 0; i < RANDOM_CODES; i++) {
+            remote fob = {.random = &presses.random};
+            send_from_file(kind, length, &fob);
+            hear_press(&presses, &fob);
+        }
+    }
+    assert_true(presses.sent > RANDOM_CODES);
+    if (presses.failures > 0) {
+        print_error("%s of length %zu: %zu of %zu failed\n", kind->name, length, presses.failures,
+                    presses.sent);
+    }
+    return presses.failures;
+}
+
+static void every_make_is_heard_whatever_its_code(void **state)
+{
+    (void)state;
+    fobrx_makes *makes;
+    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
+    fobrx_config config = default_config();
+    config.makes = makes;
+    size_t failures = 0;
+    for (size_t index = 0; index < makes->count; index++) {
+        const make *kind = makes->sorted[index];
+        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
+            failures += count_failures(kind, kind->lengths[i], config);
+        }
+    }
+    fobrx_makes_destroy(makes);
+    assert_int_equal(failures, 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_make_is_heard_whatever_its_code)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
