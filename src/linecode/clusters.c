@@ -8,6 +8,8 @@
 static const float MOST_RATIO = 20;
 /* Around a cluster lies a fringe this much wider, which would else be the next cluster. */
 static const float FRINGE = 1.4F;
+/* In random PWM, a quarter of the periods are like the one before. */
+static const float EVEN_SHARE = 0.5F;
 enum {
     SEEDS = 24,
     SHIFTS = 2,
@@ -119,6 +121,14 @@ static size_t find_all(pair_set left, metric by, cluster *found, size_t most)
     return count;
 }
 
+/* Whether two pulses, and the gaps before them, are alike. */
+static bool has_period_of(const span *own, const span *other)
+{
+    const float most = UNIFORM_SHARE * (own->end - own[-1].end);
+    return (fabsf(own->end - own->start - (other->end - other->start)) < most) &
+           (fabsf(own->start - own[-1].end - (other->start - other[-1].end)) < most);
+}
+
 /* Whether the pulse and the gap before it are those of the last few periods over again. */
 static bool goes_on_alike(const span_list *pulses, size_t at)
 {
@@ -126,11 +136,9 @@ static bool goes_on_alike(const span_list *pulses, size_t at)
     if (at <= KEPT_EQUAL_PAIRS) {
         return false;
     }
-    const float most = UNIFORM_SHARE * (own->end - own[-1].end);
     bool alike = true;
     for (const span *other = own - KEPT_EQUAL_PAIRS; other < own; other++) {
-        alike &= (fabsf(own->end - own->start - (other->end - other->start)) < most) &
-                 (fabsf(own->start - own[-1].end - (other->start - other[-1].end)) < most);
+        alike &= has_period_of(own, other);
     }
     return alike;
 }
@@ -142,6 +150,15 @@ size_t clusters_count_varied(const span_list *pulses)
         count += !goes_on_alike(pulses, at);
     }
     return count;
+}
+
+bool clusters_are_mostly_even(const span_list *pulses)
+{
+    size_t alike = 0;
+    for (size_t at = 2; at < pulses->count; at++) {
+        alike += has_period_of(pulses->spans + at, pulses->spans + at - 1);
+    }
+    return (float)alike >= EVEN_SHARE * (float)pulses->count;
 }
 
 void clusters_find(const span_list *pulses, float jitter, pair_set *pairs, pair_set *reversed)

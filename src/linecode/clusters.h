@@ -37,4 +37,7 @@ size_t clusters_of_level(const pair_set *pairs, size_t level, cluster classes[MO
 /* How many of the pulses are not just more of a preamble. */
 size_t clusters_count_varied(const span_list *pulses);
 
+/* Whether most periods are the one before over again. */
+bool clusters_are_mostly_even(const span_list *pulses);
+
 #endif

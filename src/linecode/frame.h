@@ -38,6 +38,17 @@ typedef struct {
     size_t count;
 } frame_list;
 
+/* Whether a frame shares any time with one of the list. */
+static inline bool frames_overlap(const frame *one, const frame_list *others)
+{
+    bool overlaps = false;
+    for (size_t at = 0; at < others->count; at++) {
+        overlaps |= one->start_sample < others->frames[at].end_sample &&
+                    others->frames[at].start_sample < one->end_sample;
+    }
+    return overlaps;
+}
+
 /* For a code of this many symbols: each has `value_nats`, and no symbol `none_nats`. */
 static inline symbol_odds odds_even(size_t symbol_count, float value_nats, float none_nats)
 {

@@ -86,9 +86,6 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
                      maker->sureness * powf(symbols->sureness, share) *
                      expf(-lost * lost * fminf(lost, 1) * share),
         .has_start_pulse = code->gap_first && found->after_pause && range.first == 0};
-    if (code->symbol_count > 2) {
-        alphabet_narrow(made);
-    }
     return made;
 }
 
@@ -143,6 +140,9 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
             frame *made = add_frame(maker, found, symbols, piece);
             if (!made) {
                 return false;
+            }
+            if (maker->code->symbol_count > 2) {
+                alphabet_narrow(made);
             }
             made->periodic = periodic;
             made->piece = range->count > longest ? 1 + done / longest : 0;

@@ -101,11 +101,9 @@ static void advance(parser *self, int32_t from, const grammar_arc *arc, size_t e
     const frame_grammar *wanted = self->wanted;
     const int symbol = self->rules.states[arc->to].symbol;
     const size_t count = source->count + (symbol != NO_SYMBOL);
-    const int required = count == 1                ? wanted->outermost[SIDE_BEFORE]
-                         : count == wanted->length ? wanted->outermost[SIDE_AFTER]
-                                                   : NO_SYMBOL;
     if (count > wanted->length || (arc->to == STATE_FRAME_END && count < wanted->length) ||
-        (symbol != NO_SYMBOL && required != NO_SYMBOL && symbol != required) ||
+        (symbol != NO_SYMBOL && wanted->symbols[count - 1] != NO_SYMBOL &&
+         wanted->symbols[count - 1] != symbol) ||
         source->nats + nats < self->best_nats - BEAM_NATS) {
         return;
     }
@@ -262,7 +260,8 @@ static path_edge *trace(const parser *self, const token *at, path_edge *edge, pa
             const float width = edge->cell - cell_of(self, from);
             /* As in the score, a longer run is harder for the null to guess. */
             found->evidence += arc->kind == ARC_FREE ? 0 : logf(width / self->edges->typical_cells);
-            edge->arc = step->arc;
+            /* To those who compile the plain grammar, a stretched first pulse is a foreign one. */
+            edge->arc = arc->from == STATE_FRAME_START ? FOREIGN_PULSE_ARC : step->arc;
             edge->error = arc->kind == ARC_FREE ? 0 : width - arc->width;
             *--edge = (path_edge){.arc = -1, .state = -1};
         }

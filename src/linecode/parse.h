@@ -14,7 +14,7 @@ enum {
 typedef struct {
     line_code code;
     size_t length;
-    int outermost[2]; /* by side: the symbol that is there, or NO_SYMBOL for any */
+    int8_t symbols[MOST_PARSED_SYMBOLS]; /* the one that is in each place, or NO_SYMBOL for any */
     framing sides[2]; /* beyond the outermost symbol's own gap; no runs if nothing is known */
 } frame_grammar;
 

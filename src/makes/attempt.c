@@ -1,5 +1,6 @@
 #include "makes/attempt.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "linecode/fit.h"
@@ -10,7 +11,6 @@
 #include "makes/timing.h"
 #include "makes/tuning.h"
 #include "support/numeric.h"
-#include "support/vector.h"
 
 typedef struct {
     const make *kind;
@@ -39,14 +39,23 @@ static span_list pulses_within(const span_list *all, span cells)
                        GREATER(beyond + ends_in_next, first) - first};
 }
 
+static span cells_of(const lattice *edges, const frame *heard)
+{
+    return (span){cell_at(edges, heard->start_sample), cell_at(edges, heard->end_sample)};
+}
+
+span_list frame_pulses(const blind_reading *blind, const frame *heard)
+{
+    return pulses_within(&blind->levels->pulses, cells_of(blind->choice->edges, heard));
+}
+
 bool frame_view_of(const blind_reading *blind, const frame *heard, frame_view *view, scratch *pool)
 {
     const lattice *edges = blind->choice->edges;
-    const span cells = {cell_at(edges, heard->start_sample), cell_at(edges, heard->end_sample)};
-    const span_list pulses = pulses_within(&edges->levels->pulses, cells);
+    const span cells = cells_of(edges, heard);
+    const span_list pulses = frame_pulses(blind, heard);
     uint8_t *symbols = TAKE(pool, uint8_t, heard->count);
-    float *widths = TAKE(pool, float, pulses.count);
-    if (!symbols || !widths) {
+    if (!symbols) {
         return false;
     }
     for (size_t at = 0; at < heard->count; at++) {
@@ -61,14 +70,7 @@ bool frame_view_of(const blind_reading *blind, const frame *heard, frame_view *v
                                   .weak = power_db(unit_snr) < WEAK_SNR_DB},
                          .cells = cells,
                          .pulses = pulses};
-    for (size_t level = 0; edges->clear && pulses.count > 1 && level < 2; level++) {
-        for (size_t at = 0; at + 1 < pulses.count; at++) {
-            const span *pulse = &pulses.spans[at];
-            widths[at] = level == HIGH ? pulse->end - pulse->start : pulse[1].start - pulse->end;
-        }
-        view->median_cells[level] = vector_quantile(widths, pulses.count - 1, 0.5);
-    }
-    return true;
+    return !edges->clear || pulses.count < 2 || median_runs(&pulses, view->median_cells, pool);
 }
 
 /* The outermost symbols of the make's frame, and where their pulses start and end. */
@@ -142,11 +144,11 @@ static framing_score score_framing(const judge *by, const frame_grammar *rules, 
     return best;
 }
 
-static float blind_framing_nats(const judge *by, const frame_view *view)
+float attempt_blind_framing_nats(const blind_reading *blind, const frame_view *view)
 {
-    const line_code code = code_scaled(view->heard->code, 1 / by->cell_us);
-    return framing_blind_nats(by->edges, &code, SIDE_BEFORE, view->cells.start) +
-           framing_blind_nats(by->edges, &code, SIDE_AFTER, view->cells.end);
+    const line_code code = code_scaled(view->heard->code, 1 / cell_us_of(blind));
+    return framing_blind_nats(blind->choice->edges, &code, SIDE_BEFORE, view->cells.start) +
+           framing_blind_nats(blind->choice->edges, &code, SIDE_AFTER, view->cells.end);
 }
 
 /* Scores a frame that has the make's widths, for its framing and its bits. The lead is still that
@@ -170,7 +172,7 @@ static bool score_frame(const judge *by, const frame_view *view, float unit_us, 
     tried->has_set_ends = found.count > 0 && view->seen.count == whole_count;
     tried->vouched_nats = obeys ? match_vouched_nats(kind, &found) : 0;
     const float framed_nats = found.checked_bits >= PROVING_CHECK_BITS
-                                  ? fmaxf(framed.nats, blind_framing_nats(by, view))
+                                  ? fmaxf(framed.nats, attempt_blind_framing_nats(by->blind, view))
                                   : framed.nats;
     tried->lead_nats = framed_nats + (by->edges->sharp ? 0 : FREE_ENDS_NATS) -
                        (view->seen.count < whole_count ? NO_STOP_NATS : 0) -
@@ -191,8 +193,7 @@ static float displaced_nats(const judge *by, const frame_grammar *rules, span ce
     float nats = 0;
     for (size_t at = 0; at < list->count; at++) {
         const frame *rival = &list->frames[at];
-        const span own = {cell_at(by->edges, rival->start_sample),
-                          cell_at(by->edges, rival->end_sample)};
+        const span own = cells_of(by->edges, rival);
         if (own.end <= cells.start || own.start >= cells.end) {
             continue;
         }
@@ -251,49 +252,66 @@ static void read_anew(const judge *by, const frame_view *view, size_t length, li
                                  &read, by->pool)) {
         read.wholeness = view->heard->wholeness;
         offer_frame(by, &read,
-                    decoded.frames->evidence - blind_framing_nats(by, view) -
+                    decoded.frames->evidence - attempt_blind_framing_nats(by->blind, view) -
                         displaced_nats(by, &rules, (span){symbols.start, symbols.end}),
                     tried);
     }
 }
 
-/* Adds the one value of a missing last symbol that makes the checks hold. */
-static void complete_by_checks(const judge *by, const frame_view *view, attempt *tried)
+/* The one value of a missing first or last symbol that makes the checks hold; else NO_SYMBOL. */
+static int value_by_checks(const judge *by, const sighting *seen, frame_side side)
 {
-    const frame *heard = view->heard;
-    const size_t count = heard->count;
-    uint8_t *symbols = TAKE(by->pool, uint8_t, count + 1);
-    symbol_odds *odds = TAKE(by->pool, symbol_odds, count + 1 + 2 * (size_t)FRAME_MARGIN);
-    double *edges = TAKE(by->pool, double, count + 2);
-    if (!symbols || !odds || !edges) {
-        return;
-    }
-    sighting longer = view->seen;
-    longer.symbols = memcpy(symbols, view->seen.symbols, count);
+    uint8_t symbols[MOST_PARSED_SYMBOLS];
+    uint8_t *missing = side == SIDE_BEFORE ? symbols : symbols + seen->count;
+    memcpy(symbols + (side == SIDE_BEFORE), seen->symbols, seen->count);
+    sighting longer = *seen;
+    longer.symbols = symbols;
     longer.count++;
+    int value = NO_SYMBOL;
     size_t passes = 0;
-    size_t value = 0;
-    for (symbols[count] = 0; symbols[count] < heard->code.symbol_count; symbols[count]++) {
+    for (*missing = 0; *missing < seen->code->symbol_count; ++*missing) {
         match found;
         if (match_make(by->kind, &longer, &found) == MATCH_FOUND &&
             found.checked_bits >= FEWEST_DECIDING_BITS) {
-            value = symbols[count];
+            value = *missing;
             passes++;
         }
     }
-    if (passes != 1) {
+    return passes == 1 ? value : NO_SYMBOL;
+}
+
+/* A receiver may swallow the first pulse after a pause, and a list may end before the last. */
+static void complete_by_checks(const judge *by, const frame_view *view, frame_side side,
+                               attempt *tried)
+{
+    const frame *heard = view->heard;
+    const size_t count = heard->count;
+    const int value = value_by_checks(by, &view->seen, side);
+    symbol_odds *odds = TAKE(by->pool, symbol_odds, count + 1 + 2 * (size_t)FRAME_MARGIN);
+    double *edges = TAKE(by->pool, double, count + 2);
+    if (value == NO_SYMBOL || !odds || !edges) {
         return;
     }
     frame read = *heard;
     read.count++;
-    memcpy(odds, heard->odds - FRAME_MARGIN, (count + FRAME_MARGIN) * sizeof *odds);
     read.odds = odds + FRAME_MARGIN;
-    memcpy(read.odds + read.count, heard->odds + count, FRAME_MARGIN * sizeof *odds);
-    read.odds[count] = odds_even(heard->code.symbol_count, -SET_END_NATS, -SET_END_NATS);
-    read.odds[count].nats[value] = 0;
-    read.edges = memcpy(edges, heard->edges, (count + 1) * sizeof *edges);
-    edges[count + 1] = 2 * edges[count] - edges[count - 1];
-    offer_frame(by, &read, -CUT_SYMBOL_NATS - blind_framing_nats(by, view), tried);
+    read.edges = edges;
+    const size_t shift = side == SIDE_BEFORE;
+    const size_t added = shift ? 0 : count;
+    odds[0] = odds[count + 2 * (size_t)FRAME_MARGIN] = odds_outside(heard->code.symbol_count);
+    memcpy(odds + shift, heard->odds - FRAME_MARGIN,
+           (count + 2 * (size_t)FRAME_MARGIN) * sizeof *odds);
+    read.odds[added] = odds_even(heard->code.symbol_count, -SET_END_NATS, -SET_END_NATS);
+    read.odds[added].nats[value] = 0;
+    memcpy(edges + shift, heard->edges, (count + 1) * sizeof *edges);
+    const double symbol_samples =
+        shape_length(code_shape(&heard->code, (size_t)value)) * 1e-6 * by->blind->sample_rate_hz;
+    if (shift) {
+        read.start_sample = edges[0] = edges[1] - symbol_samples;
+    } else {
+        edges[count + 1] = edges[count] + symbol_samples;
+    }
+    offer_frame(by, &read, -CUT_SYMBOL_NATS - attempt_blind_framing_nats(by->blind, view), tried);
 }
 
 /* The frame is in the make's own line code, and may have the wrong ends. */
@@ -309,9 +327,10 @@ static void try_other_ends(const judge *by, const frame_view *view, attempt *tri
         }
         tried->is_near = true;
         read_anew(by, view, kind->lengths[i], code, tried->unit_us / by->cell_us, false, tried);
-        if (count == view->seen.count + 1 && kind->checks && kind->stop == EDGE_NONE &&
+        if (kind->lengths[i] == view->seen.count + 1 && count == kind->lengths[i] && kind->checks &&
             by->edges->clear) {
-            complete_by_checks(by, view, tried);
+            complete_by_checks(by, view, SIDE_BEFORE, tried);
+            complete_by_checks(by, view, SIDE_AFTER, tried);
         }
     }
 }
@@ -328,13 +347,14 @@ static void try_own_code(const judge *by, const frame_view *view, attempt *tried
     for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
         const size_t count = make_frame_length(kind, kind->lengths[i]);
         const size_t fewest = has_one_pulse_each ? count : count / 2;
-        line_code code;
-        float unit_cells;
-        if (view->pulses.count + NEAR_SYMBOLS >= fewest && count <= MOST_PARSED_SYMBOLS &&
-            view->pulses.count <= count + header_pulses + NEAR_SYMBOLS &&
-            (unit_cells =
-                 nominal_code(kind, &view->pulses, view->median_cells, by->cell_us, &code)) > 0) {
-            read_anew(by, view, kind->lengths[i], code, unit_cells, true, tried);
+        if (view->pulses.count + NEAR_SYMBOLS < fewest || count > MOST_PARSED_SYMBOLS ||
+            view->pulses.count > count + header_pulses + NEAR_SYMBOLS) {
+            continue;
+        }
+        const nominal_timing timing =
+            timing_nominal(kind, &view->pulses, view->median_cells, by->cell_us);
+        if (timing.unit_cells > 0) {
+            read_anew(by, view, kind->lengths[i], timing.code, timing.unit_cells, true, tried);
             tried->is_near |= tried->is_new;
         }
     }
@@ -352,7 +372,7 @@ void attempt_make(const make *kind, const blind_reading *blind, const frame_view
     const bool has_widths = within(kind->unit_us, tried->unit_us);
     if (has_widths && score_frame(&by, view, tried->unit_us, tried)) {
         tried->is_near = tried->fits_as_read = true;
-        tried->lead_nats -= blind_framing_nats(&by, view);
+        tried->lead_nats -= attempt_blind_framing_nats(blind, view);
     }
     const bool is_settled = tried->fits_as_read && tried->framing_as_read != FRAMING_ABSENT &&
                             tried->lead_nats > -NO_STOP_NATS / 2;

@@ -10,7 +10,8 @@
 #include "makes/sighting.h"
 
 typedef struct {
-    const code_choice *choice;
+    const soft_levels *levels;
+    code_choice *choice;
     frame_list *frames;
     double sample_rate_hz;
     bool coding_is_given; /* by the user, so no make may change it */
@@ -39,6 +40,12 @@ typedef struct {
 } attempt;
 
 bool frame_view_of(const blind_reading *blind, const frame *heard, frame_view *view, scratch *pool);
+
+/* The sliced pulses that lie within a frame. */
+span_list frame_pulses(const blind_reading *blind, const frame *heard);
+
+/* What the blind reading pays for pulses right beside the frame. */
+float attempt_blind_framing_nats(const blind_reading *blind, const frame_view *view);
 
 /* What a new frame points to stays taken from the pool. */
 void attempt_make(const make *kind, const blind_reading *blind, const frame_view *view,

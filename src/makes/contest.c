@@ -1,5 +1,6 @@
 #include "makes/contest.h"
 
+#include "makes/even.h"
 #include "makes/tuning.h"
 #include "support/numeric.h"
 
@@ -88,65 +89,71 @@ static void claim_anew(const fobrx_makes *makes, const blind_reading *blind, fra
     }
 }
 
-static bool lies_within(const frame *part, const frame *whole)
+/* Puts frames that were read anew in place of those that they overlap. Both lists are in order. */
+static void replace_frames(const fobrx_makes *makes, const blind_reading *blind, frame_list fresh,
+                           scratch *pool)
 {
-    const double middle = (part->start_sample + part->end_sample) / 2;
-    return middle > whole->start_sample && middle < whole->end_sample;
-}
-
-/* Leaves out the pieces that a frame read anew has taken in. */
-static void drop_pieces(frame_list *list, const bool *is_new)
-{
-    size_t kept = 0;
-    bool last_is_new = false;
-    for (size_t at = 0; at < list->count; at++) {
-        const frame *next = &list->frames[at];
-        if (kept > 0 && last_is_new && lies_within(next, &list->frames[kept - 1])) {
-            continue;
+    const frame_list old = *blind->frames;
+    frame_list merged = {TAKE(pool, frame, old.count + fresh.count), 0};
+    for (size_t at = 0, next = 0; merged.frames && (at < old.count || next < fresh.count);) {
+        if (next < fresh.count &&
+            (at == old.count || fresh.frames[next].start_sample < old.frames[at].start_sample)) {
+            claim_anew(makes, blind, &fresh.frames[next], pool);
+            merged.frames[merged.count++] = fresh.frames[next++];
+        } else if (!frames_overlap(&old.frames[at++], &fresh)) {
+            merged.frames[merged.count++] = old.frames[at - 1];
         }
-        while (kept > 0 && is_new[at] && lies_within(&list->frames[kept - 1], next)) {
-            kept--;
-        }
-        last_is_new = is_new[at];
-        list->frames[kept++] = *next;
     }
-    list->count = kept;
+    *blind->frames = merged.frames ? merged : old;
 }
 
-void makes_contest(const fobrx_makes *makes, const blind_reading *blind, scratch *pool)
+/* Returns the frames that the winners read anew, and counts those that they take as they are. */
+static frame_list hold_contest(const fobrx_makes *makes, const blind_reading *blind,
+                               size_t *kept_count, scratch *pool)
 {
     frame_list *list = blind->frames;
     frame_view *views = TAKE(pool, frame_view, list->count);
     holder *holders = TAKE(pool, holder, list->count);
     float *leads_nats = TAKE(pool, float, list->count);
-    frame *results = TAKE(pool, frame, list->count);
-    bool *is_new = TAKE(pool, bool, list->count);
-    bool has_room = list->count > 0 && views && holders && leads_nats && results && is_new;
+    attempt *wins = TAKE(pool, attempt, list->count);
+    frame_list fresh = {TAKE(pool, frame, list->count), 0};
+    bool has_room = views && holders && leads_nats && wins && fresh.frames;
     for (size_t at = 0; has_room && at < list->count; at++) {
         holders[at] = (holder){.kind = NULL};
         has_room = frame_view_of(blind, &list->frames[at], &views[at], pool);
     }
-    if (!has_room) {
-        return;
-    }
-    for (size_t index = 0; index < makes->count; index++) {
+    for (size_t index = 0; has_room && index < makes->count; index++) {
         enter(makes, index, blind, views, holders, leads_nats, pool);
     }
-    /* Every attempt is judged against the blind frames, so those stay until all are made. */
-    for (size_t at = 0; at < list->count; at++) {
-        attempt won = {.is_new = false};
+    for (size_t at = 0; has_room && at < list->count; at++) {
         if (holders[at].kind) {
-            attempt_make(holders[at].kind, blind, &views[at], true, &won, pool);
-        }
-        is_new[at] = won.is_new;
-        results[at] = won.is_new ? won.read : list->frames[at];
-        if (won.is_new) {
-            claim_anew(makes, blind, &results[at], pool);
-        }
-        if (holders[at].kind) {
-            credit(&results[at], &won, holders[at].once_nats);
+            attempt_make(holders[at].kind, blind, &views[at], true, &wins[at], pool);
         }
     }
-    list->frames = results;
-    drop_pieces(list, is_new);
+    /* Only now, since each attempt is judged against the blind frames as they were. */
+    for (size_t at = 0; has_room && at < list->count; at++) {
+        if (!holders[at].kind) {
+            continue;
+        }
+        frame *won = wins[at].is_new ? &wins[at].read : &list->frames[at];
+        credit(won, &wins[at], holders[at].once_nats);
+        *kept_count += !wins[at].is_new;
+        if (wins[at].is_new && !frames_overlap(won, &fresh)) {
+            fresh.frames[fresh.count++] = *won;
+        }
+    }
+    return fresh;
+}
+
+void makes_contest(const fobrx_makes *makes, const blind_reading *blind, scratch *pool)
+{
+    size_t kept_count = 0;
+    frame_list fresh = blind->frames->count > 0 ? hold_contest(makes, blind, &kept_count, pool)
+                                                : (frame_list){NULL, 0};
+    const frame_list even =
+        kept_count == 0 ? even_find_frames(makes, blind, pool) : (frame_list){NULL, 0};
+    fresh = even.count > 0 ? even : fresh;
+    if (fresh.count > 0) {
+        replace_frames(makes, blind, fresh, pool);
+    }
 }

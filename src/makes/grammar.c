@@ -1,5 +1,7 @@
 #include "makes/grammar.h"
 
+#include <string.h>
+
 #include "linecode/tuning.h"
 
 bool make_has_set_length(const make *kind)
@@ -28,7 +30,7 @@ float make_own_gap(const make *kind, frame_side side, size_t symbol)
     return shape_outer_gap(kind->shapes[symbol], kind->coding, side);
 }
 
-static int symbol_of(edge_symbol edge)
+static int8_t symbol_of(edge_symbol edge)
 {
     return edge == EDGE_ZERO ? 0 : edge == EDGE_ONE ? 1 : NO_SYMBOL;
 }
@@ -43,13 +45,38 @@ static framing framing_of(const range runs[MOST_FRAMING_RUNS], float unit_cells)
     return scaled;
 }
 
+/* Where each bit is just one symbol, or its inverse, a fixed bit fixes that symbol. */
+static void fix_symbols(const make *kind, size_t length, int8_t *symbols)
+{
+    const transform_list *steps = &kind->transforms;
+    const bool inverts = steps->count == 1 && steps->steps[0] == TRANSFORM_INVERT;
+    if (kind->symbol_count > 2 || kind->differential || kind->unscramble.count > 0 ||
+        steps->count > (size_t)inverts) {
+        return;
+    }
+    for (const bit_test *test = kind->fixed; test; test = test->next) {
+        const size_t width = test->words.width;
+        const bool fixes = !test->forbidden && test->words.count == 1 && test->bits.reach <= length;
+        for (size_t at = 0; fixes && at < test->bits.count; at++) {
+            const bool bit = test->words.values[0] >> (width - 1 - at % width) & 1U;
+            symbols[test->bits.places[at]] = (int8_t)(bit != inverts);
+        }
+    }
+}
+
 frame_grammar make_grammar(const make *kind, size_t length, const line_code *code, float unit_cells)
 {
-    return (frame_grammar){
+    frame_grammar rules = {
         .code = *code,
         .length = make_frame_length(kind, length),
-        .outermost = {symbol_of(kind->start), symbol_of(kind->stop)},
         .sides = {framing_of(kind->before, unit_cells), framing_of(kind->after, unit_cells)}};
+    if (length > 0 && rules.length <= MOST_PARSED_SYMBOLS) {
+        memset(rules.symbols, NO_SYMBOL, rules.length);
+        rules.symbols[0] = symbol_of(kind->start);
+        rules.symbols[rules.length - 1] = symbol_of(kind->stop);
+        fix_symbols(kind, length, rules.symbols + is_symbol(kind->start));
+    }
+    return rules;
 }
 
 line_code make_line_code(const make *kind, float unit, float bias)

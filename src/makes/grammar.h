@@ -17,7 +17,8 @@ bool make_states_only_pause(const make *kind);
 /* The part of the gap beside a frame that is its outermost symbol's own, in units. */
 float make_own_gap(const make *kind, frame_side side, size_t symbol);
 
-/* `code` has the transmitter's own widths in cells, and `unit_cells` is the make's unit in them. */
+/* `code` has the transmitter's own widths in cells, and `unit_cells` is the make's unit in them.
+ * With a `length` of 0 it holds only the framing. */
 frame_grammar make_grammar(const make *kind, size_t length, const line_code *code,
                            float unit_cells);
 

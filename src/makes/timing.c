@@ -6,6 +6,7 @@
 #include "linecode/tuning.h"
 #include "makes/grammar.h"
 #include "support/numeric.h"
+#include "support/vector.h"
 
 /* A 1:2 code misses a 1:3 code by 0.43 units; real remotes miss their own by under 0.15. */
 static const float MOST_MISFIT_UNITS = 0.22F;
@@ -15,8 +16,8 @@ static const float MOST_WEAK_MISFIT_UNITS = 0.33F;
 static const float MOST_MISFIT_SHARE = 0.025F;
 /* Slow transmitters and receivers stretch pulses, by a quarter of a unit in real recordings. */
 static const float MOST_BIAS_UNITS = 0.5F;
-/* A header, a stop and some damage leave this share of the runs unlike any symbol. */
-static const float MOST_STRAY_SHARE = 0.15F;
+/* A header, a preamble and some damage leave this share of the runs unlike any symbol. */
+static const float MOST_STRAY_SHARE = 0.25F;
 
 enum {
     /* A pulse for each symbol, and a gap for each pair of them. */
@@ -111,12 +112,12 @@ static float misfit_to(const line_code *code, float unit, const span_list *pulse
 
 /* The median pulse and gap are each one of the make's widths, and any two give a clock and a bias.
  */
-float nominal_code(const make *kind, const span_list *pulses, const float median_cells[2],
-                   float cell_us, line_code *code)
+nominal_timing timing_nominal(const make *kind, const span_list *pulses,
+                              const float median_cells[2], float cell_us)
 {
     const line_code units = make_line_code(kind, 1, 0);
     float least = INFINITY;
-    float best_unit = 0;
+    nominal_timing best = {.unit_cells = 0};
     for (size_t high = 0; high < MOST_SYMBOLS && units.widths[HIGH][high] > 0; high++) {
         for (size_t low = 0; low < MOST_SYMBOLS && units.widths[LOW][low] > 0; low++) {
             const float unit = (median_cells[HIGH] + median_cells[LOW]) /
@@ -129,10 +130,24 @@ float nominal_code(const make *kind, const span_list *pulses, const float median
             const float misfit = misfit_to(&tried, unit, pulses) + fabsf(bias) / unit;
             if (misfit < least) {
                 least = misfit;
-                best_unit = unit;
-                *code = tried;
+                best = (nominal_timing){tried, unit, bias};
             }
         }
     }
-    return best_unit;
+    return best;
+}
+
+bool median_runs(const span_list *pulses, float median_cells[2], scratch *pool)
+{
+    const scratch_mark mark = pool->top;
+    float *widths = TAKE(pool, float, pulses->count);
+    for (size_t level = 0; widths && level < 2; level++) {
+        for (size_t at = 0; at + 1 < pulses->count; at++) {
+            const span *pulse = &pulses->spans[at];
+            widths[at] = level == HIGH ? pulse->end - pulse->start : pulse[1].start - pulse->end;
+        }
+        median_cells[level] = vector_quantile(widths, pulses->count - 1, 0.5);
+    }
+    pool->top = mark;
+    return widths != NULL;
 }

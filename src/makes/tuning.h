@@ -11,8 +11,8 @@ static const float KNOWN_LENGTH_NATS = 4;
 static const float FREE_ENDS_NATS = 1.5F;
 /* A stop pulse that opens the next frame is missing from the last. */
 static const float NO_STOP_NATS = 4;
-/* A list of timings, or the thumb, may end before a frame's last pulse. */
-static const float CUT_SYMBOL_NATS = 5;
+/* That a frame's first or last symbol is missing. */
+static const float CUT_SYMBOL_NATS = 3;
 /* Bits that break a make's rules, where noise may have flipped one. */
 static const float NOISY_BITS_NATS = 2;
 /* A frame that the make cannot read may be damaged, so it counts no more than this against it. */

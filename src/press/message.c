@@ -74,6 +74,7 @@ void message_of_frame(message *sent, const frame *only, const frame_origin *orig
     sent->odds = only->odds - FRAME_MARGIN;
     sent->positions = only->count + 2 * (size_t)FRAME_MARGIN;
     sent->has_start_pulse = only->has_start_pulse;
+    sent->has_set_ends = only->has_set_ends;
     sent->is_piece = only->piece > 0;
     sent->is_periodic = only->periodic;
     sent->emitter_ids[sent->emitter_count++] = origin->emitter_id;
@@ -277,11 +278,15 @@ static void add_odds(message *sent, const message *other, overlay aligned)
         const symbol_odds its = odds_at(other, at + aligned.shift);
         symbol_odds own = sent->odds[at];
         float weight = 1;
-        if (at == aligned.excused) {
-            weight = odds_label(&its) == LABEL_NONE ? ABSENCE_WEIGHT : 1;
-            own = odds_label(&own) == LABEL_NONE && sent->frames == 1
-                      ? added((symbol_odds){.mark_nats = 0}, &own, ABSENCE_WEIGHT)
-                      : own;
+        /* An absence counts for little, and for nothing against a symbol that a make calls for. */
+        if (at == aligned.excused && odds_label(&its) == LABEL_NONE) {
+            weight = sent->has_set_ends && !other->has_set_ends ? 0 : ABSENCE_WEIGHT;
+        } else if (at == aligned.excused && odds_label(&own) == LABEL_NONE) {
+            const bool overruled = other->has_set_ends && !sent->has_set_ends;
+            own = added((symbol_odds){.mark_nats = 0}, &own,
+                        overruled           ? 0
+                        : sent->frames == 1 ? ABSENCE_WEIGHT
+                                            : 1);
         }
         own = added(own, &its, weight);
         const float top = best_of(&own);
@@ -340,6 +345,7 @@ bool message_take(message *sent, const message *other, bool any_preamble)
         for (size_t at = 0; at < other->claims.count; at++) {
             claims_add(&sent->claims, other->claims.items[at]);
         }
+        sent->has_set_ends |= other->has_set_ends;
         sent->has_start_pulse |= other->has_start_pulse;
         /* Symbols that repeat need not be paid for again. */
         sent->evidence += other->evidence + best.likeness;

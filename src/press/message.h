@@ -48,9 +48,10 @@ typedef struct {
     size_t positions;
     size_t first, count; /* the positions that hold a symbol */
     bool has_start_pulse;
-    bool is_piece;    /* of a frame that is too long for one record */
-    bool is_periodic; /* only its repeats show where it begins */
-    bool was_image;   /* when it was last due, with the times of its frames still known */
+    bool has_set_ends; /* a make has set those of one of its frames */
+    bool is_piece;     /* of a frame that is too long for one record */
+    bool is_periodic;  /* only its repeats show where it begins */
+    bool was_image;    /* when it was last due, with the times of its frames still known */
     float evidence;
     float wholeness; /* of its best frame */
     size_t frames;   /* in all parts */

@@ -194,8 +194,8 @@ static void read_frames(const search_context *context, search_result *result)
     const fobrx_config *config = context->config;
     frames_read(&result->choice, config->sample_rate_hz, &result->frames, context->pool);
     makes_contest(config->makes,
-                  &(blind_reading){&result->choice, &result->frames, config->sample_rate_hz,
-                                   config->coding != FOBRX_CODING_AUTO},
+                  &(blind_reading){&result->demod.levels, &result->choice, &result->frames,
+                                   config->sample_rate_hz, config->coding != FOBRX_CODING_AUTO},
                   context->pool);
 }
 

@@ -29,9 +29,9 @@ typedef struct {
     const char *tail;
     double gap_us;
     const char *makes;
-} claim;
+} sent_press;
 
-static heard_record hear_claim(const claim *sent, fobrx_config config, size_t records)
+static heard_record hear_claim(const sent_press *sent, fobrx_config config, size_t records)
 {
     remote fob = {.gap_us = sent->gap_us};
     add_runs(&fob, sent->head);
@@ -48,9 +48,9 @@ static heard_record hear_claim(const claim *sent, fobrx_config config, size_t re
     return heard.records[0];
 }
 
-static void assert_claims(const claim *claims, size_t count)
+static void assert_claims(const sent_press *claims, size_t count)
 {
-    for (const claim *sent = claims; sent < claims + count; sent++) {
+    for (const sent_press *sent = claims; sent < claims + count; sent++) {
         const heard_record record = hear_claim(sent, default_config(), 1);
         if (strcmp(record.makes, sent->makes) != 0 || !strstr(record.bits, sent->bits)) {
             fail_msg("row %td: \"%s\" with %s", sent - claims, record.makes, record.bits);
@@ -61,7 +61,7 @@ static void assert_claims(const claim *claims, size_t count)
 static void timing_framing_and_length_must_all_fit(void **state)
 {
     (void)state;
-    static const claim claims[] = {
+    static const sent_press claims[] = {
         {"", BITS_24, 350, 1050, "350", 10850, "ev1527"},
         {"", BITS_24, 350, 700, "350", 10850, ""},    /* the ratio */
         {"", BITS_24, 1200, 3600, "1200", 37200, ""}, /* the clock */
@@ -85,20 +85,20 @@ static void timing_framing_and_length_must_all_fit(void **state)
 static void makes_that_cannot_be_told_apart_are_all_given(void **state)
 {
     (void)state;
-    static const claim claims[] = {{"320", BITS_12, 320, 0, "", 11520, "holtek-ht12,came"},
-                                   {"320", BITS_12, 320, 0, "", 15040, "came"},
-                                   {"200", BITS_12, 200, 0, "", 7200, "holtek-ht12"},
-                                   {"700", BITS_12, 700, 0, "", 25200, "nice-flo,holtek-ht12"},
-                                   {"350", BITS_24, 350, 0, "", 16500, "came"},
-                                   {"700", BITS_24, 350, 0, "", 16500, "gate-tx"}};
+    static const sent_press claims[] = {{"320", BITS_12, 320, 0, "", 11520, "holtek-ht12,came"},
+                                        {"320", BITS_12, 320, 0, "", 15040, "came"},
+                                        {"200", BITS_12, 200, 0, "", 7200, "holtek-ht12"},
+                                        {"700", BITS_12, 700, 0, "", 25200, "nice-flo,holtek-ht12"},
+                                        {"350", BITS_24, 350, 0, "", 16500, "came"},
+                                        {"700", BITS_24, 350, 0, "", 16500, "gate-tx"}};
     assert_claims(claims, COUNT_OF(claims));
 }
 
 static void only_cames_own_lengths_leave_out_the_start_pulse(void **state)
 {
     (void)state;
-    static const claim own = {"320", BITS_24, 320, 0, "", 15040, "came"};
-    static const claim airforce = {"320", BITS_12 "011001", 320, 0, "", 15040, "came"};
+    static const sent_press own = {"320", BITS_24, 320, 0, "", 15040, "came"};
+    static const sent_press airforce = {"320", BITS_12 "011001", 320, 0, "", 15040, "came"};
     heard_record record = hear_claim(&own, default_config(), 1);
     assert_string_equal(record.bits, BITS_24);
     record = hear_claim(&airforce, default_config(), 1);
@@ -109,14 +109,14 @@ static void only_cames_own_lengths_leave_out_the_start_pulse(void **state)
 static void a_dropout_in_a_header_is_passed_over(void **state)
 {
     (void)state;
-    static const claim dropout = {"2000 -20 2780 -1500", BITS_40, 360, 720, "", 7500, "dooya"};
+    static const sent_press dropout = {"2000 -20 2780 -1500", BITS_40, 360, 720, "", 7500, "dooya"};
     assert_claims(&dropout, 1);
 }
 
 static void a_closing_sync_that_passes_for_a_one_is_no_bit(void **state)
 {
     (void)state;
-    static const claim sent = {"1500 -1500", BITS_52, 500, 1000, "1100", 19000, NULL};
+    static const sent_press sent = {"1500 -1500", BITS_52, 500, 1000, "1100", 19000, NULL};
     const heard_record record = hear_claim(&sent, default_config(), 1);
     assert_string_equal(record.makes, "nice-flor-s");
     assert_string_equal(record.bits, BITS_52);
@@ -125,7 +125,7 @@ static void a_closing_sync_that_passes_for_a_one_is_no_bit(void **state)
 static void settings_apply_to_the_corrected_bits(void **state)
 {
     (void)state;
-    static const claim came = {"320", BITS_12, 320, 0, "", 15040, NULL};
+    static const sent_press came = {"320", BITS_12, 320, 0, "", 15040, NULL};
     fobrx_config config = FOBRX_CONFIG_INIT;
     config.min_bits = 12;
     config.invert = true;
@@ -142,7 +142,7 @@ static float random_width_us(gen_random *random, float unit_us)
 }
 
 /* A make's coding, clock and about its length, with any bits and anything around them. */
-static void make_random_message(const make *kind, gen_random *random, message *sent,
+static void make_random_message(const make *kind, uint16_t index, gen_random *random, message *sent,
                                 uint8_t *symbols)
 {
     const float unit_us = (float)gen_uniform(random, kind->unit_us.least, kind->unit_us.most);
@@ -158,10 +158,7 @@ static void make_random_message(const make *kind, gen_random *random, message *s
     sent->measures.snr_db = gen_uniform(random, 5, 40);
     sent->frames = sent->repeat_count = 1 + gen_below(random, 2);
     sent->repeats[1].start_sample = random_width_us(random, unit_us);
-    for (size_t run = 0; run < CONTEXT_RUNS; run++) {
-        sent->context.before_us[run] = random_width_us(random, unit_us);
-        sent->context.after_us[run] = random_width_us(random, unit_us);
-    }
+    sent->claims = (claim_set){{{index, (framing_fit)gen_below(random, 3), unit_us}}, 1};
     for (size_t at = 0; at < sent->count; at++) {
         symbols[at] = (uint8_t)gen_below(random, 2);
         sent->odds[at] = odds_even(2, -9, -9);
@@ -181,7 +178,8 @@ static void any_message_gives_a_well_formed_naming(void **state)
     for (size_t trial = 0; trial < 20000; trial++) {
         uint8_t symbols[COUNT_OF(odds)];
         naming named;
-        make_random_message(makes->sorted[trial % makes->count], &random, &sent, symbols);
+        const uint16_t index = (uint16_t)(trial % makes->count);
+        make_random_message(makes->sorted[index], index, &random, &sent, symbols);
         name_message(makes, &sent, symbols, 1e6, &named);
         assert_in_range(named.first_bit + named.bit_count, sent.count - 1, sent.count);
         assert_in_range(named.first_bit, 0, named.count > 0);

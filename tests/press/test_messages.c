@@ -98,17 +98,16 @@ static void assert_bits(const message *sent, const char *bits)
 static void one_damaged_header_does_not_speak_for_the_message(void **state)
 {
     (void)state;
-    static const frame_context whole = {{4000, 8000, 27000}, {900, 350, 11000}};
-    static const frame_context damaged = {{4000, 380, 35}, {INFINITY}};
-    for (int spoilt = 0; spoilt < 4; spoilt++) {
+    for (int whole = 0; whole < 4; whole++) {
         message sent = {0};
         for (int repeat = 0; repeat < 4; repeat++) {
             frame next = *frame_of(BITS, FOBRX_CODING_PWM, repeat);
-            next.context = repeat == spoilt ? damaged : whole;
+            claims_add(&next.claims,
+                       (claim){7, repeat == whole ? FRAMING_SHOWN : FRAMING_ABSENT, 350});
             assert_true((repeat ? take_frame : begin_with)(&sent, &next));
         }
-        assert_near(sent.context.before_us[1], 8000, 0);
-        assert_near(sent.context.after_us[2], 11000, 0);
+        assert_int_equal(sent.claims.count, 1);
+        assert_int_equal(sent.claims.items[0].framing, FRAMING_SHOWN);
         message_free(&sent);
     }
 }

@@ -1,0 +1,180 @@
+#include "makes/even.h"
+
+#include "linecode/clusters.h"
+#include "linecode/frames.h"
+#include "linecode/tuning.h"
+#include "makes/grammar.h"
+#include "makes/timing.h"
+#include "makes/tuning.h"
+#include "support/numeric.h"
+
+/* One pulse and one gap fit many ratios, given enough bias. Its usual deviation tells them apart.
+ */
+static const float USUAL_BIAS_UNITS = 0.2F;
+/* Of two lengths that fit, the one that leaves less to the framing is the likelier. */
+static const float PER_SYMBOL_NATS = 0.1F;
+/* The make's frames and their preambles must hold this share of the pulses that they displace. */
+static const float COVERED_SHARE = 0.6F;
+enum {
+    FEWEST_PULSES = 8
+};
+
+typedef struct {
+    const blind_reading *blind;
+    const span_list *pulses;
+    scratch *pool;
+} even_search;
+
+typedef struct {
+    frame_list found;
+    line_code code; /* in cells */
+    float nats;
+} even_reading;
+
+/* Reads a frame that starts with a pulse, and leaves out no pulse of its own. Returns its lead over
+ * an even train with any framing, or -infinity. */
+static float read_from(const even_search *self, const make *kind, const frame_grammar *rules,
+                       const span *pulse, frame *read)
+{
+    const code_choice *choice = self->blind->choice;
+    const float slack = code_unit(&rules->code) / 2;
+    decoding decoded;
+    soft_symbols symbols;
+    frame_view view;
+    if (!parse_frame(choice->edges, rules, (span){pulse->start - slack, pulse->start + slack},
+                     &decoded, &symbols, self->pool) ||
+        !frames_of_parse(choice, self->blind->sample_rate_hz, &decoded, &symbols, read,
+                         self->pool) ||
+        !frame_view_of(self->blind, read, &view, self->pool) ||
+        2 * view.pulses.count != decoded.path.count) {
+        return -INFINITY;
+    }
+    attempt tried;
+    attempt_make(kind, self->blind, &view, false, &tried, self->pool);
+    float nats = tried.lead_nats + attempt_blind_framing_nats(self->blind, &view);
+    for (size_t at = 0; at < read->count; at++) {
+        nats -= read->odds[at].mark_nats;
+    }
+    read->has_set_ends = true;
+    read->wholeness = 1;
+    return tried.framing_as_read != FRAMING_ABSENT && nats > -1
+               ? nats + tried.vouched_nats + PER_SYMBOL_NATS * (float)read->count
+               : -INFINITY;
+}
+
+static bool may_open(const even_search *self, const frame_grammar *rules, const span *pulse)
+{
+    bool may = false;
+    for (size_t symbol = 0; !may && symbol < rules->code.symbol_count; symbol++) {
+        may = parse_side_nats(self->blind->choice->edges, rules, SIDE_BEFORE, symbol,
+                              pulse->start) > -1;
+    }
+    return may;
+}
+
+static bool covers_blind_frames(const even_search *self, const make *kind, const frame_list *found)
+{
+    const frame_list *rivals = self->blind->frames;
+    const size_t preamble = kind->before[MOST_FRAMING_RUNS - 1].most > 0 ? MOST_PREAMBLE_PULSES : 0;
+    size_t own = 0;
+    size_t displaced = 0;
+    for (size_t at = 0; at < found->count; at++) {
+        own += frame_pulses(self->blind, &found->frames[at]).count + preamble;
+    }
+    for (size_t at = 0; at < rivals->count; at++) {
+        displaced += frames_overlap(&rivals->frames[at], found)
+                         ? frame_pulses(self->blind, &rivals->frames[at]).count
+                         : 0;
+    }
+    return (float)own >= COVERED_SHARE * (float)displaced;
+}
+
+static even_reading read_all(const even_search *self, const make *kind, nominal_timing timing)
+{
+    const span_list *pulses = self->pulses;
+    even_reading reading = {
+        {TAKE(self->pool, frame, pulses->count / FEWEST_SYMBOLS + 1), 0}, timing.code, 0};
+    for (size_t at = 0; reading.found.frames && at + FEWEST_SYMBOLS <= pulses->count; at++) {
+        frame *next = &reading.found.frames[reading.found.count];
+        float best_nats = -INFINITY;
+        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
+            const frame_grammar rules =
+                make_grammar(kind, kind->lengths[i], &timing.code, timing.unit_cells);
+            const scratch_mark mark = self->pool->top;
+            frame read;
+            const float nats =
+                rules.length <= MOST_PARSED_SYMBOLS && may_open(self, &rules, &pulses->spans[at])
+                    ? read_from(self, kind, &rules, &pulses->spans[at], &read)
+                    : -INFINITY;
+            if (nats > best_nats) {
+                best_nats = nats;
+                *next = read;
+            } else {
+                self->pool->top = mark;
+            }
+        }
+        if (best_nats > -INFINITY) {
+            reading.nats += best_nats + BIT_NATS;
+            reading.found.count++;
+            at += GREATER(frame_pulses(self->blind, next).count, (size_t)FEWEST_SYMBOLS) - 1;
+        }
+    }
+    const float deviations = timing.bias_cells / timing.unit_cells / USUAL_BIAS_UNITS;
+    reading.nats += KNOWN_LENGTH_NATS - deviations * deviations / 2;
+    reading.nats = reading.found.count > 0 && covers_blind_frames(self, kind, &reading.found)
+                       ? reading.nats
+                       : 0;
+    return reading;
+}
+
+/* The choice of a blind reading that found nothing, with a lattice for the makes to read. */
+static bool stand_in(const blind_reading *blind, scratch *pool)
+{
+    lattice *edges = TAKE(pool, lattice, 1);
+    if (!edges) {
+        return false;
+    }
+    lattice_measure(blind->levels, &blind->levels->pulses, edges, pool);
+    *blind->choice = (code_choice){.edges = edges, .explained = 1};
+    return lattice_build(edges, (span){0, INFINITY}, pool);
+}
+
+frame_list even_find_frames(const fobrx_makes *makes, const blind_reading *blind, scratch *pool)
+{
+    const span_list *pulses = &blind->levels->pulses;
+    const even_search self = {blind, pulses, pool};
+    even_reading best = {.nats = 0};
+    float median_cells[2];
+    if (blind->coding_is_given || levels_snr(blind->levels) < CLEAR_SNR ||
+        pulses->count < FEWEST_PULSES || !clusters_are_mostly_even(pulses) ||
+        !median_runs(pulses, median_cells, pool)) {
+        return best.found;
+    }
+    const bool had_code = blind->choice->code_count > 0;
+    const float cell_us = (float)(blind->levels->cell_samples / blind->sample_rate_hz * 1e6);
+    for (size_t index = 0; index < makes->count; index++) {
+        const make *kind = makes->sorted[index];
+        const nominal_timing timing = make_has_set_length(kind) && !kind->cyclic
+                                          ? timing_nominal(kind, pulses, median_cells, cell_us)
+                                          : (nominal_timing){.unit_cells = 0};
+        if (timing.unit_cells == 0) {
+            continue;
+        }
+        if (!blind->choice->edges && !stand_in(blind, pool)) {
+            break;
+        }
+        const scratch_mark mark = pool->top;
+        const even_reading tried = read_all(&self, kind, timing);
+        if (tried.nats > best.nats) {
+            best = tried;
+        } else {
+            pool->top = mark;
+        }
+    }
+    if (!had_code && best.found.count > 0) {
+        blind->choice->codes[blind->choice->code_count++].code = best.code;
+    } else if (!had_code) {
+        *blind->choice = (code_choice){0};
+    }
+    return best.found;
+}
