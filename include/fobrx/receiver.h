@@ -71,6 +71,7 @@ typedef struct fobrx_stats {
     double noise_dbfs;        /* over the whole band; NaN until known */
     double signal_dbfs;       /* the strongest burst of the last 100 ms; NaN if there is none */
     uint64_t overlong_frames; /* over FOBRX_MAX_FRAME_BITS, and so reported in pieces */
+    uint64_t swapped_frames;  /* of no make, in levels or pulses, with long pulses for pauses */
 } fobrx_stats;
 
 typedef struct fobrx_receiver fobrx_receiver;

@@ -97,7 +97,8 @@ static void mirror_lone_symbol(line_code *code, run_sums sums[2][MOST_SYMBOLS], 
     }
 }
 
-line_code fit_code(const decoding *decoded, const lattice *edges, code_constraints constraints)
+static line_code fit(const decoding *decoded, const lattice *edges, bool keeps_step,
+                     bool may_mirror)
 {
     const line_code *old = &decoded->code;
     grammar compiled;
@@ -128,7 +129,7 @@ line_code fit_code(const decoding *decoded, const lattice *edges, code_constrain
     }
     /* Pulses and gaps together are free of bias, so they give the clock. */
     line_code code = code_scaled(*old, expected > 0 ? (float)(measured / expected) : 1);
-    code.step = constraints.unit_cells > 0 ? old->step : code.step;
+    code.step = keeps_step ? old->step : code.step;
     for (size_t level = 0; level < 2; level++) {
         for (size_t index = 0; index < MOST_SYMBOLS; index++) {
             const run_sums sum = sums[level][index];
@@ -138,13 +139,24 @@ line_code fit_code(const decoding *decoded, const lattice *edges, code_constrain
             }
         }
     }
-    if (constraints.coding == FOBRX_CODING_AUTO || constraints.coding == FOBRX_CODING_PWM) {
+    if (may_mirror) {
         mirror_lone_symbol(&code, sums, has_zeros);
     }
     const float unit = code_unit(&code);
     code.jitter =
         fmaxf(edges->sharp ? mean_jitter(decoded, rules, &code) : 0, LEAST_JITTER_UNITS * unit);
     return code;
+}
+
+line_code fit_code(const decoding *decoded, const lattice *edges, code_constraints constraints)
+{
+    return fit(decoded, edges, constraints.unit_cells > 0,
+               constraints.coding == FOBRX_CODING_AUTO || constraints.coding == FOBRX_CODING_PWM);
+}
+
+line_code fit_widths(const decoding *decoded, const lattice *edges)
+{
+    return fit(decoded, edges, false, false);
 }
 
 /* How much slower than the code's the clock runs around an edge, where that is beyond doubt. */

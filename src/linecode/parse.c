@@ -222,7 +222,10 @@ static void weigh_symbols(const parser *self, float best_nats, soft_symbols *sym
 {
     const float unseen_nats = self->edges->spacing_cells > 0 ? -BEAM_NATS : -MOST_ODDS_NATS;
     for (size_t at = 0; at < symbols->count; at++) {
-        symbols->odds[at] = odds_even(self->wanted->code.symbol_count, unseen_nats, unseen_nats);
+        /* The length was given, and among noise the frame may as well lie a symbol further on. */
+        const bool may_be_noise = !self->edges->clear && (at == 0 || at + 1 == symbols->count);
+        symbols->odds[at] =
+            odds_even(self->wanted->code.symbol_count, unseen_nats, may_be_noise ? 0 : unseen_nats);
     }
     for (const token *at = self->tokens; at < self->tokens + self->token_count; at++) {
         const int symbol = self->rules.states[at->state].symbol;

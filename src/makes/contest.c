@@ -1,91 +1,208 @@
 #include "makes/contest.h"
 
+#include "makes/attempt.h"
 #include "makes/even.h"
+#include "makes/grammar.h"
 #include "makes/tuning.h"
 #include "support/numeric.h"
 
-/* The make that has won a frame so far. */
 typedef struct {
-    const make *kind;
-    float total_nats; /* its lead over the whole window */
-    float once_nats;  /* the part of that which no further frame adds to */
-} holder;
+    const blind_reading *blind;
+    const frame_view *views;
+    scratch *pool;
+} contest;
 
-/* Adds the make's claims to the frames that fit it as they are, and takes those that it reads if it
- * leads by more than their holders. */
-static void enter(const fobrx_makes *makes, size_t index, const blind_reading *blind,
-                  const frame_view *views, holder *holders, float *leads_nats, scratch *pool)
+/* An entrant, and how it has fared over the window. */
+typedef struct {
+    entrant who;
+    float frames_nats;  /* the sum of its leads over the blind frames */
+    float vouched_nats; /* by its bits, which count once however often they are repeated */
+    size_t frame_count; /* that it can read */
+    bool reads_anew;    /* any of those */
+} standing;
+
+static void add_claim(frame *heard, size_t index, const appraisal *judged)
 {
-    const make *kind = makes->sorted[index];
-    float sum_nats = 0;
-    float vouched_nats = 0;
-    for (size_t at = 0; at < blind->frames->count; at++) {
-        const scratch_mark mark = pool->top;
-        /* A clear stranger shows in its first few frames. */
-        const bool hopeless = sum_nats < -2 * DAMAGED_FRAME_NATS;
-        attempt tried;
-        attempt_make(kind, blind, &views[at], !hopeless, &tried, pool);
-        if (tried.fits_as_read) {
-            claims_add(&blind->frames->frames[at].claims,
-                       (claim){(uint16_t)index, tried.framing_as_read, tried.unit_us});
-        }
-        leads_nats[at] = tried.lead_nats;
-        sum_nats += tried.is_near ? fmaxf(tried.lead_nats, -DAMAGED_FRAME_NATS) : 0;
-        vouched_nats = fmaxf(vouched_nats, tried.vouched_nats);
-        pool->top = mark;
-    }
-    const holder own = {kind, sum_nats + KNOWN_LENGTH_NATS + vouched_nats,
-                        KNOWN_LENGTH_NATS + vouched_nats};
-    for (size_t at = 0; at < blind->frames->count; at++) {
-        if (own.total_nats > holders[at].total_nats && leads_nats[at] + own.once_nats > 0) {
-            holders[at] = own;
-        }
+    if (judged->has_length) {
+        claims_add(&heard->claims, (claim){(uint16_t)index, judged->framing, judged->unit_us});
     }
 }
 
-/* The make's length leaves little doubt of where symbols are. */
-static void set_ends(frame *won)
+/* With an `index`, the frames that fit the make as they are get its claim. */
+static standing enter(const contest *self, entrant who, const size_t *index)
+{
+    frame_list *list = self->blind->frames;
+    standing own = {.who = who};
+    for (size_t at = 0; at < list->count; at++) {
+        const scratch_mark mark = self->pool->top;
+        /* A stranger shows in its first few frames. */
+        const bool is_hopeless = own.frames_nats < -2 * DAMAGED_FRAME_NATS;
+        attempt tried;
+        attempt_frame(who, self->blind, &self->views[at], is_hopeless ? REACH_NONE : REACH_NEAR,
+                      &tried, self->pool);
+        if (index) {
+            add_claim(&list->frames[at], *index, &tried.as_read);
+        }
+        own.frames_nats += tried.is_near ? fmaxf(tried.lead_nats, -DAMAGED_FRAME_NATS) : 0;
+        if (tried.lead_nats + KNOWN_LENGTH_NATS + tried.best.vouched_nats > 0) {
+            own.vouched_nats = fmaxf(own.vouched_nats, tried.best.vouched_nats);
+            own.frame_count++;
+            own.reads_anew |= tried.is_new;
+        }
+        self->pool->top = mark;
+    }
+    return own;
+}
+
+static float usual_length_nats(entrant who)
+{
+    return who.length == who.kind->lengths[0] ? USUAL_LENGTH_NATS : 0;
+}
+
+static float total_nats(const standing *own)
+{
+    return own->frame_count > 0 ? own->frames_nats + own->vouched_nats + KNOWN_LENGTH_NATS +
+                                      usual_length_nats(own->who)
+                                : 0;
+}
+
+static bool is_heard_at(const contest *self, size_t count)
+{
+    bool heard = false;
+    for (size_t at = 0; at < self->blind->frames->count; at++) {
+        heard |= self->views[at].seen.count == count;
+    }
+    return heard;
+}
+
+/* A stranger may share the make's framing, which then earns as much for it in every repeat. So the
+ * length must hold against the make's own grammar with a symbol more or fewer, and with as many as
+ * any blind frame has. Returns the log odds that it does. */
+static float length_margin_nats(const contest *self, const standing *leader)
+{
+    const make *kind = leader->who.kind;
+    const size_t own = leader->who.length;
+    const float own_nats =
+        leader->frames_nats + leader->vouched_nats + usual_length_nats(leader->who);
+    /* Among noise a header may also swallow the first pulses of a stranger that has none. */
+    float margin_nats =
+        leader->reads_anew && !self->blind->choice->edges->clear ? own_nats : INFINITY;
+    for (size_t length = own - LESSER(own - 1, NEAR_SYMBOLS); length <= own + NEAR_SYMBOLS;
+         length++) {
+        if (length + 1 == own || length == own + 1 ||
+            (length != own && is_heard_at(self, make_frame_length(kind, length)))) {
+            const make stranger = make_without_rules(kind, length);
+            const standing rival = enter(self, (entrant){&stranger, length}, NULL);
+            margin_nats = fminf(margin_nats, own_nats - rival.frames_nats -
+                                                 usual_length_nats((entrant){kind, length}));
+        }
+    }
+    return margin_nats;
+}
+
+/* Makes the odds on each symbol being there, and on none beyond, no less than `nats`. */
+static void set_ends(frame *won, float nats)
 {
     for (long at = -FRAME_MARGIN; at < (long)won->count + FRAME_MARGIN; at++) {
         symbol_odds *odds = &won->odds[at];
         const float best_nats = odds->nats[odds_value(odds)];
         const float absence_nats = odds->nats[LABEL_NONE] - best_nats;
         if (at >= 0 && at < (long)won->count) {
-            odds->nats[LABEL_NONE] = best_nats + fminf(absence_nats, -SET_END_NATS);
-        } else {
-            for (size_t value = 0; value < won->code.symbol_count; value++) {
-                odds->nats[value] -= fmaxf(SET_END_NATS - absence_nats, 0);
-            }
+            odds->nats[LABEL_NONE] = best_nats + fminf(absence_nats, -nats);
+            continue;
+        }
+        for (size_t value = 0; value < won->code.symbol_count; value++) {
+            odds->nats[value] -= fmaxf(nats - absence_nats, 0);
         }
     }
+    won->has_set_ends = true;
 }
 
-/* What the make explains is evidence for the frame, and for its being whole. */
-static void credit(frame *won, const attempt *tried, float once_nats)
+/* What the make explains is evidence for the frame, and multiplies the odds on its being whole. */
+static void credit(frame *won, float nats)
 {
-    const float nats = fmaxf(once_nats + tried->lead_nats, 0);
-    const float odds = won->wholeness * expf(fminf(nats, 4 * SET_END_NATS));
+    const float odds = won->wholeness * expf(fminf(nats, MOST_CREDIT_NATS));
     won->wholeness = odds / (odds + 1 - won->wholeness);
     won->evidence += nats;
-    won->has_set_ends = tried->has_set_ends;
-    if (won->has_set_ends) {
-        set_ends(won);
+}
+
+/* Has the winner read its frames again, for keeps. Returns those that are new, and counts the rest.
+ */
+static frame_list award(const contest *self, const standing *winner, float margin_nats,
+                        size_t *kept_count)
+{
+    frame_list *list = self->blind->frames;
+    attempt *wins = TAKE(self->pool, attempt, list->count);
+    frame_list fresh = {TAKE(self->pool, frame, list->count), 0};
+    if (!wins || !fresh.frames) {
+        return fresh;
     }
+    const attempt_reach reach = self->blind->choice->edges->clear ? REACH_NEAR : REACH_PIECES;
+    for (size_t at = 0; at < list->count; at++) {
+        attempt_frame(winner->who, self->blind, &self->views[at], reach, &wins[at], self->pool);
+    }
+    /* Only now, since each attempt is judged against the blind frames as they were. */
+    for (size_t at = 0; at < list->count; at++) {
+        const float nats = wins[at].lead_nats + KNOWN_LENGTH_NATS + winner->vouched_nats;
+        if (nats <= 0) {
+            continue;
+        }
+        frame *won = wins[at].is_new ? &wins[at].read : &list->frames[at];
+        credit(won, nats);
+        if (wins[at].best.is_exact) {
+            /* The repeats are added up, so each holds its share of the margin. */
+            set_ends(won, fminf(margin_nats / (float)winner->frame_count, SET_END_NATS));
+        }
+        won->wholeness /= 1 + expf(USUAL_LENGTH_NATS - margin_nats);
+        *kept_count += !wins[at].is_new;
+        if (wins[at].is_new && !frames_overlap(won, &fresh)) {
+            fresh.frames[fresh.count++] = *won;
+        }
+    }
+    return fresh;
+}
+
+static frame_list hold_contest(const fobrx_makes *makes, const blind_reading *blind,
+                               size_t *kept_count, scratch *pool)
+{
+    const frame_list *list = blind->frames;
+    frame_view *views = TAKE(pool, frame_view, list->count);
+    const contest self = {blind, views, pool};
+    bool has_room = list->count > 0 && views;
+    for (size_t at = 0; has_room && at < list->count; at++) {
+        has_room = view_frame(blind, &list->frames[at], &views[at], pool);
+    }
+    standing leader = {.frame_count = 0};
+    for (size_t index = 0; has_room && index < makes->count; index++) {
+        const make *kind = makes->sorted[index];
+        const bool has_set_length = make_has_set_length(kind);
+        for (size_t i = 0; i < (has_set_length ? MOST_LENGTHS : 1) && kind->lengths[i]; i++) {
+            const standing next =
+                enter(&self, (entrant){kind, has_set_length ? kind->lengths[i] : 0}, &index);
+            leader = total_nats(&next) > total_nats(&leader) ? next : leader;
+        }
+    }
+    if (leader.frame_count == 0) {
+        return (frame_list){NULL, 0};
+    }
+    /* Clear frames that have the length as they are leave nothing to ask. */
+    const bool may_be_stranger =
+        leader.who.length > 1 && (leader.reads_anew || !blind->choice->edges->clear);
+    const float margin_nats = may_be_stranger ? length_margin_nats(&self, &leader) : INFINITY;
+    return margin_nats > (blind->choice->edges->clear ? 0 : LEAST_MARGIN_NATS)
+               ? award(&self, &leader, margin_nats, kept_count)
+               : (frame_list){NULL, 0};
 }
 
 static void claim_anew(const fobrx_makes *makes, const blind_reading *blind, frame *read,
                        scratch *pool)
 {
     frame_view view;
+    const bool has_room = view_frame(blind, read, &view, pool);
     read->claims.count = 0;
-    for (size_t index = 0;
-         index < makes->count && (index > 0 || frame_view_of(blind, read, &view, pool)); index++) {
-        attempt tried;
-        attempt_make(makes->sorted[index], blind, &view, false, &tried, pool);
-        if (tried.fits_as_read) {
-            claims_add(&read->claims,
-                       (claim){(uint16_t)index, tried.framing_as_read, tried.unit_us});
-        }
+    for (size_t index = 0; has_room && index < makes->count; index++) {
+        const appraisal judged = appraise_frame(makes->sorted[index], blind, &view);
+        add_claim(read, index, &judged);
     }
 }
 
@@ -107,52 +224,14 @@ static void replace_frames(const fobrx_makes *makes, const blind_reading *blind,
     *blind->frames = merged.frames ? merged : old;
 }
 
-/* Returns the frames that the winners read anew, and counts those that they take as they are. */
-static frame_list hold_contest(const fobrx_makes *makes, const blind_reading *blind,
-                               size_t *kept_count, scratch *pool)
-{
-    frame_list *list = blind->frames;
-    frame_view *views = TAKE(pool, frame_view, list->count);
-    holder *holders = TAKE(pool, holder, list->count);
-    float *leads_nats = TAKE(pool, float, list->count);
-    attempt *wins = TAKE(pool, attempt, list->count);
-    frame_list fresh = {TAKE(pool, frame, list->count), 0};
-    bool has_room = views && holders && leads_nats && wins && fresh.frames;
-    for (size_t at = 0; has_room && at < list->count; at++) {
-        holders[at] = (holder){.kind = NULL};
-        has_room = frame_view_of(blind, &list->frames[at], &views[at], pool);
-    }
-    for (size_t index = 0; has_room && index < makes->count; index++) {
-        enter(makes, index, blind, views, holders, leads_nats, pool);
-    }
-    for (size_t at = 0; has_room && at < list->count; at++) {
-        if (holders[at].kind) {
-            attempt_make(holders[at].kind, blind, &views[at], true, &wins[at], pool);
-        }
-    }
-    /* Only now, since each attempt is judged against the blind frames as they were. */
-    for (size_t at = 0; has_room && at < list->count; at++) {
-        if (!holders[at].kind) {
-            continue;
-        }
-        frame *won = wins[at].is_new ? &wins[at].read : &list->frames[at];
-        credit(won, &wins[at], holders[at].once_nats);
-        *kept_count += !wins[at].is_new;
-        if (wins[at].is_new && !frames_overlap(won, &fresh)) {
-            fresh.frames[fresh.count++] = *won;
-        }
-    }
-    return fresh;
-}
-
 void makes_contest(const fobrx_makes *makes, const blind_reading *blind, scratch *pool)
 {
     size_t kept_count = 0;
-    frame_list fresh = blind->frames->count > 0 ? hold_contest(makes, blind, &kept_count, pool)
-                                                : (frame_list){NULL, 0};
-    const frame_list even =
-        kept_count == 0 ? even_find_frames(makes, blind, pool) : (frame_list){NULL, 0};
-    fresh = even.count > 0 ? even : fresh;
+    frame_list fresh = hold_contest(makes, blind, &kept_count, pool);
+    if (kept_count == 0) {
+        const frame_list even = even_find_frames(makes, blind, pool);
+        fresh = even.count > 0 ? even : fresh;
+    }
     if (fresh.count > 0) {
         replace_frames(makes, blind, fresh, pool);
     }

@@ -3,6 +3,7 @@
 #include "linecode/clusters.h"
 #include "linecode/frames.h"
 #include "linecode/tuning.h"
+#include "makes/appraise.h"
 #include "makes/grammar.h"
 #include "makes/timing.h"
 #include "makes/tuning.h"
@@ -45,20 +46,19 @@ static float read_from(const even_search *self, const make *kind, const frame_gr
                      &decoded, &symbols, self->pool) ||
         !frames_of_parse(choice, self->blind->sample_rate_hz, &decoded, &symbols, read,
                          self->pool) ||
-        !frame_view_of(self->blind, read, &view, self->pool) ||
+        !view_frame(self->blind, read, &view, self->pool) ||
         2 * view.pulses.count != decoded.path.count) {
         return -INFINITY;
     }
-    attempt tried;
-    attempt_make(kind, self->blind, &view, false, &tried, self->pool);
-    float nats = tried.lead_nats + attempt_blind_framing_nats(self->blind, &view);
+    const appraisal judged = appraise_frame(kind, self->blind, &view);
+    float nats = judged.nats;
     for (size_t at = 0; at < read->count; at++) {
         nats -= read->odds[at].mark_nats;
     }
     read->has_set_ends = true;
     read->wholeness = 1;
-    return tried.framing_as_read != FRAMING_ABSENT && nats > -1
-               ? nats + tried.vouched_nats + PER_SYMBOL_NATS * (float)read->count
+    return judged.framing != FRAMING_ABSENT && nats > -KEPT_PAUSE_NATS - 1
+               ? nats + judged.vouched_nats + PER_SYMBOL_NATS * (float)read->count
                : -INFINITY;
 }
 
@@ -72,18 +72,22 @@ static bool may_open(const even_search *self, const frame_grammar *rules, const 
     return may;
 }
 
+static size_t count_pulses(const even_search *self, const frame *heard)
+{
+    return view_pulses(self->blind, view_extent(self->blind, heard)).count;
+}
+
 static bool covers_blind_frames(const even_search *self, const make *kind, const frame_list *found)
 {
     const frame_list *rivals = self->blind->frames;
-    const size_t preamble = kind->before[MOST_FRAMING_RUNS - 1].most > 0 ? MOST_PREAMBLE_PULSES : 0;
     size_t own = 0;
     size_t displaced = 0;
     for (size_t at = 0; at < found->count; at++) {
-        own += frame_pulses(self->blind, &found->frames[at]).count + preamble;
+        own += count_pulses(self, &found->frames[at]) + make_preamble_pulses(kind);
     }
     for (size_t at = 0; at < rivals->count; at++) {
         displaced += frames_overlap(&rivals->frames[at], found)
-                         ? frame_pulses(self->blind, &rivals->frames[at]).count
+                         ? count_pulses(self, &rivals->frames[at])
                          : 0;
     }
     return (float)own >= COVERED_SHARE * (float)displaced;
@@ -116,7 +120,7 @@ static even_reading read_all(const even_search *self, const make *kind, nominal_
         if (best_nats > -INFINITY) {
             reading.nats += best_nats + BIT_NATS;
             reading.found.count++;
-            at += GREATER(frame_pulses(self->blind, next).count, (size_t)FEWEST_SYMBOLS) - 1;
+            at += GREATER(count_pulses(self, next), (size_t)FEWEST_SYMBOLS) - 1;
         }
     }
     const float deviations = timing.bias_cells / timing.unit_cells / USUAL_BIAS_UNITS;
@@ -151,7 +155,7 @@ frame_list even_find_frames(const fobrx_makes *makes, const blind_reading *blind
         return best.found;
     }
     const bool had_code = blind->choice->code_count > 0;
-    const float cell_us = (float)(blind->levels->cell_samples / blind->sample_rate_hz * 1e6);
+    const float cell_us = view_cell_us(blind);
     for (size_t index = 0; index < makes->count; index++) {
         const make *kind = makes->sorted[index];
         const nominal_timing timing = make_has_set_length(kind) && !kind->cyclic

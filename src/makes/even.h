@@ -4,8 +4,8 @@
 #ifndef FOBRX_MAKES_EVEN_H
 #define FOBRX_MAKES_EVEN_H
 
-#include "makes/attempt.h"
 #include "makes/registry.h"
+#include "makes/view.h"
 
 /* Returns the frames of the make that fits best, or none. Where the blind reading has no code, that
  * make's becomes its choice. */

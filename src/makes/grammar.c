@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "linecode/tuning.h"
+#include "makes/tuning.h"
 
 bool make_has_set_length(const make *kind)
 {
@@ -20,9 +21,46 @@ size_t make_frame_length(const make *kind, size_t length)
     return is_symbol(kind->start) + length + is_symbol(kind->stop);
 }
 
+make make_without_rules(const make *kind, size_t length)
+{
+    make stranger = *kind;
+    memset(stranger.lengths, 0, sizeof stranger.lengths);
+    stranger.lengths[0] = length;
+    stranger.transforms.count = stranger.unscramble.count = 0;
+    stranger.fixed = NULL;
+    stranger.checks = NULL;
+    return stranger;
+}
+
+bool make_has_no_pause(const make *kind)
+{
+    float header_units = 0;
+    for (size_t run = 0; run < MOST_FRAMING_RUNS; run++) {
+        header_units += kind->before[run].most;
+    }
+    return kind->before[1].most > 0 && kind->pause.most > 0 && kind->pause.most <= header_units;
+}
+
 bool make_states_only_pause(const make *kind)
 {
     return kind->pause.most > 0 && kind->before[0].most == 0 && kind->after[0].most == 0;
+}
+
+framing make_pause(const make *kind, float unit_cells, float more_units)
+{
+    return (framing){{{(kind->pause.least + more_units) * unit_cells,
+                       (kind->pause.most + more_units) * unit_cells}},
+                     1};
+}
+
+bool make_is_gap_first(const make *kind)
+{
+    return kind->coding == FOBRX_CODING_PWM && kind->shapes[0].lead > 0;
+}
+
+size_t make_preamble_pulses(const make *kind)
+{
+    return kind->before[MOST_FRAMING_RUNS - 1].most > 0 ? MOST_PREAMBLE_PULSES : 0;
 }
 
 float make_own_gap(const make *kind, frame_side side, size_t symbol)
@@ -84,7 +122,7 @@ line_code make_line_code(const make *kind, float unit, float bias)
     const symbol_shape *shapes = kind->shapes;
     line_code code = {.coding = kind->coding,
                       .symbol_count = kind->symbol_count,
-                      .gap_first = kind->coding == FOBRX_CODING_PWM && shapes[0].lead > 0};
+                      .gap_first = make_is_gap_first(kind)};
     float *pulses = code.widths[HIGH];
     float *gaps = code.widths[LOW];
     for (size_t at = 0; at < kind->symbol_count; at++) {

@@ -12,7 +12,21 @@ bool make_has_set_length(const make *kind);
 /* The symbols of a frame with `length` of data: a start and a stop count, unless they are syncs. */
 size_t make_frame_length(const make *kind, size_t length);
 
+/* A stranger with the make's timing and framing, another length, and any bits. */
+make make_without_rules(const make *kind, size_t length);
+
+/* Whether a frame's header fills all the time since the one before. */
+bool make_has_no_pause(const make *kind);
+
 bool make_states_only_pause(const make *kind);
+
+/* That pause as one side's framing, with `more_units` added. */
+framing make_pause(const make *kind, float unit_cells, float more_units);
+
+bool make_is_gap_first(const make *kind);
+
+/* The most pulses that its header may stand for: four runs are the end of a preamble. */
+size_t make_preamble_pulses(const make *kind);
 
 /* The part of the gap beside a frame that is its outermost symbol's own, in units. */
 float make_own_gap(const make *kind, frame_side side, size_t symbol);

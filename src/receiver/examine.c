@@ -303,9 +303,10 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     }
     search_result result;
     search_recipe *recipe = recipe_of(input, subject);
-    search_band(&(search_context){&config, &state->plans, &state->pool, window->is_peek}, &band,
-                ((double)source->lead->low_bin - 1) * bin_hz,
-                ((double)source->lead->high_bin + 1) * bin_hz, recipe, &result);
+    search_band(
+        &(search_context){&config, &state->plans, &state->pool, .clear_only = window->is_peek},
+        &band, ((double)source->lead->low_bin - 1) * bin_hz,
+        ((double)source->lead->high_bin + 1) * bin_hz, recipe, &result);
     if (window->is_peek && !submit_is_worth_a_peek(state, &result, window)) {
         subject->vain_peeks += result.frames.count == 0;
         return NOT_YET;

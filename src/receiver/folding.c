@@ -165,8 +165,9 @@ static fold_reading *read_through(receiver_state *state, const fold *press, size
     const scratch_mark mark = state->pool.top;
     fold_reading *read = TAKE(&state->pool, fold_reading, 1);
     if (read && fold_levels(press, length, &read->folded, &state->pool)) {
-        search_levels(&(search_context){&state->config, &state->plans, &state->pool, false},
-                      &read->folded.levels, &read->folded.levels.pulses, &read->result);
+        search_levels(
+            &(search_context){&state->config, &state->plans, &state->pool, .is_folded = true},
+            &read->folded.levels, &read->folded.levels.pulses, &read->result);
         if (read->result.frames.count > 0) {
             return read;
         }

@@ -1,5 +1,6 @@
 #include "receiver/judge.h"
 
+#include "receiver/report.h"
 #include "support/numeric.h"
 
 typedef struct {
@@ -86,7 +87,7 @@ void judge_absorb_repeats(assembler *messages, assembler_entry *entry)
     }
 }
 
-double judge_confidence(const assembler_entry *entry)
+double judge_confidence(const assembler *messages, const assembler_entry *entry)
 {
-    return entry->verdict.chance * message_confidence(&entry->sent);
+    return entry->verdict.chance * report_confidence(messages->config, &entry->sent);
 }

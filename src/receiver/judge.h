@@ -11,6 +11,6 @@ void judge_press(assembler *messages, assembler_entry *entry);
 void judge_absorb_repeats(assembler *messages, assembler_entry *entry);
 
 /* The chance that it was sent, with exactly these symbols. */
-double judge_confidence(const assembler_entry *entry);
+double judge_confidence(const assembler *messages, const assembler_entry *entry);
 
 #endif

@@ -19,7 +19,8 @@ static const char *reason_to_drop(const assembler *messages, const assembler_ent
     if (!report_is_long_enough(messages->config, &entry->sent)) {
         return "too few bits";
     }
-    return judge_confidence(entry) < messages->config->min_confidence ? "too doubtful" : NULL;
+    return judge_confidence(messages, entry) < messages->config->min_confidence ? "too doubtful"
+                                                                                : NULL;
 }
 
 static bool is_fit(assembler *messages, const assembler_entry *entry)
@@ -48,7 +49,7 @@ static void publish_record(assembler *messages, assembler_entry *entry, const sa
     report_prepare(config, sent, repeats, count, &made);
     pairing_complete(messages, entry, &made);
     made.record.continued = entry->continued && !config->each_frame;
-    made.record.confidence = judge_confidence(entry);
+    made.record.confidence = judge_confidence(messages, entry);
     entry->continued = true;
     messages->stats->records++;
     messages->reporting = (record_origins){repeats, count, sent->copy_burst_ids,
@@ -121,7 +122,8 @@ void publish_provisional(assembler *messages)
         report_prepare(messages->config, &next->sent, next->sent.repeats, next->sent.repeat_count,
                        &made);
         made.record.continued = next->continued;
-        made.record.confidence = next->verdict.chance_so_far * message_confidence(&next->sent);
+        made.record.confidence =
+            next->verdict.chance_so_far * report_confidence(messages->config, &next->sent);
         /* Half of a message waits for the other, or it would start a press of no make. */
         taken = !pairing_complete(messages, next, &made) ||
                 messages->hooks.on_provisional(&made.record, messages->hooks.user);

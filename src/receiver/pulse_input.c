@@ -80,8 +80,9 @@ static int64_t examine_window(pulse_input *input, burst_window *window)
         scale_spans(&levels.pulses, (float)(1 / levels.cell_samples));
         scale_spans(&regular, (float)(1 / levels.cell_samples));
         render(&levels);
-        search_levels(&(search_context){&state->config, &state->plans, &state->pool, false},
-                      &levels, &regular, &result);
+        search_levels(
+            &(search_context){&state->config, &state->plans, &state->pool, .clear_only = false},
+            &levels, &regular, &result);
     }
     const fobrx_modulation modulation = state->config.modulation == FOBRX_MODULATION_FSK
                                             ? FOBRX_MODULATION_FSK

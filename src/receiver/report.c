@@ -1,5 +1,6 @@
 #include "receiver/report.h"
 
+#include "makes/chase.h"
 #include "support/numeric.h"
 
 enum {
@@ -9,10 +10,14 @@ enum {
 void report_read_message(const fobrx_config *config, const message *sent,
                          uint8_t symbols[FOBRX_MAX_FRAME_BITS], naming *named)
 {
-    for (size_t at = 0; at < sent->count; at++) {
-        symbols[at] = message_symbol(sent, at);
-    }
+    chase_symbols(config->makes, sent, symbols);
     name_message(config->makes, sent, symbols, config->sample_rate_hz, named);
+}
+
+double report_confidence(const fobrx_config *config, const message *sent)
+{
+    uint8_t symbols[FOBRX_MAX_FRAME_BITS];
+    return chase_symbols(config->makes, sent, symbols);
 }
 
 bool report_is_long_enough(const fobrx_config *config, const message *sent)

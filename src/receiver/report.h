@@ -18,6 +18,9 @@ typedef struct {
 void report_read_message(const fobrx_config *config, const message *sent,
                          uint8_t symbols[FOBRX_MAX_FRAME_BITS], naming *named);
 
+/* The chance that those symbols are right, as far as its own frames and its make can tell. */
+double report_confidence(const fobrx_config *config, const message *sent);
+
 /* Whether the message has as many bits as the settings ask. */
 bool report_is_long_enough(const fobrx_config *config, const message *sent);
 

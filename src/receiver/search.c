@@ -195,7 +195,8 @@ static void read_frames(const search_context *context, search_result *result)
     frames_read(&result->choice, config->sample_rate_hz, &result->frames, context->pool);
     makes_contest(config->makes,
                   &(blind_reading){&result->demod.levels, &result->choice, &result->frames,
-                                   config->sample_rate_hz, config->coding != FOBRX_CODING_AUTO},
+                                   config->sample_rate_hz, config->coding != FOBRX_CODING_AUTO,
+                                   context->is_folded},
                   context->pool);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     fft_plans *plans;
     scratch *pool;
     bool clear_only; /* faint levels, which are the costly ones, are left unread */
+    bool is_folded;  /* the levels are one period of a press */
 } search_context;
 
 /* How the repeats of a press were read, so that its later windows need no search. */

@@ -14,6 +14,7 @@ static const double LEAST_NATS_PER_S = 80;
 static const float WHOLE_AT_END = 0.8F;
 static const float WHOLE_MAKE_AT_END = 0.98F; /* few pieces have just a make's length */
 static const float WHOLE_AT_LOSS = 0.1F;
+static const float SWAPPED_PAUSE_UNITS = 10; /* at least */
 enum {
     FEWEST_KEYED_PULSES = 6
 };
@@ -153,6 +154,33 @@ static float chance_uncut(const receiver_state *state, const frame *next)
     return chance;
 }
 
+/* Where a pin or a sound card inverts the signal, the pauses become long pulses. Some makes do have
+ * such a sync, so only a frame of no make counts. */
+static bool seems_swapped(const receiver_state *state, const soft_levels *levels, const frame *next)
+{
+    bool is_named = false;
+    for (size_t at = 0; at < next->claims.count; at++) {
+        is_named |= next->claims.items[at].framing != FRAMING_ABSENT;
+    }
+    const fobrx_input input = state->config.input;
+    if (is_named || next->code.step > 0 ||
+        (input != FOBRX_INPUT_ENVELOPE && input != FOBRX_INPUT_PULSES)) {
+        return false;
+    }
+    const float us_cells = (float)(samples_in(state, 1) / levels->cell_samples);
+    const float reach = (code_longest_gap(&next->code) + code_unit(&next->code)) * us_cells;
+    const float start = (float)((next->start_sample - levels->first_sample) / levels->cell_samples);
+    const float end = (float)((next->end_sample - levels->first_sample) / levels->cell_samples);
+    const span_list *pulses = &levels->pulses;
+    size_t long_count = 0;
+    for (size_t at = spans_ending_after(pulses, start - reach);
+         at < pulses->count && pulses->spans[at].start < end + reach; at++) {
+        long_count += pulses->spans[at].end - pulses->spans[at].start >
+                      SWAPPED_PAUSE_UNITS * code_unit(&next->code) * us_cells;
+    }
+    return long_count == 2;
+}
+
 /* The part of a frame that no earlier window has dealt with. It overwrites the odds before it. */
 static frame frame_from(const frame *whole, double sample, double slack_samples)
 {
@@ -197,6 +225,7 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
         if (rest.count >= FEWEST_SYMBOLS && (!window->continues || next->end_sample <= handover)) {
             const frame_origin origin = {window->burst_id, window->emitter_id, *measures,
                                          chance_uncut(state, next)};
+            state->stats.swapped_frames += seems_swapped(state, &result->demod.levels, next);
             state->stats.overlong_frames += next->piece == 1;
             state->out_of_memory |= !assembler_add(&state->messages, &rest, &origin);
         }

@@ -9,6 +9,7 @@
 
 enum {
     FIRST_CAPACITY = 256,
+    MOST_HEADER_RUNS = 4,
     RUNS_PER_FRAME_GAP = 10, /* at least */
     /* A log does not say how far apart its lists were, and a guess would count for or against a
      * make. So none is made: this much silence parts them into bursts. */
@@ -93,6 +94,18 @@ bool signs_mark_gaps(const run_list *list)
     return 3 * LESSER(negative, positive) >= GREATER(negative, positive);
 }
 
+/* Long runs at the start, and nowhere else, are as likely a sync's pulse and gap as a pause and a
+ * sync pulse. */
+static bool starts_with_header(const run_list *list, longest_runs longest)
+{
+    int32_t most_data_us = 0;
+    for (size_t i = MOST_HEADER_RUNS; i + 1 < list->count; i++) {
+        most_data_us = GREATER(most_data_us, abs(list->us[i]));
+    }
+    return abs(list->us[0]) == longest.us &&
+           (float)abs(list->us[1]) > ALIKE_RATIO * (float)most_data_us;
+}
+
 static void queue_runs(run_queue *queue, const run_list *list)
 {
     longest_runs longest = find_longest_runs(list);
@@ -103,8 +116,7 @@ static void queue_runs(run_queue *queue, const run_list *list)
     }
     bool is_signed = signs_mark_gaps(list);
     size_t gap_parity = longest.tell_the_gaps && !list->starts_with_pulse ? longest.parity : 1;
-    /* One long run at the start of a list is as likely a sync pulse as a pause. */
-    if (!is_signed && gap_parity == 0 && !longest.lie_within && abs(list->us[0]) == longest.us &&
+    if (!is_signed && gap_parity == 0 && starts_with_header(list, longest) &&
         !queue->reader->options.swap_levels) {
         reader_warn(queue->reader,
                     "line %lu: a list has no signs, and its long first run is taken for a gap; if "
