@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(fobrx_cli STATIC ${sources})
-target_link_libraries(fobrx_cli PUBLIC fobrx_sources fobrx_output fobrx_delivery fobrx_events fobrx_inspect
+target_link_libraries(fobrx_cli PUBLIC fobrx_station fobrx_output fobrx_delivery fobrx_inspect
                       fobrx_learn)
 
 add_executable(fobrx main.c)

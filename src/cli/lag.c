@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "cli/messages.h"
-#include "cli/stop.h"
+#include "cli/terminal/messages.h"
+#include "cli/terminal/stop.h"
 #include "sources/radio/radio.h"
 #include "sources/radio/stream_clock.h"
 

@@ -2,7 +2,7 @@
 #ifndef FOBRX_CLI_LAG_H
 #define FOBRX_CLI_LAG_H
 
-#include "cli/pipeline.h"
+#include "station/pipeline.h"
 
 /* Start from all zero but the limit. */
 typedef struct {

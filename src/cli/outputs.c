@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/messages.h"
-#include "cli/output_paths.h"
-#include "cli/shared_options.h"
-#include "cli/stop.h"
+#include "cli/options/output_paths.h"
+#include "cli/options/shared_options.h"
+#include "cli/terminal/messages.h"
+#include "cli/terminal/stop.h"
 #include "output/delivery/lines.h"
 #include "output/delivery/mqtt.h"
 #include "output/event_printer.h"

@@ -2,7 +2,7 @@
 #ifndef FOBRX_CLI_OUTPUTS_H
 #define FOBRX_CLI_OUTPUTS_H
 
-#include "cli/mqtt_options.h"
+#include "cli/options/mqtt_options.h"
 #include "events/event.h"
 #include "output/printer.h"
 

@@ -3,9 +3,9 @@
 #ifndef FOBRX_CLI_PRESS_WATCH_H
 #define FOBRX_CLI_PRESS_WATCH_H
 
-#include "cli/make_filter.h"
-#include "cli/pipeline.h"
+#include "cli/options/make_filter.h"
 #include "events/presses.h"
+#include "station/pipeline.h"
 
 /* Start from {0}, which ignores every call. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/messages.h"
+#include "cli/terminal/messages.h"
 #include "sources/file.h"
 
 static bool is_input(const struct stat *target, const char *input)

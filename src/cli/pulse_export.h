@@ -2,8 +2,8 @@
 #ifndef FOBRX_CLI_PULSE_EXPORT_H
 #define FOBRX_CLI_PULSE_EXPORT_H
 
-#include "cli/pipeline.h"
 #include "output/pulse_writer.h"
+#include "station/pipeline.h"
 
 /* Start from {path}. With a null path, every call does nothing and succeeds. */
 typedef struct {

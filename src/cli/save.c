@@ -9,11 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/messages.h"
-#include "cli/recording.h"
+#include "cli/commands/recording.h"
 #include "cli/save_backlog.h"
 #include "cli/save_notes.h"
-#include "cli/stop.h"
+#include "cli/terminal/messages.h"
+#include "cli/terminal/stop.h"
 #include "sources/radio/radio.h"
 #include "support/numeric.h"
 

@@ -4,9 +4,9 @@
 #ifndef FOBRX_CLI_SAVE_H
 #define FOBRX_CLI_SAVE_H
 
-#include "cli/options.h"
-#include "cli/pipeline.h"
+#include "cli/options/options.h"
 #include "output/json.h"
+#include "station/pipeline.h"
 
 typedef struct saver saver;
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/messages.h"
+#include "cli/terminal/messages.h"
 #include "sources/radio/radio.h"
 #include "support/numeric.h"
 

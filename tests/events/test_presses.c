@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/make_filter.h"
+#include "cli/options/make_filter.h"
 #include "events/presses.h"
 
 typedef struct {

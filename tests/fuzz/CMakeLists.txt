@@ -7,7 +7,7 @@ if(FOBRX_FUZZ)
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
                events/match events/remotes events/review makes/registry
-               cli/configuration cli/options cli/messages receiver/names
+               cli/options/configuration cli/options/options cli/terminal/messages receiver/names
                makes/bits makes/checks makes/fields makes/transforms makes/schema makes/schema_rules
                makes/schema_values)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)

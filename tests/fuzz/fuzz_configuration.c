@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cli/configuration.h"
+#include "cli/options/configuration.h"
 #include "events/review.h"
 #include "output/delivery/mqtt_url.h"
 

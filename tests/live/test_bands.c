@@ -1,8 +1,8 @@
 /* The decoding side of hopping, with a scripted source in place of a radio. */
 #include "unit.h"
 
-#include "cli/hop.h"
-#include "cli/pipeline.h"
+#include "station/hop.h"
+#include "station/pipeline.h"
 
 enum {
     RATE_HZ = 250000,

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "cli/status.h"
+#include "cli/terminal/status.h"
 
 static void expect_line(live_status *status, fobrx_stats stats, double now_s, const char *wanted)
 {

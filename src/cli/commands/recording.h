@@ -1,0 +1,13 @@
+/* Opens a recording for a command, and tells the user how it is being read. */
+#ifndef FOBRX_CLI_COMMANDS_RECORDING_H
+#define FOBRX_CLI_COMMANDS_RECORDING_H
+
+#include "sources/file.h"
+
+/* Returns null after saying why. `path` must outlive the source. */
+source *open_recording(const char *path, const file_options *options);
+
+/* The path, or "standard input" for "-". */
+const char *recording_name(const char *path);
+
+#endif

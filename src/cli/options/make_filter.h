@@ -1,0 +1,31 @@
+/* --protocol: keeps only the records of some makes. */
+#ifndef FOBRX_CLI_OPTIONS_MAKE_FILTER_H
+#define FOBRX_CLI_OPTIONS_MAKE_FILTER_H
+
+#include <fobrx/record.h>
+
+#include "cli/options/make_files.h"
+
+enum {
+    FILTER_NAMES_SIZE = 4096
+};
+
+/* Zero keeps every record. */
+typedef struct {
+    char names[FILTER_NAMES_SIZE]; /* as given, each followed by a comma */
+    bool checks_at_once;           /* set it when no more --makes can follow */
+} make_filter;
+
+extern const option filter_options[]; /* make_filter */
+
+/* Once all makes are loaded. False after saying which name is no make's. */
+bool filter_check_names(const make_filter *filter, const char *command);
+
+/* Whether a wanted make is the record's, or among those that fit it as well. */
+bool filter_keeps(const make_filter *filter, const fobrx_record *record);
+
+/* Whether a make is called this, and whether some make has such a field. */
+bool make_is_known(const char *name);
+bool make_field_is_known(const char *name);
+
+#endif

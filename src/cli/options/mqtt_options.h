@@ -1,0 +1,21 @@
+/* --mqtt and its companions. */
+#ifndef FOBRX_CLI_OPTIONS_MQTT_OPTIONS_H
+#define FOBRX_CLI_OPTIONS_MQTT_OPTIONS_H
+
+#include "cli/options/configuration.h"
+#include "output/delivery/outbox.h"
+
+/* Null where not given. */
+typedef struct {
+    const char *url;
+    const char *ca_path;
+    const char *discovery_prefix;
+} mqtt_choices;
+
+extern const option mqtt_options[]; /* mqtt_choices */
+
+/* Starts publishing to `choices->url`. Returns the exit status, after saying what is wrong. */
+int mqtt_open(const mqtt_choices *choices, const configuration *config,
+              const outbox_manners *manners, outbox **opened);
+
+#endif

@@ -1,0 +1,30 @@
+/* When a recording gives no record: what was seen in it, and what to try. */
+#ifndef FOBRX_CLI_TERMINAL_ADVICE_H
+#define FOBRX_CLI_TERMINAL_ADVICE_H
+
+#include "station/pipeline.h"
+
+enum {
+    VERDICT_COUNT = VERDICT_INTERFERENCE + 1
+};
+
+/* Start from {0}. */
+typedef struct {
+    uint64_t counts[VERDICT_COUNT];
+} burst_tally;
+
+void tally_burst(burst_tally *tally, const tap_burst *burst);
+
+/* Such as "too weak". */
+const char *verdict_phrase(burst_verdict verdict);
+
+/* With -v, says which frames gave no record, and why. */
+void tell_of_drop(const pipeline *run, const tap_drop *drop);
+
+/* After the pipeline has finished. Its source must be a file. */
+void advise(const char *name, const pipeline *run, const burst_tally *tally);
+
+/* Returns whether there was such a frame. `name` is that of the recording or the radio. */
+bool warn_of_overlong_frames(const char *name, const pipeline *run);
+
+#endif
