@@ -8,13 +8,10 @@ static bool take_record(press_watch *self, const fobrx_record *record, bool prov
     if (!self->tracker || !filter_keeps(self->filter, record)) {
         return true;
     }
-    json_t *json = record_to_json(record, NULL);
-    const record_fate fate =
-        json ? presses_take_record(self->tracker, json, provisional) : RECORD_NO_MEMORY;
+    const record_fate fate = presses_take_record(self->tracker, record, provisional);
     if (fate == RECORD_NO_MEMORY) {
         self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
-    json_decref(json);
     return fate == RECORD_TAKEN;
 }
 

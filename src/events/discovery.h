@@ -3,6 +3,8 @@
 #ifndef FOBRX_EVENTS_DISCOVERY_H
 #define FOBRX_EVENTS_DISCOVERY_H
 
+#include <jansson.h>
+
 #include "events/remotes.h"
 
 /* `prefix` is fobrx's own, and `discovery_prefix` Home Assistant's. Each of these returns a new

@@ -1,10 +1,10 @@
 #include "events/match.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+#include "events/record_values.h"
 #include "support/numeric.h"
 
 #define DECIMAL_DIGITS "0123456789"
@@ -25,16 +25,6 @@ static const struct {
                    {"coding", NULL, NULL},
                    {"rolling", NULL, NULL},
                    {"check", NULL, NULL}};
-
-const char *match_value_text(const json_t *value, number_text *room)
-{
-    if (json_is_integer(value)) {
-        snprintf(room->digits, sizeof room->digits, "%" JSON_INTEGER_FORMAT,
-                 json_integer_value(value));
-        return room->digits;
-    }
-    return json_is_true(value) ? "true" : json_is_false(value) ? "false" : json_string_value(value);
-}
 
 /* As the records spell it, from what the text style prints and what programmers write. */
 static const char *plain_spelling(const char *text)
@@ -118,10 +108,9 @@ bool match_check(const document_item *match, const make_vocabulary *makes, docum
     return true;
 }
 
-static match_fit fit_value(const document_item *entry, const json_t *value)
+static match_fit fit_value(const document_item *entry, const record_value *value)
 {
-    number_text room;
-    const char *text = match_value_text(value, &room);
+    const char *text = value->text;
     if (!text) {
         return MATCH_MISSES;
     }
@@ -133,30 +122,28 @@ static match_fit fit_value(const document_item *entry, const json_t *value)
         !same_text(match_significant_text(text), match_significant_text(entry->text))) {
         return MATCH_MISSES;
     }
-    return json_is_integer(value) ? MATCH_FITS_AS_WRITTEN : MATCH_FITS_BUT_FOR_ZEROS;
+    return value->is_number ? MATCH_FITS_AS_WRITTEN : MATCH_FITS_BUT_FOR_ZEROS;
 }
 
-/* `reading` is the record itself, or one of its `also`. */
-static match_fit fit_reading(const document_item *match, const json_t *record,
-                             const json_t *reading)
+/* `reading` is null for a record of no make. */
+static match_fit fit_reading(const document_item *match, const fobrx_record *record,
+                             const fobrx_reading *reading)
 {
     match_fit fit = MATCH_FITS_AS_WRITTEN;
     for (const document_item *entry = match->first; entry && fit; entry = entry->next) {
-        const json_t *value = json_object_get(json_object_get(reading, "fields"), entry->key);
-        value = value ? value : json_object_get(reading, entry->key);
-        value = value ? value : json_object_get(record, entry->key);
-        const match_fit own = fit_value(entry, value);
+        record_value value;
+        record_value_of(record, reading, entry->key, &value);
+        const match_fit own = fit_value(entry, &value);
         fit = LESSER(fit, own);
     }
     return fit;
 }
 
-match_fit match_fits(const document_item *match, const json_t *record)
+match_fit match_fits(const document_item *match, const fobrx_record *record)
 {
-    const json_t *also = json_object_get(record, "also");
-    match_fit best = fit_reading(match, record, record);
-    for (size_t i = 0; i < json_array_size(also); i++) {
-        const match_fit fit = fit_reading(match, record, json_array_get(also, i));
+    match_fit best = fit_reading(match, record, record_reading(record));
+    for (size_t i = 1; i < record->reading_count; i++) {
+        const match_fit fit = fit_reading(match, record, record->readings[i]);
         best = GREATER(best, fit);
     }
     return best;

@@ -1,8 +1,8 @@
-/* A match says which records are one button's: keys of a JSON record, or of its fields, as text. */
+/* A match says which records are one button's: keys of a record, or of its fields, as text. */
 #ifndef FOBRX_EVENTS_MATCH_H
 #define FOBRX_EVENTS_MATCH_H
 
-#include <jansson.h>
+#include <fobrx/record.h>
 
 #include "support/yaml_document.h"
 
@@ -19,13 +19,6 @@ typedef enum {
     MATCH_FITS_AS_WRITTEN
 } match_fit;
 
-typedef struct {
-    char digits[sizeof "-9223372036854775808"];
-} number_text;
-
-/* A record's value as a match spells it. Null for one that is absent, or a list or a map. */
-const char *match_value_text(const json_t *value, number_text *room);
-
 /* A value without its 0x and its leading zeros, and with yes and no as true and false. */
 const char *match_significant_text(const char *text);
 
@@ -33,7 +26,7 @@ const char *match_significant_text(const char *text);
 bool match_check(const document_item *match, const make_vocabulary *makes, document_error *error);
 
 /* These take items that passed match_check. */
-match_fit match_fits(const document_item *match, const json_t *record);
+match_fit match_fits(const document_item *match, const fobrx_record *record);
 bool match_equals(const document_item *one, const document_item *other);
 
 #endif

@@ -2,55 +2,54 @@
 
 #include <string.h>
 
-#include "events/match.h"
+#include "events/record_values.h"
 #include "makes/registry.h"
 
-/* Null for a record, or a match, of no make. */
-static const make *make_of(const json_t *object, const fobrx_makes *makes)
+/* Null for no name. */
+static const make *make_named(const char *name, const fobrx_makes *makes)
 {
-    const char *name = json_string_value(json_object_get(object, "protocol"));
     return name ? makes_find(makes, name, strlen(name)) : NULL;
 }
 
-/* A key that `from` lacks is left out. False if memory ran out. */
-static bool copy_as_text(json_t *keys, const json_t *from, const char *key)
+/* A key that the record lacks is left out. False if memory ran out. */
+static bool copy_as_text(json_t *keys, const fobrx_record *record, const char *key)
 {
-    number_text room;
-    const char *text = match_value_text(json_object_get(from, key), &room);
-    return !text || json_object_set_new(keys, key, json_string(text)) == 0;
+    record_value value;
+    record_value_of(record, record_reading(record), key, &value);
+    return !value.text || json_object_set_new(keys, key, json_string(value.text)) == 0;
 }
 
 /* For a make that states no identity: whether one button sends more than one code. */
-static bool code_varies(const json_t *record, const json_t *fields)
+static bool code_varies(const fobrx_reading *reading)
 {
-    return json_is_true(json_object_get(record, "rolling")) || json_object_get(fields, "counter") ||
-           (json_object_get(fields, "battery_low") && json_object_get(fields, "serial"));
+    return reading->rolling || reading_field(reading, "counter") ||
+           (reading_field(reading, "battery_low") && reading_field(reading, "serial"));
 }
 
-static bool copy_identity(json_t *keys, const json_t *record, const make *kind)
+static bool copy_identity(json_t *keys, const fobrx_record *record, const fobrx_makes *makes)
 {
-    const json_t *fields = json_object_get(record, "fields");
+    const fobrx_reading *reading = record_reading(record);
+    const make *kind = make_named(reading->protocol, makes);
     if (kind && kind->identity) {
         bool complete = true;
         for (const document_item *name = kind->identity; name; name = name->next) {
-            complete &= copy_as_text(keys, fields, name->text);
+            complete &= copy_as_text(keys, record, name->text);
         }
         return complete;
     }
-    if (!code_varies(record, fields)) {
+    if (!code_varies(reading)) {
         return copy_as_text(keys, record, "code");
     }
-    return copy_as_text(keys, fields, "serial") &&
-           copy_as_text(keys, fields, json_object_get(fields, "button") ? "button" : "action");
+    return copy_as_text(keys, record, "serial") &&
+           copy_as_text(keys, record, reading_field(reading, "button") ? "button" : "action");
 }
 
-json_t *offer_keys(const json_t *record, const fobrx_makes *makes)
+json_t *offer_keys(const fobrx_record *record, const fobrx_makes *makes)
 {
     json_t *keys = json_object();
-    const bool complete = json_is_string(json_object_get(record, "protocol"))
-                              ? copy_as_text(keys, record, "protocol") &&
-                                    copy_identity(keys, record, make_of(record, makes))
-                              : copy_as_text(keys, record, "hex");
+    const bool complete = record->reading_count > 0 ? copy_as_text(keys, record, "protocol") &&
+                                                          copy_identity(keys, record, makes)
+                                                    : copy_as_text(keys, record, "hex");
     if (!complete) {
         json_decref(keys);
         return NULL;
@@ -60,7 +59,7 @@ json_t *offer_keys(const json_t *record, const fobrx_makes *makes)
 
 const char *offer_obstacle(const json_t *keys, const fobrx_makes *makes)
 {
-    const make *kind = make_of(keys, makes);
+    const make *kind = make_named(json_string_value(json_object_get(keys, "protocol")), makes);
     if (!kind) {
         return NULL;
     }

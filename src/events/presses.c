@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "events/offer.h"
+#include "events/record_values.h"
 #include "support/numeric.h"
 
 #define HOLD_S 1.0
@@ -207,45 +208,47 @@ static void begin(press_tracker *self, const press *heard)
     advance(self, added, false);
 }
 
-static double measure(const json_t *record, const char *key)
+/* Measures count as they are printed, so that a record shows why it gave an event or none. */
+static double as_printed(double measure, double steps_in_one)
 {
-    const json_t *value = json_object_get(record, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
+    return isfinite(measure) ? round(measure * steps_in_one) / steps_in_one : NAN;
 }
 
-static bool is_sure(const json_t *record, const naming_rule *rule, bool provisional)
+static bool is_sure(const fobrx_record *record, const naming_rule *rule, bool provisional)
 {
     /* Some chips send other data in place of their checksum, and a match can say so. */
-    const char *check = json_string_value(json_object_get(record, "check"));
-    if (check && strcmp(check, "failed") == 0 && !(rule && document_find(rule->match, "check"))) {
+    const fobrx_reading *reading = record_reading(record);
+    if (reading && reading->check == FOBRX_CHECK_FAILED &&
+        !(rule && document_find(rule->match, "check"))) {
         return false;
     }
+    const double confidence = as_printed(record->confidence, 1e3);
     if (!provisional) {
-        return measure(record, "confidence") >= SURE_CONFIDENCE;
+        return confidence >= SURE_CONFIDENCE;
     }
     /* Part of a frame can pass for a whole one, unless a name or a make bears it out. */
-    const bool borne_out = rule || json_is_string(json_object_get(record, "protocol"));
-    return measure(record, "confidence") >=
-               (borne_out ? PROVISIONAL_CONFIDENCE : UNKNOWN_CONFIDENCE) &&
-           !(measure(record, "snr_db") < PROVISIONAL_SNR_DB);
+    return confidence >= (rule || reading ? PROVISIONAL_CONFIDENCE : UNKNOWN_CONFIDENCE) &&
+           !(as_printed(record->snr_db, 10) < PROVISIONAL_SNR_DB);
 }
 
-record_fate presses_take_record(press_tracker *self, const json_t *record, bool provisional)
+record_fate presses_take_record(press_tracker *self, const fobrx_record *record, bool provisional)
 {
     const naming_rule *rule = remotes_find(self->remotes, record);
-    const double end_s = measure(record, "time") + measure(record, "duration");
+    const fobrx_reading *reading = record_reading(record);
+    const double start_s = as_printed(record->time_s, 1e6);
+    const double end_s = start_s + as_printed(record->duration_s, 1e6);
     const press heard = {.stage = PRESS_UNTOLD,
-                         .start_s = measure(record, "time"),
+                         .start_s = start_s,
                          .end_s = end_s,
                          .carrier_end_s = end_s,
                          .named = rule ? rule->named : NULL,
                          .match = offer_keys(record, self->makes),
-                         .has_make = json_is_string(json_object_get(record, "protocol")),
-                         .rolling = json_is_true(json_object_get(record, "rolling")),
-                         .offset_hz = measure(record, "offset_hz"),
-                         .freq_hz = measure(record, "freq_hz"),
-                         .level_dbfs = measure(record, "level_dbfs"),
-                         .snr_db = measure(record, "snr_db")};
+                         .has_make = reading != NULL,
+                         .rolling = reading && reading->rolling,
+                         .offset_hz = as_printed(record->offset_hz, 1),
+                         .freq_hz = as_printed(record->freq_hz, 1),
+                         .level_dbfs = as_printed(record->level_dbfs, 10),
+                         .snr_db = as_printed(record->snr_db, 10)};
     if (!heard.match) {
         return RECORD_NO_MEMORY;
     }

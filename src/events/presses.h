@@ -24,8 +24,8 @@ typedef enum {
     RECORD_NO_MEMORY
 } record_fate;
 
-/* Takes a JSON record. A provisional one starts a press only where the signal leaves no doubt. */
-record_fate presses_take_record(press_tracker *self, const json_t *record, bool provisional);
+/* A provisional record starts a press only where the signal leaves no doubt. */
+record_fate presses_take_record(press_tracker *self, const fobrx_record *record, bool provisional);
 
 /* A carrier was on the air, decoded or not. It keeps a press alive through damaged frames. */
 void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz);

@@ -162,7 +162,7 @@ void remotes_free(remote_list *list)
     *list = (remote_list){0};
 }
 
-const naming_rule *remotes_find(const remote_list *list, const json_t *record)
+const naming_rule *remotes_find(const remote_list *list, const fobrx_record *record)
 {
     const naming_rule *best = NULL;
     match_fit best_fit = MATCH_MISSES;

@@ -34,8 +34,8 @@ bool remotes_read(const document_item *remotes, const make_vocabulary *makes, re
                   document_error *error);
 void remotes_free(remote_list *list);
 
-/* Of the rules that fit a JSON record, the one with the most keys; then one whose leading zeros
+/* Of the rules that fit a record, the one with the most keys; then one whose leading zeros
  * agree too; then the first. Null if none fits. */
-const naming_rule *remotes_find(const remote_list *list, const json_t *record);
+const naming_rule *remotes_find(const remote_list *list, const fobrx_record *record);
 
 #endif

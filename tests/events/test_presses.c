@@ -38,24 +38,41 @@ static void start(bench *self, const char *remotes)
     self->tracker = presses_create(&self->remotes, loaded_makes(), on_event, self);
 }
 
-/* `more` is a JSON object with the keys that differ from a clear EV1527's. */
-static record_fate hear_as(bench *self, bool provisional, double from_s, double to_s,
-                           const char *code, const char *more)
+/* How a record differs from a clear EV1527's. Zero is no difference. */
+typedef struct {
+    bool provisional;
+    bool has_no_make;
+    double shift_hz, loss_db, doubt;
+    fobrx_check check;
+    int rolling_button;
+} oddities;
+
+static record_fate hear_as(bench *self, double from_s, double to_s, const char *code, oddities odd)
 {
-    json_t *record =
-        json_pack("{s:f, s:f, s:s, s:s, s:f, s:i, s:f, s:f}", "time", from_s, "duration",
-                  to_s - from_s, "protocol", "ev1527", "code", code, "confidence", 1.0, "offset_hz",
-                  30000, "level_dbfs", -20.0, "snr_db", 30.0);
-    assert_int_equal(json_object_update_new(record, json_loads(more, 0, NULL)), 0);
-    const record_fate fate = presses_take_record(self->tracker, record, provisional);
+    const fobrx_field *fields[] = {
+        &(fobrx_field){"serial", FOBRX_FIELD_TEXT, "b4465a2", 0},
+        &(fobrx_field){"button", FOBRX_FIELD_NUMBER, NULL, odd.rolling_button}};
+    const bool rolling = odd.rolling_button > 0;
+    const fobrx_reading *reading =
+        &(fobrx_reading){"ev1527", code, rolling, odd.check, rolling ? 2 : 0, fields};
+    const fobrx_record record = {.time_s = from_s,
+                                 .duration_s = to_s - from_s,
+                                 .offset_hz = 30e3 + odd.shift_hz,
+                                 .bit_count = 4,
+                                 .bits = (const uint8_t[]){1, 0, 1, 0},
+                                 .snr_db = 30 - odd.loss_db,
+                                 .level_dbfs = -20 - odd.loss_db,
+                                 .confidence = 1 - odd.doubt,
+                                 .reading_count = !odd.has_no_make,
+                                 .readings = &reading};
+    const record_fate fate = presses_take_record(self->tracker, &record, odd.provisional);
     assert_int_not_equal(fate, RECORD_NO_MEMORY);
-    json_decref(record);
     return fate;
 }
 
 static void hear(bench *self, double from_s, double to_s, const char *code)
 {
-    hear_as(self, false, from_s, to_s, code, "{}");
+    hear_as(self, from_s, to_s, code, (oddities){0});
 }
 
 static void expect(bench *self, const char *wanted)
@@ -92,9 +109,9 @@ static void another_carrier_or_level_is_another_remote(void **state)
     bench self;
     start(&self, "");
     hear(&self, 0.1, 0.4, "a1");
-    hear_as(&self, false, 0.2, 0.5, "b2", "{\"offset_hz\": 60000}");
-    hear_as(&self, false, 0.4, 0.6, "c3", "{\"level_dbfs\": -40}");
-    hear_as(&self, false, 0.4, 0.7, "a1", "{\"offset_hz\": 300000}"); /* the first has drifted */
+    hear_as(&self, 0.2, 0.5, "b2", (oddities){.shift_hz = 30e3});
+    hear_as(&self, 0.4, 0.6, "c3", (oddities){.loss_db = 20});
+    hear_as(&self, 0.4, 0.7, "a1", (oddities){.shift_hz = 270e3}); /* the first has drifted */
     expect(&self, "p p p r r r ");
 }
 
@@ -103,9 +120,9 @@ static void a_misreading_within_a_press_is_part_of_it(void **state)
     (void)state;
     bench self;
     start(&self, "");
-    hear_as(&self, true, 0.1, 0.2, "a1", "{\"level_dbfs\": -45}");
+    hear_as(&self, 0.1, 0.2, "a1", (oddities){.provisional = true, .loss_db = 14});
     hear(&self, 0.1, 0.5, "a1");
-    hear_as(&self, false, 0.3, 0.4, "", "{\"protocol\": null, \"hex\": \"aa8\", \"offset_hz\": 0}");
+    hear_as(&self, 0.3, 0.4, "", (oddities){.has_no_make = true, .shift_hz = -30e3});
     expect(&self, "p r ");
 }
 
@@ -114,11 +131,9 @@ static void a_rolling_code_may_change_but_not_its_button(void **state)
     (void)state;
     bench self;
     start(&self, "gate: {open: {serial: B4465A2, button: 2}}");
-    const char *open = "{\"rolling\": true, \"fields\": {\"serial\": \"b4465a2\", \"button\": 2}}";
-    const char *other = "{\"rolling\": true, \"fields\": {\"serial\": \"b4465a2\", \"button\": 4}}";
-    hear_as(&self, false, 0.1, 0.6, "01", open);
-    hear_as(&self, false, 0.75, 1.2, "02", open);
-    hear_as(&self, false, 1.25, 1.5, "03", other);
+    hear_as(&self, 0.1, 0.6, "01", (oddities){.rolling_button = 2});
+    hear_as(&self, 0.75, 1.2, "02", (oddities){.rolling_button = 2});
+    hear_as(&self, 1.25, 1.5, "03", (oddities){.rolling_button = 4});
     expect(&self, "p:open h:open r:open p r ");
 }
 
@@ -127,11 +142,11 @@ static void a_doubtful_record_fires_nothing(void **state)
     (void)state;
     bench self;
     start(&self, "s: {on: {code: a1}, odd: {code: b2, check: failed}}");
-    hear_as(&self, false, 1, 1.2, "a1", "{\"confidence\": 0.85}");
-    hear_as(&self, false, 2, 2.2, "a1", "{\"check\": \"failed\"}");
-    hear_as(&self, true, 3, 3.2, "a1", "{\"snr_db\": 9}");
-    hear_as(&self, true, 4, 4.2, "a1", "{\"confidence\": 0.95}");
-    hear_as(&self, false, 5, 5.2, "b2", "{\"check\": \"failed\"}");
+    hear_as(&self, 1, 1.2, "a1", (oddities){.doubt = 0.15});
+    hear_as(&self, 2, 2.2, "a1", (oddities){.check = FOBRX_CHECK_FAILED});
+    hear_as(&self, 3, 3.2, "a1", (oddities){.provisional = true, .loss_db = 21});
+    hear_as(&self, 4, 4.2, "a1", (oddities){.provisional = true, .doubt = 0.05});
+    hear_as(&self, 5, 5.2, "b2", (oddities){.check = FOBRX_CHECK_FAILED});
     expect(&self, "p:odd r:odd ");
 }
 
@@ -154,8 +169,9 @@ static void a_first_code_in_some_doubt_makes_the_closing_code_wait(void **state)
     (void)state;
     bench self;
     start(&self, "");
-    assert_int_equal(hear_as(&self, true, 0.91, 1.04, "4055cc", "{\"confidence\": 0.95}"),
-                     RECORD_PUT_OFF);
+    assert_int_equal(
+        hear_as(&self, 0.91, 1.04, "4055cc", (oddities){.provisional = true, .doubt = 0.05}),
+        RECORD_PUT_OFF);
     hear(&self, 0.91, 1.04, "4055cc");
     hear(&self, 1.05, 1.07, "405500");
     assert_string_equal(self.code, "4055cc");
@@ -182,7 +198,7 @@ static void any_run_of_presses_gives_each_its_events_in_order(void **state)
         for (int count = 0; count < 150; count++) {
             const double start_s = now_s;
             for (int frames = 1 + (int)(16 * next_random(&seed)); frames > 0; frames--) {
-                hear_as(&self, true, now_s, now_s + frame_s, "a1", "{}");
+                hear_as(&self, now_s, now_s + frame_s, "a1", (oddities){.provisional = true});
                 now_s += frame_s * (frames > 1 ? 1 + floor(4 * next_random(&seed)) : 1);
                 presses_settle(self.tracker, start_s);
             }

@@ -6,7 +6,7 @@ if(FOBRX_FUZZ)
   # The parsers alone, so that nothing else has to be built with the instrumentation.
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
-               events/match events/remotes events/review makes/registry
+               events/match events/record_values events/remotes events/review makes/registry
                cli/options/configuration cli/options/options cli/terminal/messages receiver/names
                makes/bits makes/checks makes/fields makes/transforms makes/schema makes/schema_rules
                makes/schema_values)

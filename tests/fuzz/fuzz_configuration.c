@@ -42,10 +42,15 @@ static void check_names(const remote_list *remotes)
         const char *topic = remotes->buttons[i].topic;
         REQUIRE(!strpbrk(topic, "#+ ") && strchr(topic, '/') == strrchr(topic, '/'));
     }
-    json_t *record = json_pack("{s:s, s:{s:i}}", "hex", "8f2b05", "fields", "button", 10);
-    const naming_rule *rule = remotes_find(remotes, record);
-    REQUIRE(!rule || rule->match->count <= 2);
-    json_decref(record);
+    const fobrx_field *button = &(fobrx_field){"button", FOBRX_FIELD_NUMBER, NULL, 10};
+    const fobrx_reading *reading =
+        &(fobrx_reading){"ev1527", "a", .field_count = 1, .fields = &button};
+    const fobrx_record record = {.bit_count = 4,
+                                 .bits = (const uint8_t[]){1, 0, 1, 0},
+                                 .reading_count = 1,
+                                 .readings = &reading};
+    const naming_rule *rule = remotes_find(remotes, &record);
+    REQUIRE(!rule || !document_find(rule->match, "serial"));
 }
 
 static void check_place(const char *message)
