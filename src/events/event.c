@@ -1,45 +1,8 @@
 #include "events/event.h"
 
-#include <math.h>
-
 const char *event_type_name(event_type type)
 {
     static const char *const names[EVENT_TYPE_COUNT] = {
         [EVENT_PRESS] = "press", [EVENT_HOLD] = "hold", [EVENT_RELEASE] = "release"};
     return names[type];
-}
-
-static double rounded(double value, double steps_in_one)
-{
-    return round(value * steps_in_one) / steps_in_one;
-}
-
-/* Such as "came-atomo: its code changes...". Null where the event has a match. */
-static json_t *explain_no_match(const button_event *event)
-{
-    if (!event->why_no_match) {
-        return NULL;
-    }
-    const char *code = json_string_value(json_object_get(event->match, "code"));
-    return json_sprintf("%s%s%s: %s", json_string_value(json_object_get(event->match, "protocol")),
-                        code ? " code " : "", code ? code : "", event->why_no_match);
-}
-
-json_t *event_to_json(const button_event *event, const record_origin *origin)
-{
-    const named_button *named = event->named;
-    /* json_real gives null for NaN. "o?" then writes a JSON null, and "*" leaves the key out. */
-    return json_pack("{s:s, s:f, s:s*, s:s?, s:s?, s:f, s:O?, s:o?, s:o?, s:o*, s:o*}", //
-                     "event_type", event_type_name(event->type),                        //
-                     "time", rounded(event->time_s, 1e6),                               //
-                     "utc", origin->utc,                                                //
-                     "remote", named ? named->remote : NULL,                            //
-                     "button", named ? named->button : NULL,                            //
-                     "held_s", rounded(event->held_s, 1e3),                             //
-                     "match", event->why_no_match ? NULL : event->match,                //
-                     "snr_db", json_real(event->snr_db),                                //
-                     "freq_hz",
-                     isfinite(event->freq_hz) ? json_integer(llround(event->freq_hz)) : NULL, //
-                     "file", origin->file ? text_to_json(origin->file) : NULL,                //
-                     "why_no_match", explain_no_match(event));
 }

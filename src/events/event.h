@@ -1,9 +1,10 @@
-/* What a button did, and the one definition of its JSON keys. */
+/* What a button did. */
 #ifndef FOBRX_EVENTS_EVENT_H
 #define FOBRX_EVENTS_EVENT_H
 
+#include <jansson.h>
+
 #include "events/remotes.h"
-#include "output/json.h"
 
 typedef enum {
     EVENT_PRESS,
@@ -25,8 +26,5 @@ typedef struct {
 } button_event;
 
 const char *event_type_name(event_type type);
-
-/* A new reference, or null if memory ran out. */
-json_t *event_to_json(const button_event *event, const record_origin *origin);
 
 #endif

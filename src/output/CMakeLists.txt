@@ -6,3 +6,4 @@ set_target_properties(fobrx_output PROPERTIES POSITION_INDEPENDENT_CODE ON C_VIS
 target_link_libraries(fobrx_output PUBLIC fobrx_core PkgConfig::JANSSON)
 
 add_subdirectory(delivery)
+add_subdirectory(subscribers)

@@ -43,6 +43,17 @@ static bool pass_provisional(const fobrx_record *record, void *user)
     return run->on_provisional(&shifted, run->provisional_user);
 }
 
+static void pass_burst(const tap_burst *burst, void *user)
+{
+    pipeline *run = user;
+    uint64_t *last_own_id = &run->last_own_ids[run->band];
+    if (burst->id > *last_own_id) {
+        run->last_burst_id += burst->id - *last_own_id;
+        *last_own_id = burst->id;
+    }
+    run->on_burst(burst, run->user);
+}
+
 static void pass_drop(const tap_drop *drop, void *user)
 {
     const pipeline *run = user;
@@ -78,7 +89,7 @@ static bool start_receiver(pipeline *run)
         return false;
     }
     if (run->on_burst) {
-        receiver_tap_bursts(run->receiver, run->on_burst, run->user);
+        receiver_tap_bursts(run->receiver, pass_burst, run);
     }
     receiver_tap_tiles(run->receiver, run->on_tile, run->user);
     receiver_tap_presses(run->receiver,
@@ -99,6 +110,7 @@ static bool retire_receiver(pipeline *run)
     for (size_t band = 0; band < SOURCE_MAX_BANDS; band++) {
         fobrx_receiver_destroy(run->parked[band]);
         run->parked[band] = NULL;
+        run->last_own_ids[band] = 0;
     }
     return flushed;
 }
@@ -236,6 +248,13 @@ fobrx_stats pipeline_stats(const pipeline *run)
 double pipeline_time_s(const pipeline *run, double sample)
 {
     return run->start_s + sample / run->active.sample_rate_hz;
+}
+
+/* The two counts rise together for as long as one receiver is in charge, and a change of receiver
+ * ends every burst. */
+uint64_t pipeline_burst_id(const pipeline *run, uint64_t own_id)
+{
+    return own_id + (run->last_burst_id - run->last_own_ids[run->band]);
 }
 
 double pipeline_elapsed_s(const pipeline *run)

@@ -41,6 +41,8 @@ typedef struct {
     const char *error; /* why it failed, or null; may point into the source */
 
     fobrx_stats retired;
+    uint64_t last_burst_id;                  /* as pipeline_burst_id counts */
+    uint64_t last_own_ids[SOURCE_MAX_BANDS]; /* as each band's receiver does */
     size_t band;
     fobrx_receiver *parked[SOURCE_MAX_BANDS];
 } pipeline;
@@ -57,6 +59,10 @@ fobrx_stats pipeline_stats(const pipeline *run);
 
 /* Seconds from the start of the source to a sample of the current receiver. */
 double pipeline_time_s(const pipeline *run, double sample);
+
+/* Each receiver numbers its bursts from 1. This gives an id of the current one's that no burst of
+ * another band, or of an earlier receiver, has. */
+uint64_t pipeline_burst_id(const pipeline *run, uint64_t own_id);
 
 /* Seconds of signal so far, gaps included. Valid after the finish too. */
 double pipeline_elapsed_s(const pipeline *run);

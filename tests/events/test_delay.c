@@ -1,8 +1,10 @@
 /* How soon `press` comes, counted in samples, and that asking for it changes no record. */
 #include "unit.h"
 
-#include "cli/press_watch.h"
+#include "cli/options/make_files.h"
 #include "generator/generator.h"
+#include "output/json.h"
+#include "station/press_watch.h"
 #include "support/numeric.h"
 
 #define RATE_HZ 250e3
@@ -54,7 +56,7 @@ static void on_event(const button_event *event, void *user)
 static void play(trial *self, const gen_scene *scene, bool with_events)
 {
     static const remote_list no_names;
-    static const make_filter every_make;
+    static const record_filter every_make;
     *self = (trial){.base = {.read = read_scene, .sample_rate_hz = RATE_HZ},
                     .scene = *scene,
                     .run = {.source = &self->base,

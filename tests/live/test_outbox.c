@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "output/delivery/outbox.h"
+#include "station/outbox.h"
 
 enum {
     MANY = 20000 /* of 100 bytes: more than a box holds */
@@ -29,7 +29,7 @@ static void take_all(outbox *box, void *worker)
     sem_wait(&self->gate);
     outbox_drop_older_than(box, 1000);
     while (!outbox_is_done(box)) {
-        parcel *next = outbox_take(box, 1);
+        queued_message *next = outbox_take(box, 1);
         if (next) {
             const long number = strtol(next->text, NULL, 10);
             self->in_order &= self->count == 0 || number == self->last + 1;
@@ -46,7 +46,7 @@ static uint64_t deliver(taker *taken, bool patient, long count, long old_count)
     *taken = (taker){.in_order = true};
     sem_init(&taken->gate, 0, patient);
     outbox *box = outbox_start(&(outbox_job){.work = take_all, .worker = taken},
-                               &(outbox_manners){.patient = patient, .stop_requested = never});
+                               &(queue_policy){.patient = patient, .stop_requested = never});
     assert_non_null(box);
     for (long number = 0; number < count; number++) {
         char text[100];

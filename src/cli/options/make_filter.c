@@ -88,3 +88,13 @@ bool filter_keeps(const make_filter *filter, const fobrx_record *record)
     }
     return keeps;
 }
+
+static bool wants_make(const void *filter, const fobrx_record *record)
+{
+    return filter_keeps(filter, record);
+}
+
+record_filter filter_for_station(const make_filter *filter)
+{
+    return (record_filter){.wants_make = wants_make, .context = filter};
+}

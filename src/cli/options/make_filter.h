@@ -5,6 +5,7 @@
 #include <fobrx/record.h>
 
 #include "cli/options/make_files.h"
+#include "station/record_filter.h"
 
 enum {
     FILTER_NAMES_SIZE = 4096
@@ -23,6 +24,9 @@ bool filter_check_names(const make_filter *filter, const char *command);
 
 /* Whether a wanted make is the record's, or among those that fit it as well. */
 bool filter_keeps(const make_filter *filter, const fobrx_record *record);
+
+/* The same for a station, which `filter` must outlive. */
+record_filter filter_for_station(const make_filter *filter);
 
 /* Whether a make is called this, and whether some make has such a field. */
 bool make_is_known(const char *name);

@@ -42,7 +42,7 @@ const option mqtt_options[] = {
 #ifdef FOBRX_HAS_MQTT
 
 static outbox *start_with_discovery(mqtt_settings settings, const char *discovery_prefix,
-                                    const configuration *config, const outbox_manners *manners)
+                                    const configuration *config, const queue_policy *policy)
 {
     json_t *birth_topic = json_sprintf("%s/status", discovery_prefix);
     json_t *filter = discovery_filter(settings.url.prefix, discovery_prefix);
@@ -52,20 +52,20 @@ static outbox *start_with_discovery(mqtt_settings settings, const char *discover
     /* A run without a configuration knows nothing of which remotes were removed. */
     settings.withdrawn_filter = configuration_is_in_use(config) ? json_string_value(filter) : NULL;
     outbox *box =
-        birth_topic && filter && settings.announcements ? mqtt_start(&settings, manners) : NULL;
+        birth_topic && filter && settings.announcements ? mqtt_start(&settings, policy) : NULL;
     json_decref(settings.announcements);
     json_decref(filter);
     json_decref(birth_topic);
     return box;
 }
 
-int mqtt_open(const mqtt_choices *choices, const configuration *config,
-              const outbox_manners *manners, outbox **opened)
+int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
+              outbox **opened)
 {
     const char *password = getenv("FOBRX_MQTT_PASSWORD");
     mqtt_settings settings = {.password = password && *password ? password : config->mqtt_password,
                               .ca_path = choices->ca_path,
-                              .is_recording = manners->patient}; /* a radio cannot wait */
+                              .is_recording = policy->patient}; /* a radio cannot wait */
     mqtt_url_parse(choices->url, &settings.url);
     if (settings.ca_path && !settings.url.tls) {
         say_error("mqtt-ca needs mqtts://, since mqtt:// is not encrypted");
@@ -73,8 +73,8 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config,
     }
     const char *prefix = choices->discovery_prefix ? choices->discovery_prefix : "homeassistant";
     *opened = strcasecmp(prefix, "off") == 0 || strcasecmp(prefix, "false") == 0
-                  ? mqtt_start(&settings, manners)
-                  : start_with_discovery(settings, prefix, config, manners);
+                  ? mqtt_start(&settings, policy)
+                  : start_with_discovery(settings, prefix, config, policy);
     if (!*opened) {
         say_error("cannot start MQTT: out of memory");
     }
@@ -83,10 +83,10 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config,
 
 #else
 
-int mqtt_open(const mqtt_choices *choices, const configuration *config,
-              const outbox_manners *manners, outbox **opened)
+int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
+              outbox **opened)
 {
-    (void)choices, (void)config, (void)manners, (void)opened;
+    (void)choices, (void)config, (void)policy, (void)opened;
     say_error("this fobrx was built without MQTT; install libmosquitto's headers "
               "(libmosquitto-dev) and build it again");
     return EXIT_USAGE;

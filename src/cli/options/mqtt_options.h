@@ -3,7 +3,7 @@
 #define FOBRX_CLI_OPTIONS_MQTT_OPTIONS_H
 
 #include "cli/options/configuration.h"
-#include "output/delivery/outbox.h"
+#include "station/outbox.h"
 
 /* Null where not given. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 extern const option mqtt_options[]; /* mqtt_choices */
 
 /* Starts publishing to `choices->url`. Returns the exit status, after saying what is wrong. */
-int mqtt_open(const mqtt_choices *choices, const configuration *config,
-              const outbox_manners *manners, outbox **opened);
+int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
+              outbox **opened);
 
 #endif

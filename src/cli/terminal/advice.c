@@ -28,23 +28,39 @@ static const struct {
                               "if the fob was pressed, record again closer to it, or while the "
                               "other transmitter is silent: noise, chirps and FM are no fob's"}};
 
-void tally_burst(burst_tally *tally, const tap_burst *burst)
-{
-    if (!burst->continued && (size_t)burst->verdict < VERDICT_COUNT) {
-        tally->counts[burst->verdict]++;
-    }
-}
-
-const char *verdict_phrase(burst_verdict verdict)
-{
-    return (size_t)verdict < VERDICT_COUNT ? verdicts[verdict].phrase : "not decoded";
-}
-
 void tell_of_drop(const pipeline *run, const tap_drop *drop)
 {
     say_detail("%.3f s: dropped %zu frame%s of %zu bits: %s",
                pipeline_time_s(run, drop->start_sample), drop->frame_count,
                drop->frame_count == 1 ? "" : "s", drop->bit_count, drop->reason);
+}
+
+static void on_start(subscriber *base)
+{
+    burst_tally *tally = (burst_tally *)base;
+    memset(tally->counts, 0, sizeof tally->counts);
+}
+
+static void on_burst_part(subscriber *base, const tap_burst *part)
+{
+    const pipeline *run = &base->station->run;
+    ((burst_tally *)base)->counts[part->verdict] += !part->continued;
+    say_detail("burst from %.4f to %.4f s, %zu pulses: %s",
+               pipeline_time_s(run, (double)part->start_sample),
+               pipeline_time_s(run, (double)part->end_sample), part->pulse_count,
+               verdicts[part->verdict].phrase);
+}
+
+static void on_drop(subscriber *base, const tap_drop *drop)
+{
+    tell_of_drop(&base->station->run, drop);
+}
+
+subscriber *tally_subscriber(burst_tally *tally)
+{
+    *tally = (burst_tally){
+        .base = {.on_start = on_start, .on_burst_part = on_burst_part, .on_drop = on_drop}};
+    return &tally->base;
 }
 
 static uint64_t burst_count(const burst_tally *tally)

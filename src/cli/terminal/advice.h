@@ -2,21 +2,19 @@
 #ifndef FOBRX_CLI_TERMINAL_ADVICE_H
 #define FOBRX_CLI_TERMINAL_ADVICE_H
 
-#include "station/pipeline.h"
+#include "station/station.h"
 
 enum {
     VERDICT_COUNT = VERDICT_INTERFERENCE + 1
 };
 
-/* Start from {0}. */
+/* Counts the bursts of each recording, and with -v lists them. */
 typedef struct {
+    subscriber base;
     uint64_t counts[VERDICT_COUNT];
 } burst_tally;
 
-void tally_burst(burst_tally *tally, const tap_burst *burst);
-
-/* Such as "too weak". */
-const char *verdict_phrase(burst_verdict verdict);
+subscriber *tally_subscriber(burst_tally *tally);
 
 /* With -v, says which frames gave no record, and why. */
 void tell_of_drop(const pipeline *run, const tap_drop *drop);

@@ -87,10 +87,20 @@ void clear_transient_line(void)
     pthread_mutex_unlock(&message_lock);
 }
 
-__attribute__((format(printf, 4, 0))) static void
-say(verbosity least, const char *label, const char *colour, const char *format, va_list arguments)
+static const struct {
+    verbosity least;
+    const char *label;
+    const char *colour;
+} levels[] = {[NOTICE_ERROR] = {VERBOSITY_QUIET, "error: ", "1;31"},
+              [NOTICE_WARNING] = {VERBOSITY_QUIET, "warning: ", "1;33"},
+              [NOTICE_NOTE] = {VERBOSITY_NORMAL, "", ""},
+              [NOTICE_DETAIL] = {VERBOSITY_DETAILED, "", ""}};
+
+__attribute__((format(printf, 2, 0))) static void say(notice_level level, const char *format,
+                                                      va_list arguments)
 {
-    if (chosen_verbosity < least) {
+    const char *label = levels[level].label;
+    if (chosen_verbosity < levels[level].least) {
         return;
     }
     char text[MESSAGE_SIZE];
@@ -98,7 +108,7 @@ say(verbosity least, const char *label, const char *colour, const char *format, 
     pthread_mutex_lock(&message_lock);
     erase_transient_line();
     if (*label && wants_colour(message_stream())) {
-        fprintf(message_stream(), "fobrx: \033[%sm%s\033[0m", colour, label);
+        fprintf(message_stream(), "fobrx: \033[%sm%s\033[0m", levels[level].colour, label);
     } else {
         fprintf(message_stream(), "fobrx: %s", label);
     }
@@ -107,19 +117,27 @@ say(verbosity least, const char *label, const char *colour, const char *format, 
     pthread_mutex_unlock(&message_lock);
 }
 
-#define DEFINE_SAY(name, least, label, colour)                                                     \
+#define DEFINE_SAY(name, level)                                                                    \
     void name(const char *format, ...)                                                             \
     {                                                                                              \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        say(least, label, colour, format, arguments);                                              \
+        say(level, format, arguments);                                                             \
         va_end(arguments);                                                                         \
     }
 
-DEFINE_SAY(say_error, VERBOSITY_QUIET, "error: ", "1;31")
-DEFINE_SAY(say_warning, VERBOSITY_QUIET, "warning: ", "1;33")
-DEFINE_SAY(say_note, VERBOSITY_NORMAL, "", "")
-DEFINE_SAY(say_detail, VERBOSITY_DETAILED, "", "")
+DEFINE_SAY(say_error, NOTICE_ERROR)
+DEFINE_SAY(say_warning, NOTICE_WARNING)
+DEFINE_SAY(say_note, NOTICE_NOTE)
+DEFINE_SAY(say_detail, NOTICE_DETAIL)
+
+void say_at(notice_level level, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(level, format, arguments);
+    va_end(arguments);
+}
 
 void pass_on_warning(const char *text)
 {

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "station/notice.h"
+
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
 
 typedef enum {
@@ -26,6 +28,7 @@ void say_note(const char *format, ...) PRINTF_LIKE;    /* unless -q */
 void say_detail(const char *format, ...) PRINTF_LIKE;  /* with -v */
 
 /* The same as callbacks. Any thread may say things. */
+void say_at(notice_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void pass_on_warning(const char *text);
 void pass_on_note(const char *text);
 

@@ -1,6 +1,6 @@
 # Apart from fobrx_output, which the GNU Radio blocks link too.
-add_library(fobrx_delivery STATIC lines.c mqtt_url.c outbox.c)
-target_link_libraries(fobrx_delivery PUBLIC fobrx_output)
+add_library(fobrx_delivery STATIC lines.c mqtt_url.c)
+target_link_libraries(fobrx_delivery PUBLIC fobrx_output fobrx_station)
 
 set(FOBRX_MQTT AUTO CACHE STRING "Build --mqtt: ON, OFF, or AUTO where libmosquitto is found")
 set_property(CACHE FOBRX_MQTT PROPERTY STRINGS AUTO ON OFF)

@@ -52,7 +52,7 @@ static void keep_log(outbox *box, void *path)
 {
     int last_error = 0;
     while (!outbox_is_done(box)) {
-        parcel *line = outbox_take(box, IDLE_S);
+        queued_message *line = outbox_take(box, IDLE_S);
         if (!line) {
             continue;
         }
@@ -68,14 +68,14 @@ static void keep_log(outbox *box, void *path)
     }
 }
 
-static outbox *start(const outbox_job *job, const outbox_manners *manners)
+static outbox *start(const outbox_job *job, const queue_policy *policy)
 {
-    outbox *box = outbox_start(job, manners);
+    outbox *box = outbox_start(job, policy);
     errno = box ? 0 : ENOMEM;
     return box;
 }
 
-outbox *log_file_start(const char *path, const outbox_manners *manners)
+outbox *log_file_start(const char *path, const queue_policy *policy)
 {
     const int log = open_log(path);
     if (log < 0) {
@@ -83,7 +83,7 @@ outbox *log_file_start(const char *path, const outbox_manners *manners)
     }
     close(log);
     char *own_path = strdup(path);
-    return own_path ? start(&(outbox_job){keep_log, free, own_path}, manners) : NULL;
+    return own_path ? start(&(outbox_job){keep_log, free, own_path}, policy) : NULL;
 }
 
 static void feed_standard_output(outbox *box, void *unused)
@@ -91,7 +91,7 @@ static void feed_standard_output(outbox *box, void *unused)
     (void)unused;
     int error = 0;
     while (!error && !outbox_is_done(box)) {
-        parcel *line = outbox_take(box, IDLE_S);
+        queued_message *line = outbox_take(box, IDLE_S);
         if (line) {
             size_t written;
             error = write_all(STDOUT_FILENO, line->text, &written);
@@ -101,7 +101,7 @@ static void feed_standard_output(outbox *box, void *unused)
     outbox_set_error(box, error);
 }
 
-outbox *standard_output_start(const outbox_manners *manners)
+outbox *standard_output_start(const queue_policy *policy)
 {
-    return start(&(outbox_job){.work = feed_standard_output}, manners);
+    return start(&(outbox_job){.work = feed_standard_output}, policy);
 }

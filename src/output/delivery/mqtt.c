@@ -1,5 +1,5 @@
 /* Each connection is a new libmosquitto client, since an old one would send what it still holds,
- * however late. What is sent cannot be called back, so one parcel is under way at a time, and only
+ * however late. What is sent cannot be called back, so one message is under way at a time, and only
  * to a broker that has just answered. */
 #include "output/delivery/mqtt.h"
 
@@ -22,9 +22,10 @@
 #define LONGEST_RETRY_S 4.0 /* well within the life of an event */
 #define CONNECT_S 3.5       /* for each of the broker's addresses: time for two lost SYNs */
 #define ANSWER_S 10.0       /* for the broker to take a connection or an announcement */
-#define PROBE_S 5.0 /* to show that it is there; leaves a parcel time for a new connection */
+#define PROBE_S 5.0 /* to show that it is there; leaves a message time for a new connection */
 #define JUST_ANSWERED_S 0.05
-#define LEAST_ANSWER_S 1.0 /* for a parcel that set out near the end of its life, or a farewell */
+#define LEAST_ANSWER_S 1.0 /* for a message that set out near the end of its life, or a farewell   \
+                            */
 
 enum {
     KEEPALIVE_S = 30,
@@ -42,7 +43,7 @@ typedef struct {
     char name[2 * MQTT_PART_SIZE];
     char client_id[sizeof "fobrx-ffffffffffffffff"];
     outbox *box;
-    parcel *next_up; /* taken, and not yet sent */
+    queued_message *next_up; /* taken, and not yet sent */
     char told_reason[REASON_SIZE];
     json_t *denied_topics; /* those that have had their warning, as keys */
 
@@ -58,7 +59,7 @@ typedef struct {
     json_t *unanswered_topics; /* of the publishes among those, by id_key */
     double answered_s;
     double answer_due_s;
-    parcel *under_way;
+    queued_message *under_way;
     int under_way_id;
     char reason[REASON_SIZE]; /* why it failed; the first is the most telling */
 } publisher;
@@ -268,7 +269,7 @@ static void update_presence(publisher *self)
 
 static void send_next(publisher *self)
 {
-    parcel *next = self->next_up ? self->next_up : outbox_take(self->box, TURN_MS * 1e-3);
+    queued_message *next = self->next_up ? self->next_up : outbox_take(self->box, TURN_MS * 1e-3);
     const bool probed = self->next_up != NULL;
     self->next_up = NULL;
     if (!next) {
@@ -388,7 +389,7 @@ static bool copy_text(char **copy, const char *text)
     return *copy || !text;
 }
 
-outbox *mqtt_start(const mqtt_settings *settings, const outbox_manners *manners)
+outbox *mqtt_start(const mqtt_settings *settings, const queue_policy *policy)
 {
     publisher *self = calloc(1, sizeof *self);
     if (!self) {
@@ -412,5 +413,5 @@ outbox *mqtt_start(const mqtt_settings *settings, const outbox_manners *manners)
         free_publisher(self);
         return NULL;
     }
-    return outbox_start(&(outbox_job){work, free_publisher, self}, manners);
+    return outbox_start(&(outbox_job){work, free_publisher, self}, policy);
 }

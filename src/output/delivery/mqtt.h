@@ -1,4 +1,4 @@
-/* An outbox that publishes each parcel under the prefix, never retained, and keeps PREFIX/status
+/* An outbox that publishes each message under the prefix, never retained, and keeps PREFIX/status
  * and PREFIX/radio. It reconnects for as long as it runs.
  * Only in builds that define FOBRX_HAS_MQTT. */
 #ifndef FOBRX_OUTPUT_DELIVERY_MQTT_H
@@ -7,9 +7,9 @@
 #include <jansson.h>
 
 #include "output/delivery/mqtt_url.h"
-#include "output/delivery/outbox.h"
+#include "station/outbox.h"
 
-/* An older parcel is dropped: a lamp that answers a button so late is worse than none. */
+/* An older message is dropped: a lamp that answers a button so late is worse than none. */
 #define MQTT_OLDEST_S 10.0
 
 /* All of it is copied, and all but `url` may be null. */
@@ -26,6 +26,6 @@ typedef struct {
 } mqtt_settings;
 
 /* Null if memory ran out. */
-outbox *mqtt_start(const mqtt_settings *settings, const outbox_manners *manners);
+outbox *mqtt_start(const mqtt_settings *settings, const queue_policy *policy);
 
 #endif

@@ -1,5 +1,7 @@
-#include "output/delivery/outbox.h"
+#include "station/outbox.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
@@ -12,7 +14,7 @@
 #define GLANCE_S 0.05       /* between looks for a request to stop */
 #define STOP_PATIENCE_S 2.0 /* to deliver the rest after such a request */
 #define LEAVING_S 0.3       /* for a thread that is not stuck to see that it is given up */
-#define PATIENT_LEAD_S 2.0  /* a patient input gets no further ahead, or its parcels would age */
+#define PATIENT_LEAD_S 2.0  /* a patient input gets no further ahead, or its messages would age */
 #define LONGEST_WAIT_S 10.0 /* then the output counts as stalled */
 
 enum {
@@ -21,12 +23,12 @@ enum {
 
 struct outbox {
     outbox_job job;
-    outbox_manners manners;
+    queue_policy policy;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    parcel *first;
-    parcel **last_link;
+    queued_message *first;
+    queued_message **last_link;
     size_t bytes;
     uint64_t undelivered; /* waiting, or in the thread's hands */
     uint64_t dropped;
@@ -71,9 +73,9 @@ static bool get_flag(outbox *box, const bool *flag)
     return value;
 }
 
-static parcel *pop(outbox *box)
+static queued_message *pop(outbox *box)
 {
-    parcel *oldest = box->first;
+    queued_message *oldest = box->first;
     box->first = oldest->next;
     box->last_link = box->first ? box->last_link : &box->first;
     box->bytes -= oldest->size;
@@ -113,14 +115,14 @@ static void destroy(outbox *box)
     free(box);
 }
 
-outbox *outbox_start(const outbox_job *job, const outbox_manners *manners)
+outbox *outbox_start(const outbox_job *job, const queue_policy *policy)
 {
     outbox *box = malloc(sizeof *box);
     if (!box) {
         free_worker(job);
         return NULL;
     }
-    *box = (outbox){.job = *job, .manners = *manners, .last_link = &box->first};
+    *box = (outbox){.job = *job, .policy = *policy, .last_link = &box->first};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
@@ -145,7 +147,7 @@ outbox *outbox_start(const outbox_job *job, const outbox_manners *manners)
 static void wait_for_room(outbox *box, size_t size)
 {
     const double began_s = outbox_clock_s();
-    while (box->first && !box->stalled && !box->manners.stop_requested() &&
+    while (box->first && !box->stalled && !box->policy.stop_requested() &&
            (box->bytes + size > OUTBOX_BYTES ||
             outbox_clock_s() - box->first->born_s > PATIENT_LEAD_S)) {
         wait_for_change(box, GLANCE_S);
@@ -157,17 +159,17 @@ void outbox_put(outbox *box, const char *topic, const char *text, double age_s)
 {
     const size_t text_size = strlen(text) + 1;
     const size_t topic_size = strlen(topic) + 1;
-    const size_t size = sizeof(parcel) + text_size + topic_size;
-    parcel *added = malloc(size);
+    const size_t size = sizeof(queued_message) + text_size + topic_size;
+    queued_message *added = malloc(size);
     pthread_mutex_lock(&box->lock);
-    if (box->manners.patient) {
+    if (box->policy.patient) {
         wait_for_room(box, size);
     }
     while (box->first && box->bytes + size > OUTBOX_BYTES) {
         drop_oldest(box);
     }
     if (added) {
-        *added = (parcel){.born_s = outbox_clock_s() - age_s, .size = size};
+        *added = (queued_message){.born_s = outbox_clock_s() - age_s, .size = size};
         memcpy(added->text, text, text_size);
         added->topic = memcpy(added->text + text_size, topic, topic_size);
         *box->last_link = added;
@@ -217,7 +219,7 @@ static void wait_for_thread(outbox *box, double patience_s)
 {
     double until_s = outbox_clock_s() + patience_s;
     while (!box->thread_ended && outbox_clock_s() < until_s) {
-        if (box->manners.stop_requested()) {
+        if (box->policy.stop_requested()) {
             until_s = fmin(until_s, outbox_clock_s() + STOP_PATIENCE_S);
         }
         wait_for_change(box, GLANCE_S);
@@ -246,19 +248,30 @@ uint64_t outbox_finish(outbox *box, double patience_s, int *error)
     return dropped;
 }
 
-parcel *outbox_take(outbox *box, double wait_s)
+bool outbox_close(outbox *box, double patience_s, const char *destination, int *error)
+{
+    const notifier say = box->policy.say;
+    const uint64_t dropped = outbox_finish(box, patience_s, error);
+    if (dropped > 0 && *error != EPIPE) {
+        say(NOTICE_WARNING, "%" PRIu64 " message%s did not reach %s", dropped,
+            dropped == 1 ? "" : "s", destination);
+    }
+    return dropped == 0;
+}
+
+queued_message *outbox_take(outbox *box, double wait_s)
 {
     pthread_mutex_lock(&box->lock);
     if (!box->first && !box->closing && wait_s > 0) {
         wait_for_change(box, wait_s);
     }
-    parcel *taken = box->first ? pop(box) : NULL;
+    queued_message *taken = box->first ? pop(box) : NULL;
     pthread_cond_broadcast(&box->changed);
     pthread_mutex_unlock(&box->lock);
     return taken;
 }
 
-void outbox_settle(outbox *box, parcel *taken, bool delivered)
+void outbox_settle(outbox *box, queued_message *taken, bool delivered)
 {
     free(taken);
     pthread_mutex_lock(&box->lock);
@@ -327,6 +340,6 @@ void outbox_say(outbox *box, bool is_warning, const char *format, ...)
     va_end(arguments);
     /* A thread that was left behind may wake when there is nobody to tell. */
     if (!get_flag(box, &box->given_up)) {
-        (is_warning ? box->manners.warn : box->manners.inform)(text);
+        box->policy.say(is_warning ? NOTICE_WARNING : NOTICE_NOTE, "%s", text);
     }
 }

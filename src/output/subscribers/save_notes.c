@@ -1,4 +1,4 @@
-#include "cli/save_notes.h"
+#include "output/subscribers/save_notes.h"
 
 #include <math.h>
 #include <stdlib.h>

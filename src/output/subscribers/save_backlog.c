@@ -1,4 +1,4 @@
-#include "cli/save_backlog.h"
+#include "output/subscribers/save_backlog.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,23 +1,23 @@
 /* Makes events of what a pipeline hears: of provisional records while a button is down, and of the
  * final ones. */
-#ifndef FOBRX_CLI_PRESS_WATCH_H
-#define FOBRX_CLI_PRESS_WATCH_H
+#ifndef FOBRX_STATION_PRESS_WATCH_H
+#define FOBRX_STATION_PRESS_WATCH_H
 
-#include "cli/options/make_filter.h"
 #include "events/presses.h"
 #include "station/pipeline.h"
+#include "station/record_filter.h"
 
 /* Start from {0}, which ignores every call. */
 typedef struct {
     press_tracker *tracker;
-    const make_filter *filter;
+    const record_filter *filter;
     pipeline *run;
 } press_watch;
 
 /* Before the pipeline's first step. Takes over `tracker`; if that is null, it fails the pipeline.
  */
 void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
-                  const make_filter *filter);
+                  const record_filter *filter);
 
 /* From the pipeline's hooks. */
 void watch_take_record(press_watch *self, const fobrx_record *record);

@@ -1,7 +1,7 @@
 /* The latest samples, kept until it is known whether a burst lies in them.
  * It is a queue of chunks, so it takes only as much memory as it holds. Start from {0}. */
-#ifndef FOBRX_CLI_SAVE_BACKLOG_H
-#define FOBRX_CLI_SAVE_BACKLOG_H
+#ifndef FOBRX_OUTPUT_SUBSCRIBERS_SAVE_BACKLOG_H
+#define FOBRX_OUTPUT_SUBSCRIBERS_SAVE_BACKLOG_H
 
 #include "sources/source.h"
 

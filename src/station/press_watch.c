@@ -1,11 +1,11 @@
-#include "cli/press_watch.h"
+#include "station/press_watch.h"
 
 #include <math.h>
 
 /* False where a provisional record must wait for more of its press. */
 static bool take_record(press_watch *self, const fobrx_record *record, bool provisional)
 {
-    if (!self->tracker || !filter_keeps(self->filter, record)) {
+    if (!self->tracker || !record_filter_keeps(self->filter, record)) {
         return true;
     }
     const record_fate fate = presses_take_record(self->tracker, record, provisional);
@@ -21,7 +21,7 @@ static bool on_provisional(const fobrx_record *record, void *user)
 }
 
 void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
-                  const make_filter *filter)
+                  const record_filter *filter)
 {
     *self = (press_watch){.tracker = tracker, .filter = filter, .run = run};
     run->on_provisional = on_provisional;

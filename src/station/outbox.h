@@ -1,11 +1,13 @@
 /* A bounded queue, and the thread that empties it, so that a slow output never holds up decoding.
  * What does not fit pushes the oldest out, and every loss is counted. */
-#ifndef FOBRX_OUTPUT_DELIVERY_OUTBOX_H
-#define FOBRX_OUTPUT_DELIVERY_OUTBOX_H
+#ifndef FOBRX_STATION_OUTBOX_H
+#define FOBRX_STATION_OUTBOX_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "station/notice.h"
 
 enum {
     OUTBOX_BYTES = 1024 * 1024
@@ -13,13 +15,13 @@ enum {
 
 typedef struct outbox outbox;
 
-typedef struct parcel {
-    struct parcel *next;
+typedef struct queued_message {
+    struct queued_message *next;
     double born_s; /* on outbox_clock_s */
     size_t size;   /* of all of it, in memory */
     const char *topic;
     char text[];
-} parcel;
+} queued_message;
 
 typedef struct {
     void (*work)(outbox *box, void *worker); /* the thread: returns once outbox_is_done */
@@ -31,12 +33,11 @@ typedef struct {
 typedef struct {
     bool patient; /* the input can wait, so putting waits for an output that is getting on */
     bool (*stop_requested)(void);
-    void (*warn)(const char *text); /* these two are called from the thread */
-    void (*inform)(const char *text);
-} outbox_manners;
+    notifier say;
+} queue_policy;
 
 /* Takes over the worker, even if it fails and returns null. */
-outbox *outbox_start(const outbox_job *job, const outbox_manners *manners);
+outbox *outbox_start(const outbox_job *job, const queue_policy *policy);
 
 /* Copies both texts. `age_s` is how long ago the thing happened. */
 void outbox_put(outbox *box, const char *topic, const char *text, double age_s);
@@ -49,15 +50,18 @@ uint64_t outbox_dropped(outbox *box);
 int outbox_error(outbox *box);
 
 /* Gives the thread `patience_s` to deliver the rest, or two seconds once a stop is requested, and
- * frees the box. A thread that is stuck in a system call is left behind. Returns how many parcels
+ * frees the box. A thread that is stuck in a system call is left behind. Returns how many messages
  * were dropped in all, and sets `error` unless that is null. */
 uint64_t outbox_finish(outbox *box, double patience_s, int *error);
 
+/* The same, with a warning of what did not reach `destination`. Returns whether everything did. */
+bool outbox_close(outbox *box, double patience_s, const char *destination, int *error);
+
 /* The rest is for the thread. */
 
-/* The oldest parcel, or null after `wait_s`. Hand it back to outbox_settle before the next. */
-parcel *outbox_take(outbox *box, double wait_s);
-void outbox_settle(outbox *box, parcel *taken, bool delivered);
+/* The oldest message, or null after `wait_s`. Hand it back to outbox_settle before the next. */
+queued_message *outbox_take(outbox *box, double wait_s);
+void outbox_settle(outbox *box, queued_message *taken, bool delivered);
 
 void outbox_drop_older_than(outbox *box, double age_s);
 

@@ -1,6 +1,6 @@
 /* The receiver tells of a burst well after it began, so samples pass through a backlog. Behind the
  * horizon no new burst can reach; there each sample is either written or forgotten. */
-#include "cli/save.h"
+#include "output/subscribers/save.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -9,12 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/commands/recording.h"
-#include "cli/save_backlog.h"
-#include "cli/save_notes.h"
-#include "cli/terminal/messages.h"
-#include "cli/terminal/stop.h"
-#include "sources/radio/radio.h"
+#include "output/subscribers/origin.h"
+#include "output/subscribers/save_backlog.h"
+#include "output/subscribers/save_notes.h"
 #include "support/numeric.h"
 
 #define MARGIN_S 0.15       /* of quiet either side: enough to measure the noise again */
@@ -32,7 +29,9 @@ typedef struct {
     uint64_t end;
 } span;
 
-struct saver {
+typedef struct {
+    subscriber base;
+    notifier say;
     const char *folder;
     const pipeline *run;
     const char *path;
@@ -47,10 +46,7 @@ struct saver {
     size_t saved_count;
     int error;
     bool met_pulses;
-};
-
-const option saving_options[] = {
-    {0, "save", "DIR", set_text, 0, "keep each burst in DIR, as annotated SigMF"}, {0}};
+} saver;
 
 static int make_folders(const char *folder)
 {
@@ -66,29 +62,6 @@ static int make_folders(const char *folder)
         *slash = '/';
     }
     return access(path, W_OK | X_OK) == 0 ? 0 : errno;
-}
-
-saver *saver_create(const char *folder)
-{
-    int error = make_folders(folder);
-    saver *self = error ? NULL : calloc(1, sizeof *self);
-    if (!self) {
-        error = error ? error : ENOMEM;
-        say_error("cannot save bursts in %s: %s", folder, strerror(error));
-        errno = error;
-        return NULL;
-    }
-    self->folder = folder;
-    catch_stop_signals();
-    return self;
-}
-
-void saver_attach(saver *self, const pipeline *run, const char *path)
-{
-    if (self) {
-        self->run = run;
-        self->path = path;
-    }
 }
 
 static void note_error(saver *self, int error)
@@ -141,7 +114,7 @@ static int create_under_free_name(saver *self, const char *name, const sigmf_hea
         }
         error = sigmf_create(base, header, &self->writer);
         if (!error) {
-            say_detail("saving %s.sigmf-meta", base);
+            self->say(NOTICE_DETAIL, "saving %s.sigmf-meta", base);
         }
     }
     return error;
@@ -156,7 +129,8 @@ static int begin_recording(saver *self)
     utc_text utc;
     if (self->path) {
         name_by_offset(self, name);
-        snprintf(description, sizeof description, "cut from %s", recording_name(self->path));
+        snprintf(description, sizeof description, "cut from %s",
+                 strcmp(self->path, "-") == 0 ? "standard input" : self->path);
         header.description = description;
     } else {
         utc = format_utc(radio_utc_of(self->run->source, header.first_sample));
@@ -216,9 +190,17 @@ static void start_segment(saver *self, uint64_t first_sample)
         (save_notes){NULL, self->run->start_sample, config->sample_rate_hz, config->center_freq_hz};
 }
 
-void saver_take_samples(saver *self, const source_block *block)
+static void on_start(subscriber *base)
 {
-    if (!self || self->error) {
+    saver *self = (saver *)base;
+    self->run = &base->station->run;
+    self->path = base->station->settings.file;
+}
+
+static void on_samples(subscriber *base, const source_block *block)
+{
+    saver *self = (saver *)base;
+    if (self->error) {
         return;
     }
     if (self->run->active.input == FOBRX_INPUT_PULSES) {
@@ -258,9 +240,10 @@ static void add_span(saver *self, span added)
     self->span_count = self->span_count - (last - first) + 1;
 }
 
-void saver_take_burst(saver *self, const tap_burst *burst)
+static void on_burst_part(subscriber *base, const tap_burst *burst)
 {
-    if (!self || !self->started || self->error) {
+    saver *self = (saver *)base;
+    if (!self->started || self->error) {
         return;
     }
     uint64_t margin = samples_in(self, MARGIN_S);
@@ -274,41 +257,74 @@ void saver_take_burst(saver *self, const tap_burst *burst)
     }
 }
 
-void saver_take_record(saver *self, const fobrx_record *record, const record_origin *origin)
+static void on_record(subscriber *base, const fobrx_record *record, const air_time *when)
 {
-    if (self && self->started && !self->error && !notes_add_record(&self->notes, record, origin)) {
+    saver *self = (saver *)base;
+    utc_text utc;
+    const record_origin origin = origin_of(when, &utc);
+    if (self->started && !self->error && !notes_add_record(&self->notes, record, &origin)) {
         note_error(self, ENOMEM);
     }
 }
 
-void saver_flush(saver *self)
+static void flush(subscriber *base)
 {
-    if (self && self->started) {
+    saver *self = (saver *)base;
+    if (self->started) {
         advance_to(self, UINT64_MAX);
         notes_release(&self->notes, NULL, UINT64_MAX, UINT64_MAX);
         self->started = false;
     }
 }
 
-bool saver_has_failed(const saver *self)
+static void on_gap(subscriber *base, uint64_t lost_samples)
 {
-    return self && self->error;
+    (void)lost_samples;
+    flush(base);
 }
 
-bool saver_finish(saver *self)
+static bool has_failed(const subscriber *base)
 {
-    if (!self) {
-        return true;
-    }
-    say_note("saved %zu burst%s in %s", self->saved_count, self->saved_count == 1 ? "" : "s",
-             self->folder);
+    return ((const saver *)base)->error;
+}
+
+static bool close_saver(subscriber *base)
+{
+    saver *self = (saver *)base;
+    self->say(NOTICE_NOTE, "saved %zu burst%s in %s", self->saved_count,
+              self->saved_count == 1 ? "" : "s", self->folder);
     if (self->met_pulses) {
-        say_error("--save needs samples, and a pulse file holds only timings");
+        self->say(NOTICE_ERROR, "--save needs samples, and a pulse file holds only timings");
     }
     if (self->error) {
-        say_error("cannot save bursts in %s: %s", self->folder, strerror(self->error));
+        self->say(NOTICE_ERROR, "cannot save bursts in %s: %s", self->folder,
+                  strerror(self->error));
     }
     bool succeeded = !self->error && !self->met_pulses;
     free(self);
     return succeeded;
+}
+
+subscriber *saver_subscriber(const char *folder, notifier say)
+{
+    int error = make_folders(folder);
+    saver *self = error ? NULL : calloc(1, sizeof *self);
+    if (!self) {
+        error = error ? error : ENOMEM;
+        say(NOTICE_ERROR, "cannot save bursts in %s: %s", folder, strerror(error));
+        errno = error;
+        return NULL;
+    }
+    self->base = (subscriber){.on_start = on_start,
+                              .on_finish = flush,
+                              .on_samples = on_samples,
+                              .on_gap = on_gap,
+                              .on_burst_part = on_burst_part,
+                              .on_record = on_record,
+                              .on_record_left_out = on_record,
+                              .has_failed = has_failed,
+                              .close = close_saver};
+    self->say = say;
+    self->folder = folder;
+    return &self->base;
 }

@@ -1,7 +1,7 @@
 /* Annotations for saved bursts. The receiver reports out of order and SigMF wants them in order, so
  * they wait here. Start from {0}. */
-#ifndef FOBRX_CLI_SAVE_NOTES_H
-#define FOBRX_CLI_SAVE_NOTES_H
+#ifndef FOBRX_OUTPUT_SUBSCRIBERS_SAVE_NOTES_H
+#define FOBRX_OUTPUT_SUBSCRIBERS_SAVE_NOTES_H
 
 #include "output/json.h"
 #include "output/sigmf.h"

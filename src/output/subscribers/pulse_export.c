@@ -1,12 +1,22 @@
-#include "cli/pulse_export.h"
+#include "output/subscribers/pulse_export.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/terminal/messages.h"
+#include "output/pulse_writer.h"
 #include "sources/file.h"
+#include "station/station.h"
+
+typedef struct {
+    subscriber base;
+    notifier say;
+    const char *path;
+    pulse_writer writer;
+    int error; /* an errno value */
+} pulse_export;
 
 static bool is_input(const struct stat *target, const char *input)
 {
@@ -53,9 +63,10 @@ static void notice_error(pulse_export *pulses, bool failed)
     }
 }
 
-void pulse_export_begin(pulse_export *pulses)
+static void on_start(subscriber *base)
 {
-    if (pulses->path && !pulses->writer.stream) {
+    pulse_export *pulses = (pulse_export *)base;
+    if (!pulses->writer.stream) {
         FILE *stream = fopen(pulses->path, "w");
         notice_error(pulses, !stream);
         if (stream) {
@@ -64,8 +75,10 @@ void pulse_export_begin(pulse_export *pulses)
     }
 }
 
-void pulse_export_burst(pulse_export *pulses, const tap_burst *burst, const pipeline *run)
+static void on_burst_part(subscriber *base, const tap_burst *burst)
 {
+    pulse_export *pulses = (pulse_export *)base;
+    const pipeline *run = &base->station->run;
     if (pulses->writer.stream) {
         pulse_scale scale = {run->start_s, run->active.sample_rate_hz, run->active.center_freq_hz};
         pulse_writer_add(&pulses->writer, burst, scale);
@@ -73,22 +86,47 @@ void pulse_export_burst(pulse_export *pulses, const tap_burst *burst, const pipe
     }
 }
 
-void pulse_export_end_recording(pulse_export *pulses)
+static void on_finish(subscriber *base)
 {
+    pulse_export *pulses = (pulse_export *)base;
     if (pulses->writer.stream) {
         pulse_writer_flush(&pulses->writer);
         notice_error(pulses, ferror(pulses->writer.stream));
     }
 }
 
-bool pulse_export_close(pulse_export *pulses)
+static bool has_failed(const subscriber *base)
 {
+    return ((const pulse_export *)base)->error;
+}
+
+static bool close_export(subscriber *base)
+{
+    pulse_export *pulses = (pulse_export *)base;
     if (pulses->writer.stream) {
         notice_error(pulses, fclose(pulses->writer.stream) != 0);
         pulses->writer.stream = NULL;
     }
     if (pulses->error) {
-        say_error("cannot write %s: %s", pulses->path, strerror(pulses->error));
+        pulses->say(NOTICE_ERROR, "cannot write %s: %s", pulses->path, strerror(pulses->error));
     }
-    return !pulses->error;
+    const bool written = !pulses->error;
+    free(pulses);
+    return written;
+}
+
+subscriber *pulse_subscriber(const char *path, notifier say)
+{
+    pulse_export *pulses = calloc(1, sizeof *pulses);
+    if (!pulses) {
+        return NULL;
+    }
+    pulses->base = (subscriber){.on_start = on_start,
+                                .on_finish = on_finish,
+                                .on_burst_part = on_burst_part,
+                                .has_failed = has_failed,
+                                .close = close_export};
+    pulses->say = say;
+    pulses->path = path;
+    return &pulses->base;
 }

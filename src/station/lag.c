@@ -1,10 +1,8 @@
-#include "cli/lag.h"
+#include "station/lag.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-#include "cli/terminal/messages.h"
-#include "cli/terminal/stop.h"
 #include "sources/radio/radio.h"
 #include "sources/radio/stream_clock.h"
 
@@ -24,13 +22,15 @@ void lag_steer(const lag_guard *guard, pipeline *run)
     const double backlog_s = radio_backlog_s(run->source);
     const double share = backlog_s / fmin(guard->limit_s, RING_SHARE * radio_ring_s(run->source));
     run->load.lag_share = share;
-    run->skipping = stop_requested() ? run->skipping || backlog_s > STOP_BACKLOG_S
-                                     : share > (run->skipping ? CAUGHT_UP_SHARE : 1);
+    run->skipping = guard->stop_requested() ? run->skipping || backlog_s > STOP_BACKLOG_S
+                                            : share > (run->skipping ? CAUGHT_UP_SHARE : 1);
 }
 
-static void warn_of(const pipeline *run, uint64_t bursts, uint64_t samples, const char *ending)
+static void warn_of(const lag_guard *guard, const pipeline *run, uint64_t bursts, uint64_t samples,
+                    const char *ending)
 {
-    say_warning(
+    guard->say(
+        NOTICE_WARNING,
         "decoding fell behind: left out %" PRIu64 " unpromising burst%s and skipped %.2f s%s",
         bursts, bursts == 1 ? "" : "s", (double)samples / run->source->sample_rate_hz, ending);
 }
@@ -42,15 +42,15 @@ void lag_notice(lag_guard *guard, const pipeline *run)
     if ((bursts == 0 && samples == 0) || run->skipping || monotonic_s() < guard->next_notice_s) {
         return;
     }
-    warn_of(run, bursts, samples, "; a lower -s is less work");
+    warn_of(guard, run, bursts, samples, "; a lower -s is less work");
     guard->noticed_bursts = run->load.shed_bursts;
     guard->noticed_samples = run->skipped_samples;
     guard->next_notice_s = monotonic_s() + NOTICE_INTERVAL_S;
 }
 
-void lag_summarise(const pipeline *run)
+void lag_summarise(const lag_guard *guard, const pipeline *run)
 {
     if (run->load.shed_bursts > 0 || run->skipped_samples > 0) {
-        warn_of(run, run->load.shed_bursts, run->skipped_samples, " in all");
+        warn_of(guard, run, run->load.shed_bursts, run->skipped_samples, " in all");
     }
 }

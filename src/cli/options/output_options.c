@@ -1,0 +1,141 @@
+#include "cli/options/output_options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands/commands.h"
+#include "cli/options/shared_options.h"
+#include "cli/terminal/messages.h"
+#include "cli/terminal/stop.h"
+#include "output/subscribers/line_output.h"
+#include "output/subscribers/publisher.h"
+#include "output/subscribers/pulse_export.h"
+#include "output/subscribers/save.h"
+#include "output/subscribers/save_stream.h"
+
+const option saving_options[] = {{0, "save", "DIR", set_text, offsetof(output_choices, save.path),
+                                  "keep each burst in DIR, as annotated SigMF"},
+                                 {0}};
+
+const option recording_options[] = {{0, "record", "FILE", set_text,
+                                     offsetof(output_choices, record.path),
+                                     "keep all samples, as FILE.sigmf-data and -meta"},
+                                    {0}};
+
+const option pulse_options[] = {{0, "pulses", "FILE.ook", set_text,
+                                 offsetof(output_choices, pulses.path),
+                                 "also write the sliced pulses, as rtl_433 -r reads them"},
+                                {0}};
+
+const option output_options[] = {{0, "events", NULL, set_flag, offsetof(output_choices, events),
+                                  "print press, hold and release in place of records"},
+                                 {0, "log", "FILE", set_text, offsetof(output_choices, log.path),
+                                  "also append what is printed to FILE, as JSON lines"},
+                                 {0}};
+
+void outputs_note_flags(output_choices *choices, const option_parser *parser)
+{
+    choices->log.is_configured = !option_was_given(parser, "log");
+    choices->save.is_configured = !option_was_given(parser, "save");
+    choices->record.is_configured = !option_was_given(parser, "record");
+    choices->pulses.is_configured = !option_was_given(parser, "pulses");
+    choices->broker_is_configured = !option_was_given(parser, "mqtt");
+}
+
+void outputs_pass_over_live_ones(output_choices *choices)
+{
+    if (choices->broker.url && choices->broker_is_configured) {
+        choices->broker.url = NULL;
+        say_note("the configured broker is for listen; only --mqtt publishes a recording");
+    }
+    if (choices->log.path && choices->log.is_configured) {
+        choices->log.path = NULL;
+        say_note("the configured log is for listen; only --log logs a recording");
+    }
+}
+
+/* A configured path that no wait will mend is a mistake in the configuration, on which systemd does
+ * not restart the service; a full disk is none. */
+static int status_for_path(output_path output, int error, bool live)
+{
+    switch (error) {
+    case EACCES:
+    case EEXIST:
+    case EISDIR:
+    case ELOOP:
+    case ENAMETOOLONG:
+    case ENOENT:
+    case ENOTDIR:
+    case EPERM:
+    case EROFS:
+        return live && output.is_configured ? EXIT_USAGE : EXIT_FAILURE;
+    default:
+        return EXIT_FAILURE;
+    }
+}
+
+static int subscribe_files(const output_choices *choices, bool live, subscriber_list *list)
+{
+    const output_path record = choices->record;
+    const output_path save = choices->save;
+    const output_path pulses = choices->pulses;
+    if (record.path && !subscribers_add(list, recorder_subscriber(record.path, say_at))) {
+        return status_for_path(record, errno, live);
+    }
+    if (save.path && !subscribers_add(list, saver_subscriber(save.path, say_at))) {
+        return status_for_path(save, errno, live);
+    }
+    if (pulses.path && !subscribers_add(list, pulse_subscriber(pulses.path, say_at))) {
+        return report_output_error(ENOMEM);
+    }
+    return EXIT_SUCCESS;
+}
+
+static int subscribe_lines(const output_choices *choices, const queue_policy *policy,
+                           subscriber_list *list)
+{
+    line_settings lines = {standard_printer(choices->style), choices->events, *policy,
+                           clear_transient_line, report_output_error};
+    lines.printer.name_files = choices->name_files;
+    if (!subscribers_add(list, standard_output_subscriber(&lines))) {
+        return report_output_error(errno);
+    }
+    if (choices->log.path && !subscribers_add(list, log_subscriber(&lines, choices->log.path))) {
+        const int error = errno;
+        say_error("cannot write to %s: %s", choices->log.path, strerror(error));
+        return status_for_path(choices->log, error, !policy->patient);
+    }
+    return EXIT_SUCCESS;
+}
+
+static int subscribe_broker(const output_choices *choices, const configuration *config,
+                            const queue_policy *policy, subscriber_list *list)
+{
+    outbox *broker = NULL;
+    const int status = mqtt_open(&choices->broker, config, policy, &broker);
+    if (status == EXIT_SUCCESS && !subscribers_add(list, publisher_subscriber(broker, policy))) {
+        say_error("cannot start MQTT: out of memory");
+        return EXIT_FAILURE;
+    }
+    return status;
+}
+
+int outputs_subscribe(const output_choices *choices, const configuration *config, bool live,
+                      subscriber_list *list)
+{
+    const queue_policy policy = {.patient = !live, .stop_requested = stop_requested, .say = say_at};
+    int status = subscribe_files(choices, live, list);
+    if (status != EXIT_SUCCESS) {
+        return status;
+    }
+    if (configuration_is_in_use(config)) {
+        const size_t count = config->remotes.button_count;
+        say_note("configured by %s, with %zu named button%s", config->path, count,
+                 count == 1 ? "" : "s");
+    }
+    status = subscribe_lines(choices, &policy, list);
+    return status == EXIT_SUCCESS && choices->broker.url
+               ? subscribe_broker(choices, config, &policy, list)
+               : status;
+}

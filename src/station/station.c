@@ -1,0 +1,154 @@
+#include "station/station.h"
+
+#include <math.h>
+
+/* Calls one hook of every subscriber that has it. The arguments start with `each`. */
+#define TELL(self, hook, arguments)                                                                \
+    for (subscriber *each = (self)->settings.subscribers->first; each; each = each->next) {        \
+        if (each->hook) {                                                                          \
+            each->hook arguments;                                                                  \
+        }                                                                                          \
+    }
+
+static air_time air_time_of(const station *self, double start_s, double end_s)
+{
+    const source *radio = self->run.source;
+    if (!self->settings.radio) {
+        return (air_time){.file = self->settings.file};
+    }
+    return (air_time){
+        .utc = radio_utc_of(radio, (uint64_t)llround(start_s * radio->sample_rate_hz)),
+        .age_s = radio_age_s(radio, (uint64_t)llround(end_s * radio->sample_rate_hz))};
+}
+
+static void on_record(const fobrx_record *record, void *user)
+{
+    station *self = user;
+    const air_time when = air_time_of(self, record->time_s, record->time_s + record->duration_s);
+    if (record_filter_keeps(&self->settings.filter, record)) {
+        TELL(self, on_record, (each, record, &when))
+    } else {
+        TELL(self, on_record_left_out, (each, record, &when))
+    }
+    watch_take_record(&self->watch, record);
+}
+
+static void on_event(const button_event *event, void *user)
+{
+    station *self = user;
+    const air_time when = air_time_of(self, event->time_s, event->time_s);
+    self->presses += event->type == EVENT_PRESS;
+    TELL(self, on_event, (each, event, &when))
+}
+
+static void on_burst(const tap_burst *burst, void *user)
+{
+    station *self = user;
+    tap_burst part = *burst;
+    part.id = pipeline_burst_id(&self->run, burst->id);
+    watch_take_burst(&self->watch, &part);
+    TELL(self, on_burst_part, (each, &part))
+}
+
+static void on_drop(const tap_drop *given, void *user)
+{
+    station *self = user;
+    tap_drop drop = *given;
+    drop.burst_id = pipeline_burst_id(&self->run, given->burst_id);
+    TELL(self, on_drop, (each, &drop))
+}
+
+static void on_tile(const tap_tile *tile, void *user)
+{
+    TELL((station *)user, on_spectrum, (each, tile))
+}
+
+static void on_samples(const source_block *block, void *user)
+{
+    TELL((station *)user, on_samples, (each, block))
+}
+
+static void on_gap(uint64_t lost_samples, void *user)
+{
+    station *self = user;
+    watch_take_gap(&self->watch, lost_samples);
+    if (self->settings.radio && !radio_is_connected(self->run.source)) {
+        watch_settle(&self->watch, INFINITY); /* no button may stay down for the whole outage */
+    }
+    TELL(self, on_gap, (each, lost_samples))
+}
+
+static void on_settled(double settled_s, void *user)
+{
+    watch_settle(&((station *)user)->watch, settled_s);
+}
+
+void station_start(station *self)
+{
+    const station_settings *settings = &self->settings;
+    self->run = (pipeline){.source = settings->source,
+                           .config = settings->config,
+                           .on_record = on_record,
+                           .on_burst = on_burst,
+                           .on_drop = on_drop,
+                           .on_samples = on_samples,
+                           .on_gap = on_gap,
+                           .on_settled = on_settled,
+                           .user = self};
+    bool wants_events = settings->radio; /* a radio stays on its band while a button is down */
+    for (subscriber *each = settings->subscribers->first; each; each = each->next) {
+        each->station = self;
+        wants_events |= each->on_event != NULL;
+        self->run.on_tile = each->on_spectrum ? on_tile : self->run.on_tile;
+    }
+    if (wants_events) {
+        watch_attach(&self->watch,
+                     presses_create(settings->remotes, settings->config.makes, on_event, self),
+                     &self->run, &settings->filter);
+    }
+    if (settings->radio) {
+        self->hops = (hop_timer){.dwell_s = settings->radio->dwell_s,
+                                 .sample_rate_hz = settings->source->sample_rate_hz};
+        self->lag = (lag_guard){.limit_s = settings->radio->max_lag_s,
+                                .stop_requested = settings->radio->stop_requested,
+                                .say = settings->say};
+    }
+    TELL(self, on_start, (each))
+}
+
+static void hop_if_due(station *self)
+{
+    source *radio = self->run.source;
+    const fobrx_stats stats = pipeline_stats(&self->run);
+    if (self->settings.radio->hop_count > 1 &&
+        hop_is_due(&self->hops, radio->band, &stats, presses_any_down(self->watch.tracker))) {
+        radio_hop(radio);
+    }
+}
+
+bool station_step(station *self)
+{
+    if (subscribers_have_failed(self->settings.subscribers)) {
+        return false;
+    }
+    if (self->settings.radio) {
+        lag_steer(&self->lag, &self->run);
+        lag_notice(&self->lag, &self->run);
+    }
+    if (!pipeline_step(&self->run)) {
+        return false;
+    }
+    if (self->settings.radio) {
+        hop_if_due(self);
+    }
+    TELL(self, on_step, (each))
+    return true;
+}
+
+bool station_finish(station *self)
+{
+    const bool complete = pipeline_finish(&self->run);
+    watch_finish(&self->watch);
+    TELL(self, on_finish, (each))
+    return complete;
+}
