@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "events/remotes.h"
+#include "events/transmitter.h"
 
 typedef enum {
     EVENT_PRESS,
@@ -23,6 +24,8 @@ typedef struct {
     const char *why_no_match; /* if set, `match` would mislead, and is not offered */
     double snr_db;
     double freq_hz;
+    double level_dbfs; /* the highest of the press so far */
+    const transmitter_id *transmitter;
 } button_event;
 
 const char *event_type_name(event_type type);

@@ -51,6 +51,7 @@ typedef struct {
     double carrier_end_s;
     const named_button *named;
     json_t *match;
+    transmitter_id transmitter;
     bool has_make;
     bool rolling;
     bool broken_off;
@@ -99,7 +100,9 @@ static void tell(const press_tracker *self, const press *subject, event_type typ
                                    .match = subject->match,
                                    .why_no_match = offer_obstacle(subject->match, self->makes),
                                    .snr_db = subject->snr_db,
-                                   .freq_hz = subject->freq_hz},
+                                   .freq_hz = subject->freq_hz,
+                                   .level_dbfs = subject->level_dbfs,
+                                   .transmitter = &subject->transmitter},
                    self->user);
 }
 
@@ -178,6 +181,7 @@ static void extend(press_tracker *self, press *subject, const press *heard)
 {
     if (subject->stage == PRESS_UNTOLD && heard->named) {
         subject->named = heard->named;
+        subject->transmitter = heard->transmitter;
         json_decref(subject->match);
         subject->match = json_incref(heard->match);
     }
@@ -243,6 +247,7 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
                          .carrier_end_s = end_s,
                          .named = rule ? rule->named : NULL,
                          .match = offer_keys(record, self->makes),
+                         .transmitter = transmitter_of(record),
                          .has_make = reading != NULL,
                          .rolling = reading && reading->rolling,
                          .offset_hz = as_printed(record->offset_hz, 1),

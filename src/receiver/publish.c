@@ -33,7 +33,8 @@ static bool is_fit(assembler *messages, const assembler_entry *entry)
     if (messages->hooks.on_drop) {
         messages->hooks.on_drop(&(tap_drop){sent->repeats[0].burst_id,
                                             sent->repeats[0].start_sample, sent->repeat_count,
-                                            sent->count * code_symbol_bits(&sent->code), reason},
+                                            sent->count * code_symbol_bits(&sent->code), reason,
+                                            entry->verdict.damage != DAMAGE_NONE},
                                 messages->hooks.user);
     }
     return false;

@@ -64,6 +64,7 @@ typedef struct {
     double start_sample;
     size_t frame_count, bit_count;
     const char *reason; /* a phrase that lasts for ever */
+    bool is_copy;       /* a damaged repeat, a scrap or an image of another message */
 } tap_drop;
 
 /* Either may be null. They change no record. */

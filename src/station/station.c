@@ -1,6 +1,8 @@
 #include "station/station.h"
 
-#include <math.h>
+#include "receiver/origins.h"
+#include "receiver/search.h"
+#include "support/numeric.h"
 
 /* Calls one hook of every subscriber that has it. The arguments start with `each`. */
 #define TELL(self, hook, arguments)                                                                \
@@ -21,13 +23,25 @@ static air_time air_time_of(const station *self, double start_s, double end_s)
         .age_s = radio_age_s(radio, (uint64_t)llround(end_s * radio->sample_rate_hz))};
 }
 
+static void note_fate(station *self, burst_fate fate)
+{
+    const record_origins *origins = receiver_record_origins(self->run.receiver);
+    for (size_t at = 0; at < origins->repeat_count; at++) {
+        fates_take_outcome(
+            &self->fates, pipeline_burst_id(&self->run, origins->repeats[at].burst_id), fate, NULL);
+    }
+}
+
 static void on_record(const fobrx_record *record, void *user)
 {
     station *self = user;
     const air_time when = air_time_of(self, record->time_s, record->time_s + record->duration_s);
     if (record_filter_keeps(&self->settings.filter, record)) {
+        note_fate(self, FATE_RECORDED);
         TELL(self, on_record, (each, record, &when))
     } else {
+        note_fate(self, FATE_LEFT_OUT);
+        self->records_left_out++;
         TELL(self, on_record_left_out, (each, record, &when))
     }
     watch_take_record(&self->watch, record);
@@ -41,11 +55,35 @@ static void on_event(const button_event *event, void *user)
     TELL(self, on_event, (each, event, &when))
 }
 
-static void on_burst(const tap_burst *burst, void *user)
+static heard_burst in_source_terms(const pipeline *run, const tap_burst *part)
+{
+    const double center_hz = run->active.center_freq_hz;
+    const double power = part->stages->settled_power;
+    return (heard_burst){
+        .id = part->id,
+        .start_s = pipeline_time_s(run, (double)part->start_sample),
+        .end_s = pipeline_time_s(run, (double)part->end_sample),
+        .freq_hz = center_hz > 0 ? center_hz + (isnan(part->offset_hz) ? 0 : part->offset_hz) : NAN,
+        .offset_hz = part->offset_hz,
+        .bandwidth_hz = part->bandwidth_hz,
+        .level_dbfs = power > 0 ? power_db(power) : NAN,
+        .snr_db = part->snr_db,
+        .pulse_count = part->pulse_count,
+        .verdict = part->verdict};
+}
+
+static void on_fate(const heard_burst *burst, void *user)
+{
+    TELL((station *)user, on_burst, (each, burst))
+}
+
+static void on_burst_part(const tap_burst *burst, void *user)
 {
     station *self = user;
     tap_burst part = *burst;
     part.id = pipeline_burst_id(&self->run, burst->id);
+    const heard_burst heard = in_source_terms(&self->run, &part);
+    fates_take_part(&self->fates, &heard);
     watch_take_burst(&self->watch, &part);
     TELL(self, on_burst_part, (each, &part))
 }
@@ -55,12 +93,19 @@ static void on_drop(const tap_drop *given, void *user)
     station *self = user;
     tap_drop drop = *given;
     drop.burst_id = pipeline_burst_id(&self->run, given->burst_id);
+    fates_take_outcome(&self->fates, drop.burst_id, drop.is_copy ? FATE_MERGED : FATE_WITHHELD,
+                       drop.reason);
     TELL(self, on_drop, (each, &drop))
 }
 
 static void on_tile(const tap_tile *tile, void *user)
 {
-    TELL((station *)user, on_spectrum, (each, tile))
+    station *self = user;
+    if (self->wants_carriers && self->run.active.input != FOBRX_INPUT_ENVELOPE &&
+        !carriers_take_tile(&self->carriers, tile, &self->run, &self->fates)) {
+        self->run.error = fobrx_status_text(FOBRX_ERROR_MEMORY);
+    }
+    TELL(self, on_spectrum, (each, tile))
 }
 
 static void on_samples(const source_block *block, void *user)
@@ -71,6 +116,9 @@ static void on_samples(const source_block *block, void *user)
 static void on_gap(uint64_t lost_samples, void *user)
 {
     station *self = user;
+    fates_cut(&self->fates, pipeline_elapsed_s(&self->run) -
+                                (double)lost_samples / self->run.active.sample_rate_hz);
+    carriers_reset(&self->carriers);
     watch_take_gap(&self->watch, lost_samples);
     if (self->settings.radio && !radio_is_connected(self->run.source)) {
         watch_settle(&self->watch, INFINITY); /* no button may stay down for the whole outage */
@@ -80,7 +128,9 @@ static void on_gap(uint64_t lost_samples, void *user)
 
 static void on_settled(double settled_s, void *user)
 {
-    watch_settle(&((station *)user)->watch, settled_s);
+    station *self = user;
+    fates_settle(&self->fates, settled_s);
+    watch_settle(&self->watch, settled_s);
 }
 
 void station_start(station *self)
@@ -89,17 +139,19 @@ void station_start(station *self)
     self->run = (pipeline){.source = settings->source,
                            .config = settings->config,
                            .on_record = on_record,
-                           .on_burst = on_burst,
+                           .on_burst = on_burst_part,
                            .on_drop = on_drop,
                            .on_samples = on_samples,
                            .on_gap = on_gap,
                            .on_settled = on_settled,
                            .user = self};
+    self->fates = (burst_fates){.on_burst = on_fate, .user = self};
     bool wants_events = settings->radio; /* a radio stays on its band while a button is down */
     for (subscriber *each = settings->subscribers->first; each; each = each->next) {
         each->station = self;
         wants_events |= each->on_event != NULL;
-        self->run.on_tile = each->on_spectrum ? on_tile : self->run.on_tile;
+        self->wants_carriers |= each->on_burst != NULL;
+        self->run.on_tile = each->on_spectrum || each->on_burst ? on_tile : self->run.on_tile;
     }
     if (wants_events) {
         watch_attach(&self->watch,
@@ -148,6 +200,8 @@ bool station_step(station *self)
 bool station_finish(station *self)
 {
     const bool complete = pipeline_finish(&self->run);
+    fates_cut(&self->fates, pipeline_elapsed_s(&self->run));
+    carriers_reset(&self->carriers);
     watch_finish(&self->watch);
     TELL(self, on_finish, (each))
     return complete;

@@ -10,6 +10,7 @@
 #define FOBRX_STATION_STATION_H
 
 #include "sources/radio/radio.h"
+#include "station/carriers.h"
 #include "station/hop.h"
 #include "station/lag.h"
 #include "station/press_watch.h"
@@ -19,7 +20,7 @@
 /* All that it points to must outlive the station. */
 typedef struct {
     source *source;
-    const radio_settings *radio; /* what opened the source; null for a recording */
+    const radio_settings *radio; /* from radio_get_settings; null for a recording */
     const char *file;            /* the recording's path; null for a radio */
     fobrx_config config;         /* the source fills in the rate, the centre and the input */
     record_filter filter;
@@ -32,8 +33,12 @@ typedef struct {
 typedef struct station {
     station_settings settings;
     pipeline run;
+    uint64_t records_left_out;
     uint64_t presses; /* counted only for a radio, or where a subscriber takes events */
 
+    burst_fates fates;
+    carrier_watch carriers;
+    bool wants_carriers;
     press_watch watch;
     hop_timer hops;
     lag_guard lag;

@@ -11,6 +11,7 @@
 #include "events/event.h"
 #include "receiver/tap.h"
 #include "sources/source.h"
+#include "station/fates.h"
 #include "station/outbox.h"
 
 struct station;
@@ -39,6 +40,9 @@ typedef struct subscriber {
     /* A burst, or a part of a long one, as soon as it has been examined. */
     void (*on_burst_part)(struct subscriber *self, const tap_burst *part);
     void (*on_drop)(struct subscriber *self, const tap_drop *drop);
+
+    /* A whole burst with its fate, after its records. */
+    void (*on_burst)(struct subscriber *self, const heard_burst *burst);
 
     /* Each record goes to one of these two, as the station's filter has it. */
     void (*on_record)(struct subscriber *self, const fobrx_record *record, const air_time *when);

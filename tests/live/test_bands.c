@@ -1,8 +1,8 @@
 /* The decoding side of hopping, with a scripted source in place of a radio. */
 #include "unit.h"
 
-#include "station/hop.h"
-#include "station/pipeline.h"
+#include "generator/generator.h"
+#include "station/station.h"
 
 enum {
     RATE_HZ = 250000,
@@ -61,6 +61,79 @@ static void each_band_keeps_its_floor_and_time_runs_on(void **state)
     assert_int_equal(pipeline_stats(&run).samples, 5 * (VISIT_SAMPLES + RETUNE_SAMPLES));
 }
 
+typedef struct {
+    source base;
+    gen_scene scene;
+    size_t reads;
+} press_on_each_band;
+
+static source_event read_presses(source *base, source_block *block)
+{
+    press_on_each_band *self = (press_on_each_band *)base;
+    if (self->reads++ % 2) {
+        base->band ^= 1;
+        base->center_freq_hz = base->band ? 868e6 : 315e6;
+        *block = (source_block){NULL, RETUNE_SAMPLES};
+        return self->reads == 8 ? SOURCE_END : SOURCE_GAP;
+    }
+    *block = (source_block){self->scene.iq, self->scene.count};
+    return SOURCE_SAMPLES;
+}
+
+typedef struct {
+    subscriber base;
+    size_t bursts, records, spectra;
+    uint64_t last_id;
+} witness;
+
+static void count_record(subscriber *base, const fobrx_record *record, const air_time *when)
+{
+    (void)record, (void)when;
+    ((witness *)base)->records++;
+}
+
+static void count_spectrum(subscriber *base, const tap_tile *tile)
+{
+    ((witness *)base)->spectra += tile->bins > 0;
+}
+
+static void check_burst(subscriber *base, const heard_burst *burst)
+{
+    witness *self = (witness *)base;
+    assert_true(burst->id > self->last_id);
+    assert_int_equal(burst->fate, FATE_RECORDED);
+    assert_near(burst->freq_hz, (self->bursts % 2 ? 868e6 : 315e6) + 30e3, 2e3);
+    assert_int_equal(++self->bursts, self->records);
+    self->last_id = burst->id;
+}
+
+static void a_subscriber_gets_each_burst_after_its_record_with_an_id_of_its_own(void **state)
+{
+    (void)state;
+    press_on_each_band air = {
+        .base = {.read = read_presses, .sample_rate_hz = RATE_HZ, .center_freq_hz = 315e6},
+        .scene = gen_scene_create(RATE_HZ, 0.5, -40, 1)};
+    char bits[GEN_MAX_FOB_BITS + 1];
+    gen_fob_bits(gen_fob_at(0), &air.scene.random, bits);
+    gen_scene_add_fob(
+        &air.scene, gen_fob_at(0), bits,
+        (gen_press){.start_s = 0.1, .repeats = 4, .level_dbfs = -15, .offset_hz = 30e3});
+    witness seen = {.base = {.on_record = count_record,
+                             .on_burst = check_burst,
+                             .on_spectrum = count_spectrum}};
+    station hopping = {.settings = {.source = &air.base,
+                                    .file = "air",
+                                    .config = FOBRX_CONFIG_INIT,
+                                    .subscribers = &(subscriber_list){&seen.base}}};
+    station_start(&hopping);
+    while (station_step(&hopping)) {
+    }
+    assert_true(station_finish(&hopping));
+    assert_int_equal(seen.bursts, 4);
+    assert_in_range(seen.spectra, 200, 300); /* 2 s, in tiles of some 8 ms */
+    gen_scene_free(&air.scene);
+}
+
 static double leaves_at_s(double signal_until_s, double down_until_s)
 {
     hop_timer timer = {.dwell_s = 0.5, .sample_rate_hz = 100};
@@ -89,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_band_keeps_its_floor_and_time_runs_on),
+        cmocka_unit_test(a_subscriber_gets_each_burst_after_its_record_with_an_id_of_its_own),
         cmocka_unit_test(it_waits_for_a_signal_and_a_press_but_not_for_ever)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

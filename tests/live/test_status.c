@@ -34,9 +34,28 @@ static void the_peak_and_the_warning_stay_long_enough_to_read(void **state)
     expect_line(&status, stats, 4.3, "noise -42 dBFS  signal [..........]  --  0 presses");
 }
 
+static void a_radio_that_hops_names_the_band_that_moved_the_meter(void **state)
+{
+    (void)state;
+    live_status status = status_start(30);
+    fobrx_stats stats = {.noise_dbfs = -42, .signal_dbfs = NAN};
+    status.band_hz = 433.92e6;
+    expect_line(&status, stats, 0, "noise -42 dBFS  signal [..........]  --  0 presses");
+    status.band_hz = 315e6;
+    stats.signal_dbfs = -29;
+    expect_line(&status, stats, 1, "noise -42 dBFS  signal [######....] -29 on 315 MHz  0 presses");
+    status.band_hz = 868.35e6;
+    stats.signal_dbfs = NAN;
+    expect_line(&status, stats, 1.5,
+                "noise -42 dBFS  signal [######....] -29 on 315 MHz  0 presses");
+    expect_line(&status, stats, 3,
+                "noise -42 dBFS  signal [..........]  -- last on 315 MHz  0 presses");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_peak_and_the_warning_stay_long_enough_to_read)};
+        cmocka_unit_test(the_peak_and_the_warning_stay_long_enough_to_read),
+        cmocka_unit_test(a_radio_that_hops_names_the_band_that_moved_the_meter)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@
 #include "cli/options/output_options.h"
 #include "cli/options/shared_options.h"
 #include "cli/terminal/advice.h"
+#include "cli/terminal/finder.h"
 #include "cli/terminal/messages.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/stop.h"
@@ -22,9 +23,11 @@ typedef struct {
     fobrx_config config;
     configuration settings_file;
     make_filter filter;
+    double min_snr_db;
     output_choices out;
     subscriber_list subscribers;
     burst_tally tally;
+    finder bursts;
 } decoder;
 
 static bool must_stop(const decoder *self)
@@ -46,9 +49,11 @@ static void report(const decoder *self, const char *name, const station *reading
         say_error("%s: %s", name, run->error);
     } else if (stats.records == 0) {
         advise(name, run, &self->tally);
+    } else if (self->min_snr_db > 0 && reading->records_left_out == stats.records) {
+        say_note("%s: every record was left out; try a lower --min-snr", name);
     } else if (self->out.events && reading->presses == 0) {
         say_note("%s: no events: its records are doubtful, fail their check, or are left out by "
-                 "--protocol; run it without --events to see them",
+                 "--protocol or --min-snr; run it without --events to see them",
                  name);
     } else {
         say_detail("%s: %.3f s; bursts %" PRIu64 ", records %" PRIu64 ", withheld %" PRIu64, name,
@@ -65,7 +70,7 @@ static bool decode_file(decoder *self, const char *path)
     station reading = {.settings = {.source = file,
                                     .file = file_path_without_format(path),
                                     .config = self->config,
-                                    .filter = filter_for_station(&self->filter),
+                                    .filter = filter_for_station(&self->filter, self->min_snr_db),
                                     .remotes = &self->settings_file.remotes,
                                     .subscribers = &self->subscribers,
                                     .say = say_at}};
@@ -94,6 +99,7 @@ static int decode_files(decoder *self, char *const *paths, int count)
 {
     bool all_read = true;
     subscribers_add(&self->subscribers, tally_subscriber(&self->tally));
+    subscribers_add(&self->subscribers, finder_subscriber(&self->bursts, false));
     subscribers_begin(&self->subscribers);
     for (int i = 0; i < count && !must_stop(self); i++) {
         if (!is_sidecar_of_neighbour(paths, count, i)) {
@@ -129,6 +135,7 @@ static command_syntax syntax_for(decoder *self, option_group groups[MOST_OPTION_
         {NULL, make_options, self},
         {"Output", printing_options, &self->out.style},
         {NULL, filter_options, &self->filter},
+        {NULL, strength_options, &self->min_snr_db},
         {NULL, reporting_options, &self->config},
         {NULL, saving_options, &self->out},
         {NULL, pulse_options, &self->out},

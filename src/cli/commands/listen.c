@@ -7,6 +7,7 @@
 #include "cli/options/make_filter.h"
 #include "cli/options/output_options.h"
 #include "cli/options/shared_options.h"
+#include "cli/terminal/finder.h"
 #include "cli/terminal/live_display.h"
 #include "cli/terminal/messages.h"
 #include "cli/terminal/stop.h"
@@ -20,6 +21,7 @@ typedef struct {
     radio_settings settings;
     fobrx_config config;
     make_filter filter;
+    double min_snr_db;
     output_choices out;
     subscriber_list subscribers;
 } listener;
@@ -28,11 +30,15 @@ typedef struct {
 static int listen_to(listener *self, source *radio)
 {
     live_display display;
+    finder bursts;
+    heard_list heard;
+    subscribers_add(&self->subscribers, heard_subscriber(&heard));
+    subscribers_add(&self->subscribers, finder_subscriber(&bursts, true));
     subscribers_add(&self->subscribers, live_display_subscriber(&display));
     station listening = {.settings = {.source = radio,
-                                      .radio = &self->settings,
+                                      .radio = radio_get_settings(radio),
                                       .config = self->config,
-                                      .filter = filter_for_station(&self->filter),
+                                      .filter = filter_for_station(&self->filter, self->min_snr_db),
                                       .remotes = &self->settings_file.remotes,
                                       .subscribers = &self->subscribers,
                                       .say = say_at}};
@@ -41,7 +47,7 @@ static int listen_to(listener *self, source *radio)
     while (station_step(&listening)) {
     }
     bool complete = station_finish(&listening);
-    live_display_summarise(&display);
+    live_display_summarise(&display, &heard);
     complete &= subscribers_close(&self->subscribers);
     if (listening.run.error) {
         say_error("%s", listening.run.error);
@@ -83,9 +89,12 @@ static bool fill_in(const option_parser *parser, void *user)
     self->config.makes = loaded_makes();
     self->filter.checks_at_once = true;
     outputs_note_flags(&self->out, parser);
-    return self->config.makes &&
-           configuration_load(&self->settings_file, parser, decode_has_option) &&
-           filter_check_names(&self->filter, "listen");
+    const radio_settings flagged = self->settings;
+    const bool loaded = self->config.makes &&
+                        configuration_load(&self->settings_file, parser, decode_has_option) &&
+                        filter_check_names(&self->filter, "listen");
+    complete_radio_settings(&self->settings, &flagged);
+    return loaded;
 }
 
 static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION_GROUPS])
@@ -97,6 +106,7 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
         {NULL, make_options, self},
         {"Output", printing_options, &self->out.style},
         {NULL, filter_options, &self->filter},
+        {NULL, strength_options, &self->min_snr_db},
         {NULL, reporting_options, &self->config},
         {NULL, saving_options, &self->out},
         {NULL, recording_options, &self->out},
@@ -110,6 +120,7 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
                                 "Prints each press that a radio hears, until Ctrl-C or -T.",
                             .examples = "  fobrx listen\n"
                                         "  fobrx listen -f 315M -g 30 --save presses\n"
+                                        "  fobrx listen --hop common --min-snr 30\n"
                                         "  fobrx listen -d driver=hackrf -F json\n"
                                         "  fobrx listen --events --mqtt mqtt://broker",
                             .groups = groups,
@@ -130,6 +141,9 @@ static int prepare_and_listen(listener *self)
 {
     if (self->out.record.path && self->settings.hop_count > 1) {
         return usage_error("listen", "--record keeps one frequency; with --hop, use --save");
+    }
+    if (radio_is_recording(&self->settings)) {
+        outputs_pass_over_live_ones(&self->out);
     }
     catch_stop_signals();
     hush_radio_libraries();

@@ -10,6 +10,8 @@
 #include "sources/radio/chatter.h"
 
 #define KEYFOB_FREQ_HZ 433.92e6
+/* The likeliest first: the rest of the world's band, North America's, and Europe's second. */
+#define COMMON_BANDS "433.92M,315M,868.35M,303.875M,310M,318M,345M,390M,418M,915M"
 
 /* Shorter visits catch more held buttons, and spend more of the time retuning. */
 #define USUAL_DWELL_S 0.5
@@ -77,6 +79,8 @@ static const char *add_driver_setting(const char *text, void *target)
 static const char *set_hop(const char *text, void *target)
 {
     radio_settings *settings = target;
+    settings->skips_unreachable = strcasecmp(text, "common") == 0;
+    text = settings->skips_unreachable ? COMMON_BANDS : text;
     settings->hop_count = 0;
     do {
         char one[64];
@@ -85,7 +89,7 @@ static const char *set_hop(const char *text, void *target)
         snprintf(one, sizeof one, "%.*s", (int)length, text);
         if (settings->hop_count == SOURCE_MAX_BANDS || length >= sizeof one ||
             set_frequency_hz(one, &settings->hop_freqs_hz[settings->hop_count++])) {
-            return "up to 16 frequencies, such as 315M,433.92M,868.3M";
+            return "common, or up to 16 frequencies such as 315M,433.92M,868.3M";
         }
         text += length;
     } while (*text++ == ',');
@@ -112,10 +116,12 @@ static const char *set_max_lag_s(const char *text, void *target)
 const option radio_options[] = {
     {'d', "device", "RADIO", set_text, offsetof(radio_settings, device),
      "0 (default) or :SERIAL for an RTL-SDR, rtl_tcp:HOST:PORT,\n"
-     "or a SoapySDR query such as driver=hackrf"},
+     "a SoapySDR query such as driver=hackrf,\n"
+     "or file:PATH[,loop] to play a recording in real time"},
     {'f', "freq", "FREQ", set_frequency_hz, offsetof(radio_settings, center_freq_hz),
      "centre frequency (default 433.92M)"},
-    {0, "hop", "FREQ,...", set_hop, 0, "visit these frequencies in turn"},
+    {0, "hop", "FREQ,...", set_hop, 0,
+     "visit these frequencies in turn; common visits\nthe bands on which fobs are sold"},
     {0, "dwell", "SECONDS", set_dwell_s, offsetof(radio_settings, dwell_s),
      "how long to stay on each (default 0.5)"},
     {'s', "rate", "RATE", set_rate_hz, offsetof(radio_settings, sample_rate_hz),
@@ -145,13 +151,24 @@ const option soapy_options[] = {
 radio_settings default_radio_settings(void)
 {
     return (radio_settings){.device = "0",
-                            .center_freq_hz = KEYFOB_FREQ_HZ,
                             .dwell_s = USUAL_DWELL_S,
                             .max_lag_s = USUAL_MAX_LAG_S,
                             .gain_db = NAN,
                             .stop_requested = stop_requested,
                             .warn = pass_on_warning,
                             .inform = pass_on_note};
+}
+
+void complete_radio_settings(radio_settings *settings, const radio_settings *flagged)
+{
+    const bool hops = settings->hop_count > 0;
+    settings->recording = (file_options){.sample_rate_hz = flagged->sample_rate_hz,
+                                         .center_freq_hz = hops ? 0 : flagged->center_freq_hz,
+                                         .configured_rate_hz = settings->sample_rate_hz,
+                                         .configured_freq_hz = hops ? 0 : settings->center_freq_hz};
+    settings->center_freq_hz =
+        settings->center_freq_hz > 0 ? settings->center_freq_hz : KEYFOB_FREQ_HZ;
+    settings->reconnect &= !radio_is_recording(settings); /* no wait will mend a file */
 }
 
 static void pass_chatter(const char *line)

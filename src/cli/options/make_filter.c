@@ -94,7 +94,7 @@ static bool wants_make(const void *filter, const fobrx_record *record)
     return filter_keeps(filter, record);
 }
 
-record_filter filter_for_station(const make_filter *filter)
+record_filter filter_for_station(const make_filter *filter, double min_snr_db)
 {
-    return (record_filter){.wants_make = wants_make, .context = filter};
+    return (record_filter){.wants_make = wants_make, .context = filter, .min_snr_db = min_snr_db};
 }

@@ -26,7 +26,7 @@ bool filter_check_names(const make_filter *filter, const char *command);
 bool filter_keeps(const make_filter *filter, const fobrx_record *record);
 
 /* The same for a station, which `filter` must outlive. */
-record_filter filter_for_station(const make_filter *filter);
+record_filter filter_for_station(const make_filter *filter, double min_snr_db);
 
 /* Whether a make is called this, and whether some make has such a field. */
 bool make_is_known(const char *name);

@@ -65,7 +65,7 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config, const qu
     const char *password = getenv("FOBRX_MQTT_PASSWORD");
     mqtt_settings settings = {.password = password && *password ? password : config->mqtt_password,
                               .ca_path = choices->ca_path,
-                              .is_recording = policy->patient}; /* a radio cannot wait */
+                              .is_recording = choices->is_recording};
     mqtt_url_parse(choices->url, &settings.url);
     if (settings.ca_path && !settings.url.tls) {
         say_error("mqtt-ca needs mqtts://, since mqtt:// is not encrypted");

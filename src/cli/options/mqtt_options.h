@@ -10,6 +10,7 @@ typedef struct {
     const char *url;
     const char *ca_path;
     const char *discovery_prefix;
+    bool is_recording; /* what is published does not come from a radio */
 } mqtt_choices;
 
 extern const option mqtt_options[]; /* mqtt_choices */

@@ -45,13 +45,14 @@ void outputs_note_flags(output_choices *choices, const option_parser *parser)
 
 void outputs_pass_over_live_ones(output_choices *choices)
 {
+    choices->broker.is_recording = true;
     if (choices->broker.url && choices->broker_is_configured) {
         choices->broker.url = NULL;
-        say_note("the configured broker is for listen; only --mqtt publishes a recording");
+        say_note("the configured broker is for a radio; only --mqtt publishes a recording");
     }
     if (choices->log.path && choices->log.is_configured) {
         choices->log.path = NULL;
-        say_note("the configured log is for listen; only --log logs a recording");
+        say_note("the configured log is for a radio; only --log logs a recording");
     }
 }
 

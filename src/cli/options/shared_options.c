@@ -137,6 +137,14 @@ const option reporting_options[] = {
      "the length of a held button's parts\n(default 1 for listen, 10 for decode)"},
     {0}};
 
+static const char *set_min_snr_db(const char *text, void *target)
+{
+    return parse_number(text, 0, 200, target) ? NULL : "dB from 0 to 200";
+}
+
+const option strength_options[] = {
+    {0, "min-snr", "DB", set_min_snr_db, 0, "leave out weaker records (default 0: none)"}, {0}};
+
 const option printing_options[] = {
     {'F', "output", "STYLE", set_style, 0, "text (default), json (one object a line) or csv"}, {0}};
 

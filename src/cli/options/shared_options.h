@@ -8,6 +8,7 @@
 extern const option input_options[];     /* file_options */
 extern const option decoding_options[];  /* fobrx_config */
 extern const option reporting_options[]; /* fobrx_config */
+extern const option strength_options[];  /* double: the least SNR in dB, or 0 */
 extern const option printing_options[];  /* print_style */
 extern const option listing_options[];   /* bool: whether to print JSON */
 

@@ -7,9 +7,10 @@
 #include "sources/file.h"
 #include "support/numeric.h"
 
-#define SHORTEST_PRESS_S 0.02 /* one frame of a quick fob */
-#define OVERLOADED_SHARE 0.2  /* of clipped samples: more than a press or two accounts for */
-#define SILENT_DBFS (-150.0)  /* under any converter's own noise */
+#define SHORTEST_PRESS_S 0.02    /* one frame of a quick fob */
+#define OVERLOADED_SHARE 0.2     /* of clipped samples: more than a press or two accounts for */
+#define SHORTEST_CARRIER_S 0.025 /* longer than a sync, and than a receiver module's noise */
+#define SILENT_DBFS (-150.0)     /* under any converter's own noise */
 
 static const struct {
     const char *phrase;
@@ -28,38 +29,26 @@ static const struct {
                               "if the fob was pressed, record again closer to it, or while the "
                               "other transmitter is silent: noise, chirps and FM are no fob's"}};
 
-void tell_of_drop(const pipeline *run, const tap_drop *drop)
-{
-    say_detail("%.3f s: dropped %zu frame%s of %zu bits: %s",
-               pipeline_time_s(run, drop->start_sample), drop->frame_count,
-               drop->frame_count == 1 ? "" : "s", drop->bit_count, drop->reason);
-}
-
 static void on_start(subscriber *base)
 {
-    burst_tally *tally = (burst_tally *)base;
-    memset(tally->counts, 0, sizeof tally->counts);
+    *(burst_tally *)base = (burst_tally){.base = *base};
 }
 
 static void on_burst_part(subscriber *base, const tap_burst *part)
 {
-    const pipeline *run = &base->station->run;
-    ((burst_tally *)base)->counts[part->verdict] += !part->continued;
-    say_detail("burst from %.4f to %.4f s, %zu pulses: %s",
-               pipeline_time_s(run, (double)part->start_sample),
-               pipeline_time_s(run, (double)part->end_sample), part->pulse_count,
-               verdicts[part->verdict].phrase);
-}
-
-static void on_drop(subscriber *base, const tap_drop *drop)
-{
-    tell_of_drop(&base->station->run, drop);
+    burst_tally *tally = (burst_tally *)base;
+    tally->counts[part->verdict] += !part->continued;
+    for (size_t at = 0; at < part->pulse_count; at++) {
+        const tap_pulse *pulse = &part->pulses[at];
+        const double width_s =
+            (pulse->end_sample - pulse->start_sample) / base->station->run.active.sample_rate_hz;
+        *(width_s >= SHORTEST_CARRIER_S ? &tally->unkeyed_s : &tally->keyed_s) += width_s;
+    }
 }
 
 subscriber *tally_subscriber(burst_tally *tally)
 {
-    *tally = (burst_tally){
-        .base = {.on_start = on_start, .on_burst_part = on_burst_part, .on_drop = on_drop}};
+    *tally = (burst_tally){.base = {.on_start = on_start, .on_burst_part = on_burst_part}};
     return &tally->base;
 }
 
@@ -124,8 +113,29 @@ static void advise_on_recording(const pipeline *run, const burst_tally *tally)
     }
 }
 
+/* An AM detector sees each FSK transmission as one pulse, and nothing that it carries. */
+static bool is_fsk_taken_for_am(const pipeline *run, const burst_tally *tally)
+{
+    return run->active.input == FOBRX_INPUT_PULSES &&
+           run->source->modulation != FOBRX_MODULATION_FSK && tally->unkeyed_s > tally->keyed_s;
+}
+
+static void explain_fsk_taken_for_am(const char *name, const pipeline *run)
+{
+    const bool is_flipper = strstr(file_source_facts(run->source).format, "Flipper");
+    say_note("%s: nothing decoded in %.3g s: it holds long unkeyed carriers, which is FSK recorded "
+             "with an AM %s",
+             name, pipeline_elapsed_s(run), is_flipper ? "preset" : "receiver");
+    suggest(is_flipper ? "record it again with the modulation FM476 or FM238"
+                       : "record it again with an SDR, or a receiver that is set to FSK");
+}
+
 void advise(const char *name, const pipeline *run, const burst_tally *tally)
 {
+    if (is_fsk_taken_for_am(run, tally) && pipeline_stats(run).withheld == 0) {
+        explain_fsk_taken_for_am(name, run);
+        return;
+    }
     describe_findings(name, run, tally);
     const fobrx_config *asked = &run->config;
     if (asked->modulation || asked->coding || asked->symbol_us > 0 || asked->no_agc) {

@@ -8,16 +8,14 @@ enum {
     VERDICT_COUNT = VERDICT_INTERFERENCE + 1
 };
 
-/* Counts the bursts of each recording, and with -v lists them. */
+/* Counts the bursts of each recording. */
 typedef struct {
     subscriber base;
     uint64_t counts[VERDICT_COUNT];
+    double keyed_s, unkeyed_s; /* of carrier: in pulses, and in stretches too long to be one */
 } burst_tally;
 
 subscriber *tally_subscriber(burst_tally *tally);
-
-/* With -v, says which frames gave no record, and why. */
-void tell_of_drop(const pipeline *run, const tap_drop *drop);
 
 /* After the pipeline has finished. Its source must be a file. */
 void advise(const char *name, const pipeline *run, const burst_tally *tally);

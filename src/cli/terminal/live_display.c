@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/terminal/advice.h"
+#include "cli/terminal/heard_table.h"
 #include "cli/terminal/messages.h"
 #include "sources/quantity.h"
 #include "sources/radio/chatter.h"
@@ -14,10 +15,17 @@ static void say_tuning(const radio_tuning *tuning, const radio_settings *setting
 {
     char bands[SOURCE_MAX_BANDS * (sizeof(quantity_text) + sizeof " then ")];
     size_t used = (size_t)snprintf(bands, sizeof bands, "%s",
-                                   format_quantity(tuning->center_freq_hz, "Hz").text);
+                                   tuning->center_freq_hz > 0
+                                       ? format_quantity(tuning->center_freq_hz, "Hz").text
+                                       : "an unknown frequency");
     for (size_t band = 1; band < settings->hop_count; band++) {
         used += (size_t)snprintf(bands + used, sizeof bands - used, " then %s",
                                  format_quantity(settings->hop_freqs_hz[band], "Hz").text);
+    }
+    if (radio_is_recording(settings)) {
+        say_note("playing %s at %s, %s; Ctrl-C stops", tuning->name, bands,
+                 format_quantity(tuning->sample_rate_hz, "S/s").text);
+        return;
     }
     char gain[sizeof "gain -1.234e+308 dB"] = "automatic gain";
     if (!isnan(tuning->gain_db)) {
@@ -33,11 +41,6 @@ static void on_start(subscriber *base)
     const radio_tuning *tuning = radio_get_tuning(base->station->run.source);
     say_tuning(tuning, base->station->settings.radio);
     ((live_display *)base)->status = status_start(tuning->gain_db);
-}
-
-static void on_drop(subscriber *base, const tap_drop *drop)
-{
-    tell_of_drop(&base->station->run, drop);
 }
 
 static void tell_of_overlong_frame(live_display *self)
@@ -57,6 +60,8 @@ static void on_step(subscriber *base)
     self->status.presses = base->station->presses;
     fobrx_stats stats = pipeline_stats(run);
     double stream_s = pipeline_elapsed_s(run);
+    self->status.band_hz =
+        base->station->settings.radio->hop_count > 1 ? run->active.center_freq_hz : 0;
     status_update(&self->status, &stats, stream_s);
     const char *advice = status_clipping_advice(&self->status, stream_s);
     if (advice && !self->told_of_clipping && !can_show_transient_line()) {
@@ -74,11 +79,11 @@ static void on_step(subscriber *base)
 
 subscriber *live_display_subscriber(live_display *self)
 {
-    *self = (live_display){.base = {.on_start = on_start, .on_drop = on_drop, .on_step = on_step}};
+    *self = (live_display){.base = {.on_start = on_start, .on_step = on_step}};
     return &self->base;
 }
 
-void live_display_summarise(live_display *self)
+void live_display_summarise(live_display *self, const heard_list *heard)
 {
     const station *from = self->base.station;
     clear_transient_line();
@@ -87,6 +92,7 @@ void live_display_summarise(live_display *self)
     unsigned long long presses = from->presses;
     say_note("heard %llu press%s in %.1f s", presses, presses == 1 ? "" : "es",
              pipeline_elapsed_s(&from->run));
+    say_heard_table(heard);
     uint64_t lost = radio_lost_samples(from->run.source);
     if (lost > 0) {
         say_warning("lost %llu samples (%.3f s) in all", (unsigned long long)lost,

@@ -3,6 +3,7 @@
 #define FOBRX_CLI_TERMINAL_LIVE_DISPLAY_H
 
 #include "cli/terminal/status.h"
+#include "output/subscribers/heard.h"
 #include "station/station.h"
 
 typedef struct {
@@ -17,6 +18,6 @@ typedef struct {
 subscriber *live_display_subscriber(live_display *self);
 
 /* After station_finish. */
-void live_display_summarise(live_display *self);
+void live_display_summarise(live_display *self, const heard_list *heard);
 
 #endif

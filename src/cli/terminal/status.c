@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "sources/quantity.h"
 #include "support/numeric.h"
 
 enum {
@@ -24,6 +25,7 @@ void status_update(live_status *status, const fobrx_stats *stats, double now_s)
     if (now_s >= status->peak_until_s || stats->signal_dbfs > status->peak_dbfs ||
         isnan(status->peak_dbfs)) {
         status->peak_dbfs = stats->signal_dbfs;
+        status->peak_band_hz = isnan(stats->signal_dbfs) ? status->peak_band_hz : status->band_hz;
         status->peak_until_s = now_s + PEAK_HOLD_S;
     }
     if (now_s - status->window_start_s >= CLIP_WINDOW_S) {
@@ -66,8 +68,13 @@ void status_format(const live_status *status, const fobrx_stats *stats, double n
         double from_dbfs = METER_FLOOR_DBFS * (METER_CELLS - cell) / METER_CELLS;
         meter[cell] = status->peak_dbfs > from_dbfs ? '#' : '.';
     }
+    char band[sizeof " last on " + sizeof(quantity_text)] = "";
+    if (status->peak_band_hz > 0) {
+        snprintf(band, sizeof band, " %son %s", isnan(status->peak_dbfs) ? "last " : "",
+                 format_quantity(status->peak_band_hz, "Hz").text);
+    }
     const char *advice = status_clipping_advice(status, now_s);
-    snprintf(line, STATUS_LINE_SIZE, "noise %3s dBFS  signal [%s] %3s  %llu press%s%s%s", noise,
-             meter, signal, (unsigned long long)status->presses, status->presses == 1 ? "" : "es",
-             advice ? "  CLIPPING: " : "", advice ? advice : "");
+    snprintf(line, STATUS_LINE_SIZE, "noise %3s dBFS  signal [%s] %3s%s  %llu press%s%s%s", noise,
+             meter, signal, band, (unsigned long long)status->presses,
+             status->presses == 1 ? "" : "es", advice ? "  CLIPPING: " : "", advice ? advice : "");
 }

@@ -10,8 +10,10 @@ enum {
 
 /* Times are seconds of the stream. */
 typedef struct {
-    double gain_db;   /* NaN: automatic */
-    uint64_t presses; /* for the caller to set */
+    double gain_db;      /* NaN: automatic */
+    uint64_t presses;    /* for the caller to set */
+    double band_hz;      /* likewise: where a radio that hops is now; 0 if it does not */
+    double peak_band_hz; /* where the meter last moved; 0 until it has */
     double peak_dbfs;
     double peak_until_s;
     double window_start_s;

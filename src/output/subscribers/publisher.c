@@ -121,7 +121,9 @@ static void publish_stats_if_due(subscriber *base)
     }
     self->stats_stream_s = stream_s;
     self->stats_clock_s = monotonic_s();
-    if (!outbox_error(base->queue)) { /* stale figures are not worth a place in the queue */
+    /* Stale figures are not worth a place in the queue, and a recording's would pass for the
+     * running receiver's. */
+    if (!outbox_error(base->queue) && !radio_is_recording(base->station->settings.radio)) {
         json_t *stats = describe_station(base->station);
         publish(self, "stats", stats, 0);
         json_decref(stats);

@@ -51,7 +51,8 @@ radio_status blog_v4_correct(rtlsdr_dev_t *device, const radio_settings *setting
     }
     radio_status status = check_input(settings->center_freq_hz, error);
     for (size_t band = 0; band < settings->hop_count && status == RADIO_OK; band++) {
-        status = check_input(settings->hop_freqs_hz[band], error);
+        status = driver_judge_band(settings, band, check_input(settings->hop_freqs_hz[band], error),
+                                   tuning);
     }
     if (status != RADIO_OK) {
         return status;

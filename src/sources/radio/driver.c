@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sources/quantity.h"
+
 radio_status driver_fail(radio_status status, char *error, const char *format, ...)
 {
     va_list arguments;
@@ -11,6 +13,33 @@ radio_status driver_fail(radio_status status, char *error, const char *format, .
     vsnprintf(error, SOURCE_ERROR_SIZE, format, arguments);
     va_end(arguments);
     return status;
+}
+
+radio_status driver_judge_band(const radio_settings *settings, size_t band, radio_status tried,
+                               radio_tuning *tuning)
+{
+    const bool is_left_out = tried == RADIO_BAD_SETTING && settings->skips_unreachable && band > 0;
+    tuning->unreachable[band] |= is_left_out;
+    return is_left_out ? RADIO_OK : tried;
+}
+
+void driver_leave_out_unreachable(radio_settings *settings, const radio_tuning *tuning)
+{
+    char text[SOURCE_ERROR_SIZE] = "left out, since this radio cannot tune there:";
+    size_t kept = 0;
+    for (size_t band = 0; band < settings->hop_count; band++) {
+        const size_t used = strlen(text);
+        if (tuning->unreachable[band]) {
+            snprintf(text + used, sizeof text - used, "%s %s", kept < band ? "," : "",
+                     format_quantity(settings->hop_freqs_hz[band], "Hz").text);
+        } else {
+            settings->hop_freqs_hz[kept++] = settings->hop_freqs_hz[band];
+        }
+    }
+    if (kept < settings->hop_count) {
+        settings->inform(text);
+    }
+    settings->hop_count = kept;
 }
 
 static driver_opener *opener_for(const char *device)
@@ -29,12 +58,14 @@ static driver_opener *opener_for(const char *device)
 
 radio_status driver_open(const radio_settings *settings, radio_driver **opened, char *error)
 {
-    driver_opener *opener = opener_for(settings->device);
+    driver_opener *opener =
+        radio_is_recording(settings) ? driver_open_playback : opener_for(settings->device);
     if (!opener) {
-        return driver_fail(RADIO_BAD_SETTING, error,
-                           "'%.200s' names no radio: give an index such as 0, :SERIAL, "
-                           "rtl_tcp:HOST:PORT, or a SoapySDR query such as driver=hackrf",
-                           settings->device);
+        return driver_fail(
+            RADIO_BAD_SETTING, error,
+            "'%.200s' names no radio: give an index such as 0, :SERIAL, "
+            "rtl_tcp:HOST:PORT, file:PATH, or a SoapySDR query such as driver=hackrf",
+            settings->device);
     }
     if (opener != driver_open_soapy && (settings->rf_amplifier || settings->channel ||
                                         settings->antenna || settings->driver_setting_count)) {

@@ -19,7 +19,8 @@
 
 /* Each kind of radio embeds this as its first member. `error` has SOURCE_ERROR_SIZE bytes. */
 typedef struct radio_driver {
-    /* Sees to it that samples reach the ring. False when the radio is gone. */
+    /* Sees to it that samples reach the ring. False when the radio is gone; a recording that
+     * has ended leaves `error` empty. */
     bool (*pump)(struct radio_driver *self, sample_ring *ring, char *error);
     /* Between two pumps. Replaces `*freq_hz` with what the radio really tuned to. */
     bool (*retune)(struct radio_driver *self, double *freq_hz, char *error);
@@ -37,9 +38,18 @@ typedef radio_status driver_opener(const radio_settings *settings, radio_driver 
 driver_opener driver_open_rtlsdr;
 driver_opener driver_open_rtl_tcp;
 driver_opener driver_open_soapy;
+driver_opener driver_open_playback;
 
 /* Opens the kind of radio that `settings->device` names. */
 driver_opener driver_open;
+
+/* Takes the outcome of trying one of the bands to hop to. Marks one that is out of reach and may be
+ * left out, and returns the status to go on with. */
+radio_status driver_judge_band(const radio_settings *settings, size_t band, radio_status tried,
+                               radio_tuning *tuning);
+
+/* Takes the marked bands out of the settings, and names them. */
+void driver_leave_out_unreachable(radio_settings *settings, const radio_tuning *tuning);
 
 /* Writes the message and returns `status`. */
 __attribute__((format(printf, 3, 4))) radio_status driver_fail(radio_status status, char *error,

@@ -305,6 +305,7 @@ static radio_status wait_for_driver(radio *self, radio_driver **driver, char *er
 static radio_status start_capture(radio *self, radio_driver *driver, char *error)
 {
     take_tuning(self, &driver->tuning);
+    driver_leave_out_unreachable(&self->settings, &self->tuning);
     double rate_hz = self->tuning.sample_rate_hz;
     self->base = (source){.read = read_radio,
                           .close = close_radio,
@@ -350,6 +351,11 @@ radio_status radio_open(const radio_settings *settings, source **opened, char *e
     }
     *opened = &self->base;
     return RADIO_OK;
+}
+
+const radio_settings *radio_get_settings(const source *opened)
+{
+    return &((const radio *)opened)->settings;
 }
 
 const radio_tuning *radio_get_tuning(const source *opened)

@@ -4,7 +4,7 @@
 
 #include <time.h>
 
-#include "sources/source.h"
+#include "sources/file.h"
 
 enum {
     RADIO_NAME_SIZE = 320,
@@ -13,13 +13,15 @@ enum {
 
 /* The strings must outlive the radio. */
 typedef struct {
-    const char *device;    /* an index, ":SERIAL", "rtl_tcp:HOST:PORT" or a SoapySDR query */
-    double center_freq_hz; /* required */
+    const char
+        *device; /* an index, ":SERIAL", "rtl_tcp:HOST:PORT", "file:PATH", or a SoapySDR query */
+    double center_freq_hz;                 /* required */
     double hop_freqs_hz[SOURCE_MAX_BANDS]; /* where radio_hop goes; the first is the centre */
     size_t hop_count;
-    double dwell_s;        /* on each, for the caller of radio_hop to heed */
-    double sample_rate_hz; /* 0: the radio's default */
-    double gain_db;        /* NaN: automatic, or else the driver's default */
+    bool skips_unreachable; /* a band other than the first is then left out, and not refused */
+    double dwell_s;         /* on each, for the caller of radio_hop to heed */
+    double sample_rate_hz;  /* 0: the radio's default */
+    double gain_db;         /* NaN: automatic, or else the driver's default */
     double ppm;
     bool bias_tee;
     bool rf_amplifier; /* this and the next four: SoapySDR only */
@@ -30,8 +32,9 @@ typedef struct {
     double duration_s; /* 0: no end */
     double max_lag_s;  /* for the caller to heed; 0: no limit */
     bool reconnect;
+    file_options recording;         /* how "file:PATH" is read */
     bool (*stop_requested)(void);   /* any thread may ask */
-    void (*warn)(const char *text); /* these two are called only from radio_open and read */
+    void (*warn)(const char *text); /* likewise */
     void (*inform)(const char *text);
 } radio_settings;
 
@@ -43,6 +46,7 @@ typedef struct {
     double center_freq_hz;
     double gain_db; /* NaN: automatic. Without the RF amplifier's */
     bool rf_amplifier;
+    bool unreachable[SOURCE_MAX_BANDS]; /* of the bands in the settings */
     const char *note; /* null, or static text that the user should have of this radio */
 } radio_tuning;
 
@@ -56,7 +60,11 @@ typedef enum {
  * is over or a stop is requested. `error` has SOURCE_ERROR_SIZE bytes. */
 radio_status radio_open(const radio_settings *settings, source **opened, char *error);
 
-/* These take a source from radio_open. */
+/* Whether the device is "file:PATH". */
+bool radio_is_recording(const radio_settings *settings);
+
+/* These take a source from radio_open. The settings lack the bands that were left out. */
+const radio_settings *radio_get_settings(const source *opened);
 const radio_tuning *radio_get_tuning(const source *opened);
 uint64_t radio_lost_samples(const source *opened);
 struct timespec radio_utc_of(const source *opened, uint64_t sample);

@@ -76,11 +76,14 @@ static radio_status check_frequency(uint32_t tuner, double freq_hz, char *error)
                        tuners[tuner].highest_hz / 1e6);
 }
 
-radio_status rtl_check_frequencies(uint32_t tuner, const radio_settings *settings, char *error)
+radio_status rtl_check_frequencies(uint32_t tuner, const radio_settings *settings,
+                                   radio_tuning *tuning, char *error)
 {
     radio_status status = check_frequency(tuner, round(settings->center_freq_hz), error);
     for (size_t band = 0; band < settings->hop_count && status == RADIO_OK; band++) {
-        status = check_frequency(tuner, round(settings->hop_freqs_hz[band]), error);
+        status = driver_judge_band(
+            settings, band, check_frequency(tuner, round(settings->hop_freqs_hz[band]), error),
+            tuning);
     }
     return status;
 }

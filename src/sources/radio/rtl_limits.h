@@ -13,7 +13,8 @@ radio_status rtl_plan_tuning(const radio_settings *settings, double default_rate
                              radio_tuning *tuning, char *error);
 
 /* The centre, and each that it will hop to. `tuner` is an rtlsdr_tuner. An unknown one passes. */
-radio_status rtl_check_frequencies(uint32_t tuner, const radio_settings *settings, char *error);
+radio_status rtl_check_frequencies(uint32_t tuner, const radio_settings *settings,
+                                   radio_tuning *tuning, char *error);
 
 /* The steps and the result are in tenths of a dB. There must be at least one. */
 int rtl_nearest_step(const int *steps, size_t count, double gain_db);

@@ -173,7 +173,7 @@ static radio_status read_greeting(client *self, const radio_settings *settings, 
         tuning->note = "if the server's dongle is an RTL-SDR Blog V4, the server needs librtlsdr "
                        "2.0 or later; an older one tunes it wrongly";
     }
-    return rtl_check_frequencies(ntohl(tuner), settings, error);
+    return rtl_check_frequencies(ntohl(tuner), settings, tuning, error);
 }
 
 /* A correction and a bias tee that were not asked for stay as the server's owner set them. */

@@ -236,7 +236,8 @@ static const char *apply(dongle *self, const radio_settings *settings)
     /* Earlier complaints about the PLL mean nothing. Each band is tried while they can be heard. */
     chatter_collect(NULL);
     for (size_t band = 0; band < settings->hop_count; band++) {
-        if (rtlsdr_set_center_freq(device, (uint32_t)round(settings->hop_freqs_hz[band])) != 0) {
+        if (!self->base.tuning.unreachable[band] &&
+            rtlsdr_set_center_freq(device, (uint32_t)round(settings->hop_freqs_hz[band])) != 0) {
             return "frequency";
         }
     }
@@ -269,7 +270,7 @@ static radio_status set_up(dongle *self, uint32_t index, const radio_settings *s
         return driver_fail(RADIO_UNAVAILABLE, error, "%s has no tuner that librtlsdr knows",
                            tuning->name);
     }
-    radio_status status = rtl_check_frequencies(tuner, settings, error);
+    radio_status status = rtl_check_frequencies(tuner, settings, tuning, error);
     if (status == RADIO_OK) {
         status = blog_v4_correct(self->device, settings, tuning, error);
     }

@@ -260,7 +260,8 @@ static radio_status set_frequency(const setup *self)
 {
     radio_status status = RADIO_OK;
     for (size_t band = 0; band < self->settings->hop_count && status == RADIO_OK; band++) {
-        status = tune_to(self, self->settings->hop_freqs_hz[band]);
+        status = driver_judge_band(self->settings, band,
+                                   tune_to(self, self->settings->hop_freqs_hz[band]), self->tuning);
     }
     return status == RADIO_OK ? tune_to(self, self->settings->center_freq_hz) : status;
 }
