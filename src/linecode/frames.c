@@ -85,9 +85,7 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
         .wholeness = (ends_unseen(maker->levels, extent, code_unit(code)) ? UNSEEN_WHOLENESS : 1) *
                      maker->sureness * powf(symbols->sureness, share) *
                      expf(-lost * lost * fminf(lost, 1) * share),
-        .has_start_pulse = code->gap_first && found->after_pause && range.first == 0,
-        .context = context_around(&maker->levels->pulses, extent.start, extent.end,
-                                  code_unit(code) / 2, maker->cell_us)};
+        .has_start_pulse = code->gap_first && found->after_pause && range.first == 0};
     if (code->symbol_count > 2) {
         alphabet_narrow(made);
     }
@@ -96,7 +94,25 @@ static frame *add_frame(const frame_maker *maker, const path_frame *found,
 
 static size_t most_frames(size_t symbol_count)
 {
-    return (symbol_count + 2 * (size_t)MOST_EDGE_STEPS) / FEWEST_PERIOD_SYMBOLS + 1;
+    return (symbol_count + (size_t)MOST_EDGE_STEPS + MOST_TAIL_ZEROS) / FEWEST_PERIOD_SYMBOLS + 1;
+}
+
+/* FSK sends its zeros as the lower tone, so they are the frame's for as long as the carrier is on.
+ * Where the carrier never pauses, or is too faint to show it, zeros are the pause. */
+static size_t cut_at_pauses(const frame_maker *maker, const soft_symbols *symbols,
+                            const uint8_t *values, symbol_range *ranges)
+{
+    const span_list *carrier = &maker->levels->carrier;
+    const bool shows_carrier = carrier->count > 1 && levels_snr(maker->levels) >= CLEAR_SNR &&
+                               maker->code->coding == FOBRX_CODING_NRZ;
+    uint8_t *on = shows_carrier ? TAKE(maker->pool, uint8_t, symbols->count) : NULL;
+    for (size_t at = 0; on && at < symbols->count; at++) {
+        const float middle = (symbols->cells[at] + symbols->cells[at + 1]) / 2;
+        const size_t next = spans_ending_after(carrier, middle);
+        on[at] = next < carrier->count && carrier->spans[next].start < middle;
+    }
+    const size_t count = on ? period_cut_at_pauses(values, on, symbols->count, ranges) : 0;
+    return count > 0 ? count : period_cut_at_pauses(values, values, symbols->count, ranges);
 }
 
 static bool add_frames(const frame_maker *maker, const path_frame *found,
@@ -110,7 +126,7 @@ static bool add_frames(const frame_maker *maker, const path_frame *found,
     for (size_t at = 0; at < symbols->count; at++) {
         values[at] = (uint8_t)odds_value(&symbols->odds[at]);
     }
-    size_t count = maker->code->step > 0 ? period_cut_at_pauses(values, symbols->count, ranges) : 0;
+    size_t count = maker->code->step > 0 ? cut_at_pauses(maker, symbols, values, ranges) : 0;
     const bool periodic = count == 0 && (count = period_cut(values, symbols->count, ranges)) > 0;
     if (count == 0) {
         ranges[count++] = (symbol_range){0, symbols->count};
@@ -200,6 +216,29 @@ static bool read_code(const frame_maker *maker, const lattice *edges, const deco
     return read;
 }
 
+static frame_maker maker_for(const code_choice *choice, const line_code *code,
+                             double sample_rate_hz, frame_list *list, scratch *pool)
+{
+    const soft_levels *levels = choice->edges->levels;
+    return (frame_maker){.levels = levels,
+                         .code = code,
+                         .cell_us = (float)(levels->cell_samples / sample_rate_hz * 1e6),
+                         .sureness = 1 / (1 + expf(-choice->margin)),
+                         .explained = choice->explained,
+                         .list = list,
+                         .pool = pool};
+}
+
+bool frames_of_parse(const code_choice *choice, double sample_rate_hz, const decoding *decoded,
+                     soft_symbols *symbols, frame *read, scratch *pool)
+{
+    const frame_maker maker =
+        maker_for(choice, &decoded->code, sample_rate_hz, &(frame_list){read, 0}, pool);
+    mark_misfits(maker.levels, decoded, decoded->frames, symbols);
+    erase_silence(maker.levels, decoded->code.symbol_count, symbols);
+    return add_frame(&maker, decoded->frames, symbols, (symbol_range){0, symbols->count});
+}
+
 static int by_time(const void *one, const void *other)
 {
     const double difference =
@@ -218,14 +257,8 @@ bool frames_read(const code_choice *choice, double sample_rate_hz, frame_list *l
     *list = (frame_list){.frames = TAKE(pool, frame, most)};
     bool read = list->frames != NULL;
     for (size_t at = 0; read && at < choice->code_count; at++) {
-        const soft_levels *levels = choice->edges->levels;
-        const frame_maker maker = {.levels = levels,
-                                   .code = &choice->codes[at].code,
-                                   .cell_us = (float)(levels->cell_samples / sample_rate_hz * 1e6),
-                                   .sureness = 1 / (1 + expf(-choice->margin)),
-                                   .explained = choice->explained,
-                                   .list = list,
-                                   .pool = pool};
+        const frame_maker maker =
+            maker_for(choice, &choice->codes[at].code, sample_rate_hz, list, pool);
         read = read_code(&maker, choice->edges, &choice->codes[at]);
     }
     if (!read) {

@@ -2,6 +2,7 @@
 #ifndef FOBRX_MAKES_NAMING_H
 #define FOBRX_MAKES_NAMING_H
 
+#include "makes/halves.h"
 #include "makes/registry.h"
 #include "press/message.h"
 
@@ -11,6 +12,7 @@ enum {
 
 typedef struct {
     fobrx_reading reading;
+    frame_reading frame;
     field_list fields;
     char code[FIELD_TEXT_SIZE];
 } held_reading;
@@ -28,5 +30,11 @@ void name_message(const fobrx_makes *makes, const message *sent, const uint8_t *
                   double sample_rate_hz, naming *named);
 
 sighting sight_message(const message *sent, const uint8_t *symbols, double sample_rate_hz);
+
+/* The pause between the repeats, beyond the outermost symbols' own gaps. NaN without repeats. */
+float naming_pause_units(const make *kind, const sighting *seen, float unit_us);
+
+/* How well the make's framing shows in the whole message, given the best of its frames. */
+framing_fit naming_framing(const make *kind, const sighting *seen, claim claimed);
 
 #endif
