@@ -46,7 +46,7 @@ _fobrx() {
             compopt -o default 2>/dev/null
         fi
         ;;
-    FILE*) compopt -o default 2>/dev/null ;;
+    FILE* | PATH) compopt -o default 2>/dev/null ;;
     DIR) compopt -o dirnames 2>/dev/null ;;
     FORMAT | STYLE | NAME)
         if [[ $entry == *' or '* || $entry == *,* ]]; then

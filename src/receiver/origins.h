@@ -11,6 +11,7 @@ typedef struct {
     size_t repeat_count;
     const uint64_t *copy_burst_ids; /* those that held the same frames over again */
     size_t copy_count;
+    const message *sent; /* its code and its symbols, as they were on the air */
 } record_origins;
 
 /* Of the record that the callback has just been given. */

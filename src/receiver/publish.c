@@ -53,7 +53,7 @@ static void publish_record(assembler *messages, assembler_entry *entry, const sa
     entry->continued = true;
     messages->stats->records++;
     messages->reporting = (record_origins){repeats, count, sent->copy_burst_ids,
-                                           LESSER(sent->copy_count, (size_t)MOST_COPIES)};
+                                           LESSER(sent->copy_count, (size_t)MOST_COPIES), sent};
     if (config->makes->on_sighting) {
         const sighting seen = sight_message(sent, made.symbols, config->sample_rate_hz);
         config->makes->on_sighting(&seen, &made.record, config->makes->user);

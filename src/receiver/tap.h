@@ -27,6 +27,7 @@ typedef struct {
     uint64_t end_sample;
     bool continued; /* an earlier part came before */
     bool continues; /* a further part follows */
+    bool is_folded; /* its levels and pulses are those of all its repeats, laid on the first */
     burst_verdict verdict;
     fobrx_modulation modulation;
     double offset_hz; /* NaN where the input cannot give a measure */

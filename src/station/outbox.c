@@ -84,9 +84,10 @@ static queued_message *pop(outbox *box)
 
 static void drop_oldest(outbox *box)
 {
-    free(pop(box));
-    box->undelivered--;
-    box->dropped++;
+    queued_message *oldest = pop(box);
+    box->undelivered -= oldest->weight;
+    box->dropped += oldest->weight;
+    free(oldest);
 }
 
 static void *run(void *user)
@@ -148,39 +149,55 @@ static void wait_for_room(outbox *box, size_t size)
 {
     const double began_s = outbox_clock_s();
     while (box->first && !box->stalled && !box->policy.stop_requested() &&
-           (box->bytes + size > OUTBOX_BYTES ||
+           (box->bytes + size > box->job.capacity_bytes ||
             outbox_clock_s() - box->first->born_s > PATIENT_LEAD_S)) {
         wait_for_change(box, GLANCE_S);
         box->stalled |= outbox_clock_s() - began_s > LONGEST_WAIT_S;
     }
 }
 
-void outbox_put(outbox *box, const char *topic, const char *text, double age_s)
+/* `heading` brings the length, the weight and the topic. */
+static void put(outbox *box, const queued_message *heading, const void *text, double age_s)
 {
-    const size_t text_size = strlen(text) + 1;
-    const size_t topic_size = strlen(topic) + 1;
+    const size_t text_size = heading->length + 1;
+    const size_t topic_size = strlen(heading->topic) + 1;
     const size_t size = sizeof(queued_message) + text_size + topic_size;
     queued_message *added = malloc(size);
     pthread_mutex_lock(&box->lock);
     if (box->policy.patient) {
         wait_for_room(box, size);
     }
-    while (box->first && box->bytes + size > OUTBOX_BYTES) {
+    while (box->first && box->bytes + size > box->job.capacity_bytes) {
         drop_oldest(box);
     }
     if (added) {
-        *added = (queued_message){.born_s = outbox_clock_s() - age_s, .size = size};
-        memcpy(added->text, text, text_size);
-        added->topic = memcpy(added->text + text_size, topic, topic_size);
+        *added = *heading;
+        added->size = size;
+        added->born_s = outbox_clock_s() - age_s;
+        memcpy(added->text, text, heading->length);
+        added->text[heading->length] = '\0';
+        added->topic = memcpy(added->text + text_size, heading->topic, topic_size);
         *box->last_link = added;
         box->last_link = &added->next;
         box->bytes += size;
-        box->undelivered++;
+        box->undelivered += heading->weight;
     } else {
-        box->dropped++;
+        box->dropped += heading->weight;
     }
     pthread_cond_broadcast(&box->changed);
     pthread_mutex_unlock(&box->lock);
+}
+
+void outbox_put(outbox *box, const char *topic, const char *text, double age_s)
+{
+    put(box, &(queued_message){.length = strlen(text), .weight = 1, .topic = topic}, text, age_s);
+}
+
+void outbox_put_bytes(outbox *box, const void *bytes, size_t length, uint64_t weight)
+{
+    if (length > 0) {
+        put(box, &(queued_message){.length = length, .weight = weight, .topic = ""}, bytes, 0);
+    }
 }
 
 void outbox_set_source_online(outbox *box, bool online)
@@ -273,10 +290,11 @@ queued_message *outbox_take(outbox *box, double wait_s)
 
 void outbox_settle(outbox *box, queued_message *taken, bool delivered)
 {
+    const uint64_t weight = taken ? taken->weight : 1;
     free(taken);
     pthread_mutex_lock(&box->lock);
-    box->undelivered--;
-    box->dropped += !delivered;
+    box->undelivered -= weight;
+    box->dropped += delivered ? 0 : weight;
     box->stalled &= !delivered;
     pthread_mutex_unlock(&box->lock);
 }

@@ -10,15 +10,17 @@
 #include "station/notice.h"
 
 enum {
-    OUTBOX_BYTES = 1024 * 1024
+    OUTBOX_BYTES = 1024 * 1024 /* the usual capacity */
 };
 
 typedef struct outbox outbox;
 
 typedef struct queued_message {
     struct queued_message *next;
-    double born_s; /* on outbox_clock_s */
-    size_t size;   /* of all of it, in memory */
+    double born_s;   /* on outbox_clock_s */
+    size_t size;     /* of all of it, in memory */
+    size_t length;   /* of the text, which may hold any bytes */
+    uint64_t weight; /* what its loss counts for */
     const char *topic;
     char text[];
 } queued_message;
@@ -27,6 +29,7 @@ typedef struct {
     void (*work)(outbox *box, void *worker); /* the thread: returns once outbox_is_done */
     void (*free_worker)(void *worker);       /* may be null */
     void *worker;
+    size_t capacity_bytes;
 } outbox_job;
 
 /* What every output is told. */
@@ -41,6 +44,9 @@ outbox *outbox_start(const outbox_job *job, const queue_policy *policy);
 
 /* Copies both texts. `age_s` is how long ago the thing happened. */
 void outbox_put(outbox *box, const char *topic, const char *text, double age_s);
+
+/* For a stream, whose losses are counted in a unit of its own, such as samples. */
+void outbox_put_bytes(outbox *box, const void *bytes, size_t length, uint64_t weight);
 
 /* Whether the input is giving samples; false at first. Accepts null. */
 void outbox_set_source_online(outbox *box, bool online);

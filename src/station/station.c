@@ -119,6 +119,7 @@ static void on_gap(uint64_t lost_samples, void *user)
     fates_cut(&self->fates, pipeline_elapsed_s(&self->run) -
                                 (double)lost_samples / self->run.active.sample_rate_hz);
     carriers_reset(&self->carriers);
+    TELL(self, on_settled, (each, INFINITY))
     watch_take_gap(&self->watch, lost_samples);
     if (self->settings.radio && !radio_is_connected(self->run.source)) {
         watch_settle(&self->watch, INFINITY); /* no button may stay down for the whole outage */
@@ -130,6 +131,7 @@ static void on_settled(double settled_s, void *user)
 {
     station *self = user;
     fates_settle(&self->fates, settled_s);
+    TELL(self, on_settled, (each, settled_s))
     watch_settle(&self->watch, settled_s);
 }
 
@@ -202,6 +204,7 @@ bool station_finish(station *self)
     const bool complete = pipeline_finish(&self->run);
     fates_cut(&self->fates, pipeline_elapsed_s(&self->run));
     carriers_reset(&self->carriers);
+    TELL(self, on_settled, (each, INFINITY))
     watch_finish(&self->watch);
     TELL(self, on_finish, (each))
     return complete;

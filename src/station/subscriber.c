@@ -1,7 +1,5 @@
 #include "station/subscriber.h"
 
-#include <string.h>
-
 bool subscribers_add(subscriber_list *list, subscriber *added)
 {
     if (added) {
@@ -28,16 +26,6 @@ bool subscribers_have_failed(const subscriber_list *list)
         }
     }
     return false;
-}
-
-uint64_t subscribers_dropped(const subscriber_list *list, const char *name)
-{
-    for (const subscriber *each = list->first; each; each = each->next) {
-        if (each->name && strcmp(each->name, name) == 0) {
-            return outbox_dropped(each->queue);
-        }
-    }
-    return 0;
 }
 
 bool subscribers_close(subscriber_list *list)

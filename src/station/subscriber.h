@@ -50,6 +50,9 @@ typedef struct subscriber {
                                const air_time *when);
     void (*on_event)(struct subscriber *self, const button_event *event, const air_time *when);
 
+    /* No later burst or record starts before this. It is INFINITY at a gap and at the end. */
+    void (*on_settled)(struct subscriber *self, double settled_s);
+
     /* After each read of the source, even one that gave nothing. */
     void (*on_step)(struct subscriber *self);
 
@@ -76,9 +79,6 @@ bool subscribers_add(subscriber_list *list, subscriber *added);
 
 void subscribers_begin(const subscriber_list *list);
 bool subscribers_have_failed(const subscriber_list *list);
-
-/* What the queue of that name has dropped; 0 if there is none. */
-uint64_t subscribers_dropped(const subscriber_list *list, const char *name);
 
 /* Closes them all, and empties the list. False if any has failed. */
 bool subscribers_close(subscriber_list *list);

@@ -7,6 +7,7 @@ Exits with 1 if a target is missed. BUILD needs the target live_tests.
 import argparse
 import contextlib
 import json
+import os
 import random
 import re
 import statistics
@@ -21,6 +22,7 @@ from rig import RATE, RTL_TCP_RATE, Record, Rig, Run, press
 
 FOBS = ("pwm", "ppm", "manchester", "fsk-manchester", "fsk-nrz", "pwm-preamble")
 SOAK_RATE = 2_400_000
+PWM_FLEX = "n=fob,m=OOK_PWM,s=350,l=1050,r=2000,t=150,bits=25"
 SAVING_S = 240  # long enough for the buffers to fill, and writes 1.2 GB
 VISIT_S = 0.59  # the default dwell, and a retune of the fake dongle
 RETUNE_S = 0.05  # the rtl_tcp client drops this much
@@ -162,7 +164,7 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str,
         memory += filter(None, [peak_memory_mib(run)])
     sent = [(second, presses[second % len(presses)]["bits"]) for second in range(seconds)]
     right = len(set(heard) & set(sent))
-    lost = re.search(r"warning: lost \d+ samples", run.stderr)
+    lost = re.search(r"warning: .*(lost|missed) \d+ ", run.stderr)
     if run.status != 0 or not memory:
         return report(f"soak: {run.stderr}", False)
     tenths = [memory[(len(memory) - 1) * tenth // 10] for tenth in range(11)]
@@ -182,10 +184,24 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str,
     )
 
 
+def feeding_soak(rig: Rig, seconds: int, speed: float) -> bool:
+    """One rtl_433 reads the pulses and another the samples."""
+    readers = []
+    for form in ("ook", "cu8"):
+        os.mkfifo(rig.folder / f"{form}-pipe")
+        readers.append(rig.start(["rtl_433", "-c", os.devnull, "-R", "0", "-X", PWM_FLEX, "-F",
+                                  "json", "-s", str(SOAK_RATE), "-r", f"{form}:{form}-pipe"]))
+    met = soak(rig, seconds, speed, "--pulses", "ook-pipe", "--tee", "cu8-pipe")
+    frames = [len(each.records) if each.status == 0 else 0 for each in readers]
+    sent = 4 * len(range(0, seconds, len(FOBS)))
+    return report(f"rtl_433 read {frames[0]} of that soak's {sent} PWM frames from --pulses, "
+                  f"and {frames[1]} from --tee", frames == [sent, sent]) and met
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", metavar="BUILD", type=Path)
-    parts = ("delay", "events", "hopping", "soak", "mqtt-soak")
+    parts = ("delay", "events", "hopping", "soak", "mqtt-soak", "feed-soak")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--soak-seconds", type=int, default=600)
     parser.add_argument("--speed", type=float, default=1, help="of the soak, times real time")
@@ -212,6 +228,9 @@ def main() -> int:
             broker = Broker(rig)
             met.append(soak(rig, options.soak_seconds, options.speed, "--mqtt", broker.url,
                             broker=broker))
+    if "feed-soak" in options.only:
+        with new_rig() as rig:
+            met.append(feeding_soak(rig, options.soak_seconds, options.speed))
     if "soak" in options.only:
         with new_rig() as rig:
             met.append(soak(rig, options.soak_seconds, options.speed))

@@ -45,8 +45,9 @@ static uint64_t deliver(taker *taken, bool patient, long count, long old_count)
 {
     *taken = (taker){.in_order = true};
     sem_init(&taken->gate, 0, patient);
-    outbox *box = outbox_start(&(outbox_job){.work = take_all, .worker = taken},
-                               &(queue_policy){.patient = patient, .stop_requested = never});
+    outbox *box = outbox_start(
+        &(outbox_job){.work = take_all, .worker = taken, .capacity_bytes = OUTBOX_BYTES},
+        &(queue_policy){.patient = patient, .stop_requested = never});
     assert_non_null(box);
     for (long number = 0; number < count; number++) {
         char text[100];

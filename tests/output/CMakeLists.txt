@@ -1,1 +1,1 @@
-fobrx_add_tests(fobrx_output fobrx_generator)
+fobrx_add_tests(fobrx_subscribers fobrx_generator)

@@ -14,7 +14,6 @@
 #include "cli/terminal/messages.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/stop.h"
-#include "output/subscribers/pulse_export.h"
 #include "station/station.h"
 #include "support/numeric.h"
 
@@ -186,12 +185,10 @@ static int check_and_decode(decoder *self, char *const *paths, int count)
     if (count == 0) {
         return usage_error("decode", "name a recording, or - for standard input");
     }
-    const char *objection = pulse_export_objection(self->out.pulses.path, paths, count);
-    if (objection) {
-        return usage_error("decode", "--pulses will not write to '%s': %s", self->out.pulses.path,
-                           objection);
-    }
     outputs_pass_over_live_ones(&self->out);
+    if (!outputs_check_feeds(&self->out, "decode", paths, count)) {
+        return EXIT_USAGE;
+    }
     if (is_one_of(self->out.log.path, paths, count)) {
         return usage_error("decode", "--log names one of the recordings");
     }

@@ -110,6 +110,8 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
         {NULL, reporting_options, &self->config},
         {NULL, saving_options, &self->out},
         {NULL, recording_options, &self->out},
+        {"For rtl_433", pulse_options, &self->out},
+        {NULL, tee_options, &self->out},
         {"Home automation", configuration_options, &self->settings_file},
         {NULL, output_options, &self->out},
         {NULL, mqtt_options, &self->out.broker}};
@@ -144,6 +146,9 @@ static int prepare_and_listen(listener *self)
     }
     if (radio_is_recording(&self->settings)) {
         outputs_pass_over_live_ones(&self->out);
+    }
+    if (!outputs_check_feeds(&self->out, "listen", NULL, 0)) {
+        return EXIT_USAGE;
     }
     catch_stop_signals();
     hush_radio_libraries();

@@ -71,7 +71,7 @@ static bool anchor_path(const loader *self, document_item *item)
     }
     const char *file = self->error->name;
     const char *slash = strrchr(file, '/');
-    return !slash || !item->text[0] || item->text[0] == '/' ||
+    return !slash || !item->text[0] || item->text[0] == '/' || strcmp(item->text, "-") == 0 ||
            rewrite(self, item, file, (size_t)(slash - file) + 1, item->text);
 }
 

@@ -64,7 +64,8 @@ static void on_step(subscriber *base)
         base->station->settings.radio->hop_count > 1 ? run->active.center_freq_hz : 0;
     status_update(&self->status, &stats, stream_s);
     const char *advice = status_clipping_advice(&self->status, stream_s);
-    if (advice && !self->told_of_clipping && !can_show_transient_line()) {
+    if (advice && !self->told_of_clipping && !can_show_transient_line() &&
+        !radio_is_recording(base->station->settings.radio)) {
         say_note("the input is clipping; if presses are missed, %s", advice);
         self->told_of_clipping = true;
     }

@@ -83,7 +83,7 @@ outbox *log_file_start(const char *path, const queue_policy *policy)
     }
     close(log);
     char *own_path = strdup(path);
-    return own_path ? start(&(outbox_job){keep_log, free, own_path}, policy) : NULL;
+    return own_path ? start(&(outbox_job){keep_log, free, own_path, OUTBOX_BYTES}, policy) : NULL;
 }
 
 static void feed_standard_output(outbox *box, void *unused)
@@ -103,5 +103,6 @@ static void feed_standard_output(outbox *box, void *unused)
 
 outbox *standard_output_start(const queue_policy *policy)
 {
-    return start(&(outbox_job){.work = feed_standard_output}, policy);
+    return start(&(outbox_job){.work = feed_standard_output, .capacity_bytes = OUTBOX_BYTES},
+                 policy);
 }

@@ -24,8 +24,9 @@
 #define ANSWER_S 10.0       /* for the broker to take a connection or an announcement */
 #define PROBE_S 5.0 /* to show that it is there; leaves a message time for a new connection */
 #define JUST_ANSWERED_S 0.05
-#define LEAST_ANSWER_S 1.0 /* for a message that set out near the end of its life, or a farewell   \
-                            */
+#define LEAST_ANSWER_S                                                                             \
+    1.0 /* for a message that set out near the end of its life, or a farewell                      \
+         */
 
 enum {
     KEEPALIVE_S = 30,
@@ -413,5 +414,5 @@ outbox *mqtt_start(const mqtt_settings *settings, const queue_policy *policy)
         free_publisher(self);
         return NULL;
     }
-    return outbox_start(&(outbox_job){work, free_publisher, self}, policy);
+    return outbox_start(&(outbox_job){work, free_publisher, self, OUTBOX_BYTES}, policy);
 }

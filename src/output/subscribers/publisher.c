@@ -77,13 +77,15 @@ static void on_event(subscriber *base, const button_event *event, const air_time
     json_decref(json);
 }
 
+/* The first three keys are there even where the output is not. */
 static json_t *describe_drops(const subscriber_list *subscribers)
 {
-    static const char *const queues[] = {"mqtt", "log", "output"};
-    json_t *drops = json_object();
-    for (size_t i = 0; i < COUNT_OF(queues); i++) {
-        json_object_set_new(drops, queues[i],
-                            json_integer((json_int_t)subscribers_dropped(subscribers, queues[i])));
+    json_t *drops = json_pack("{s:i, s:i, s:i}", "mqtt", 0, "log", 0, "output", 0);
+    for (const subscriber *each = subscribers->first; each; each = each->next) {
+        if (each->queue) {
+            json_object_set_new(drops, each->name,
+                                json_integer((json_int_t)outbox_dropped(each->queue)));
+        }
     }
     return drops;
 }

@@ -300,3 +300,15 @@ int libusb_handle_events_timeout_completed(libusb_context *ctx, struct timeval *
     complete(0, LIBUSB_TRANSFER_COMPLETED);
     return 0;
 }
+
+/* rtl_433 links these two, and runs beside the fake with no dongle of its own. */
+const char *libusb_error_name(int errcode)
+{
+    (void)errcode;
+    return "LIBUSB_ERROR_OTHER";
+}
+
+const char *libusb_strerror(int errcode)
+{
+    return libusb_error_name(errcode);
+}
