@@ -8,6 +8,7 @@ from broker import fob
 from rig import RATE, LiveTest, Record
 
 CODES = {315: "315aa1", 433: "433bb2", 868: "868cc4"}
+LAP_S = 1.0  # at 0.7 s one press runs into the next, and the radio stays for 30 s
 HOP = ("--hop", "315M,433.92M,868.3M")
 
 
@@ -15,12 +16,12 @@ class Hopping(LiveTest):
     def check_radio(self, device: str, retune_s: float, rate: int, speed: int) -> list[Record]:
         sent: dict[int, Record] = {}
         for band, code in CODES.items():
-            sent[band] = self.rig.generate(*fob(0.1, code, repeats=3), seconds=0.7, rate=rate,
-                                           name=f"capture-{band}.cu8")[0]
+            sent[band] = self.rig.generate(*fob(0.1, code, repeats=3), seconds=LAP_S,
+                                           rate=rate, name=f"capture-{band}.cu8")[0]
         self.rig.generate(seconds=0.1, rate=rate)
         self.rig.set_fake(speed=speed, retune_s=retune_s)
         device = self.rig.rtl_tcp()[1] if device == "rtl_tcp" else device
-        run = self.rig.listen("-d", device, "-s", str(rate), *HOP, "--dwell", "0.8",
+        run = self.rig.listen("-d", device, "-s", str(rate), *HOP, "--dwell", "1.15",
                               "--save", "bursts")
 
         def whole() -> list[Record]:
@@ -32,8 +33,8 @@ class Hopping(LiveTest):
         for record in filter(lambda each: each["code"], run.records):
             self.assertEqual(record["code"], CODES[int(record["freq_hz"] / 1e6)])
         for record in whole():
-            laps = (record["time"] - first["time"]) / 0.7
-            self.assertAlmostEqual(laps, round(laps), delta=0.002)
+            laps = (record["time"] - first["time"]) / LAP_S
+            self.assertAlmostEqual(laps, round(laps), delta=0.0014)
         saved = [json.loads(path.read_text()) for path in self.rig.folder.glob("bursts/*-meta")]
         self.assertEqual({int(each["captures"][0]["core:frequency"] / 1e6) for each in saved},
                          set(CODES))
