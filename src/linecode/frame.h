@@ -27,6 +27,7 @@ typedef struct {
     float evidence;      /* that this is a code and not noise, in nats */
     float wholeness;     /* the chance that this is its code, and that no symbol is lost or added */
     bool has_start_pulse; /* in a code whose gaps come first, a first pulse that has none */
+    bool has_set_ends;    /* a make has won it, and its length leaves no symbol missing */
     bool periodic;        /* only its repeats show where it begins */
     size_t piece;         /* from 1 in a frame that passes FOBRX_MAX_FRAME_BITS; otherwise 0 */
     claim_set claims;
@@ -36,6 +37,17 @@ typedef struct {
     frame *frames;
     size_t count;
 } frame_list;
+
+/* Whether a frame shares any time with one of the list. */
+static inline bool frames_overlap(const frame *one, const frame_list *others)
+{
+    bool overlaps = false;
+    for (size_t at = 0; at < others->count; at++) {
+        overlaps |= one->start_sample < others->frames[at].end_sample &&
+                    others->frames[at].start_sample < one->end_sample;
+    }
+    return overlaps;
+}
 
 /* For a code of this many symbols: each has `value_nats`, and no symbol `none_nats`. */
 static inline symbol_odds odds_even(size_t symbol_count, float value_nats, float none_nats)
