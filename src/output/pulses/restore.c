@@ -300,7 +300,9 @@ pulse_train restore_pulses(const transmission *whole)
         self.shortest_pulse_s = fmin(self.shortest_pulse_s, sent->shape.shortest_pulse_s);
         self.shortest_gap_s = fmin(self.shortest_gap_s, sent->shape.shortest_gap_s);
     }
+    bool is_sampled_ook = false;
     for (const burst_piece *piece = whole->pieces; piece; piece = piece->next) {
+        is_sampled_ook |= piece->is_sampled && piece->modulation == FOBRX_MODULATION_OOK;
         if (piece->has_frames && piece->modulation == FOBRX_MODULATION_OOK) {
             self.quality = LESSER(self.quality, piece->quality);
         }
@@ -313,7 +315,7 @@ pulse_train restore_pulses(const transmission *whole)
         train_drop_narrow(&self.pulses, GLITCH_SHARE * self.shortest_pulse_s);
         train_join(&self.pulses, NICK_SHARE * self.shortest_gap_s);
     }
-    if (whole->pieces->is_sampled && whole->pieces->modulation == FOBRX_MODULATION_OOK) {
+    if (is_sampled_ook) {
         stretch(&self.pulses);
     }
     return self.pulses;

@@ -129,7 +129,7 @@ static bool is_in_band(const player *self, double freq_hz)
 
 static bool retune(radio_driver *base, double *freq_hz, char *error)
 {
-    (void)error;
+    error[0] = '\0';
     player *self = (player *)base;
     self->is_heard = is_in_band(self, *freq_hz);
     *freq_hz = self->is_heard ? self->recorded_hz : *freq_hz;
