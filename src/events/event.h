@@ -1,9 +1,11 @@
-/* What a button did, and the one definition of its JSON keys. */
+/* What a button did. */
 #ifndef FOBRX_EVENTS_EVENT_H
 #define FOBRX_EVENTS_EVENT_H
 
+#include <jansson.h>
+
 #include "events/remotes.h"
-#include "output/json.h"
+#include "events/transmitter.h"
 
 typedef enum {
     EVENT_PRESS,
@@ -22,11 +24,10 @@ typedef struct {
     const char *why_no_match; /* if set, `match` would mislead, and is not offered */
     double snr_db;
     double freq_hz;
+    double level_dbfs; /* the highest of the press so far */
+    const transmitter_id *transmitter;
 } button_event;
 
 const char *event_type_name(event_type type);
-
-/* A new reference, or null if memory ran out. */
-json_t *event_to_json(const button_event *event, const record_origin *origin);
 
 #endif

@@ -34,7 +34,8 @@ static bool is_fit(assembler *messages, const assembler_entry *entry)
     if (messages->hooks.on_drop) {
         messages->hooks.on_drop(&(tap_drop){sent->repeats[0].burst_id,
                                             sent->repeats[0].start_sample, sent->repeat_count,
-                                            sent->count * code_symbol_bits(&sent->code), reason},
+                                            sent->count * code_symbol_bits(&sent->code), reason,
+                                            entry->verdict.damage != DAMAGE_NONE},
                                 messages->hooks.user);
     }
     return false;
@@ -53,7 +54,7 @@ static void publish_record(assembler *messages, assembler_entry *entry, const sa
     entry->continued = true;
     messages->stats->records++;
     messages->reporting = (record_origins){repeats, count, sent->copy_burst_ids,
-                                           LESSER(sent->copy_count, (size_t)MOST_COPIES)};
+                                           LESSER(sent->copy_count, (size_t)MOST_COPIES), sent};
     if (config->makes->on_sighting) {
         const sighting seen = sight_message(sent, made.symbols, config->sample_rate_hz);
         config->makes->on_sighting(&seen, &made.record, config->makes->user);

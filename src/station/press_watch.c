@@ -1,0 +1,67 @@
+#include "station/press_watch.h"
+
+#include <math.h>
+
+/* False where a provisional record must wait for more of its press. */
+static bool take_record(press_watch *self, const fobrx_record *record, bool provisional)
+{
+    if (!self->tracker || !record_filter_keeps(self->filter, record)) {
+        return true;
+    }
+    const record_fate fate = presses_take_record(self->tracker, record, provisional);
+    if (fate == RECORD_NO_MEMORY) {
+        self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
+    }
+    return fate == RECORD_TAKEN;
+}
+
+static bool on_provisional(const fobrx_record *record, void *user)
+{
+    return take_record(user, record, true);
+}
+
+void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
+                  const record_filter *filter)
+{
+    *self = (press_watch){.tracker = tracker, .filter = filter, .run = run};
+    run->on_provisional = on_provisional;
+    run->provisional_user = self;
+    if (!tracker) {
+        run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
+    }
+}
+
+void watch_take_record(press_watch *self, const fobrx_record *record)
+{
+    take_record(self, record, false);
+}
+
+void watch_take_burst(press_watch *self, const tap_burst *burst)
+{
+    if (self->tracker && burst->verdict != VERDICT_TOO_WEAK) {
+        presses_take_carrier(self->tracker, pipeline_time_s(self->run, (double)burst->start_sample),
+                             pipeline_time_s(self->run, (double)burst->end_sample),
+                             burst->offset_hz);
+    }
+}
+
+void watch_take_gap(press_watch *self, uint64_t lost_samples)
+{
+    if (self->tracker && lost_samples == 0) {
+        presses_take_break(self->tracker);
+    }
+}
+
+void watch_settle(press_watch *self, double settled_s)
+{
+    if (self->tracker) {
+        presses_settle(self->tracker, settled_s);
+    }
+}
+
+void watch_finish(press_watch *self)
+{
+    watch_settle(self, INFINITY);
+    presses_destroy(self->tracker);
+    self->tracker = NULL;
+}
