@@ -109,6 +109,14 @@ static const decoding *best_code(const code_choice *choice)
     return best;
 }
 
+/* A make may have read the frames in another code than the blind one. */
+static line_code main_code_us(const search_result *stages, float cell_us)
+{
+    const line_code blind = code_scaled(best_code(&stages->choice)->code, cell_us);
+    const frame *first = stages->frames.count > 0 ? stages->frames.frames : NULL;
+    return first && first->has_set_ends && first->code.coding != blind.coding ? first->code : blind;
+}
+
 static burst_measures measures_of(const tap_burst *part, const segment *part_of, double worth)
 {
     const search_result *stages = part->stages;
@@ -122,7 +130,7 @@ static burst_measures measures_of(const tap_burst *part, const segment *part_of,
                             .deviation_hz = part->deviation_hz,
                             .snr_db = part->snr_db,
                             .level_dbfs = power_db(stages->settled_power),
-                            .code = code_scaled(best_code(choice)->code, (float)cell_us),
+                            .code = main_code_us(stages, (float)cell_us),
                             .score = choice->score,
                             .explained = choice->explained,
                             .runner_up = choice->runner_up,

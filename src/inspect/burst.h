@@ -5,6 +5,7 @@
 #include "inspect/flex.h"
 #include "inspect/histogram.h"
 #include "inspect/trace.h"
+#include "inspect/why.h"
 
 enum {
     MOST_SKETCHES = 32,
@@ -46,6 +47,7 @@ typedef struct {
     json_t *records;         /* those that start in it; null if there are none */
     json_t *earlier_records; /* those that its frames repeat */
     uint64_t unlisted_records;
+    why_failure why; /* only if a make is asked about */
     trace *view;
 } burst_summary;
 

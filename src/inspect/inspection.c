@@ -42,6 +42,10 @@ void inspection_add_part(inspection *seen, const tap_burst *part, const segment 
         return;
     }
     burst_add_part(burst, part, part_of);
+    if (seen->wanted.why) {
+        seen->out_of_memory |= !why_add_frames(&burst->why, seen->wanted.why, part->stages,
+                                               part_of->config->sample_rate_hz);
+    }
     if (may_be_shown(seen, burst) && (part->pulse_count > 0 || !part->continues)) {
         const time_range *range = &seen->wanted.range;
         const bool zoomed = range->from_s > 0 || isfinite(range->to_s);
@@ -104,6 +108,11 @@ static void keep_box(inspection *seen, const burst_summary *burst)
 static void list_burst(inspection *seen, const burst_summary *burst)
 {
     json_t *object = burst_to_json(burst, seen->file);
+    if (object && seen->wanted.why) {
+        seen->out_of_memory |=
+            json_object_set_new(object, "why",
+                                why_to_json(&burst->why, seen->wanted.why, burst->records)) != 0;
+    }
     if (object) {
         seen->on_burst(object, seen->user);
         seen->listed++;

@@ -16,6 +16,7 @@ typedef struct {
     time_range range; /* 0 to infinity for all */
     uint64_t burst;   /* 0 for all */
     bool picture;
+    const struct make *why; /* whose tests each burst is put to; or null */
 } selection;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "inspect/values.h"
+#include "inspect/why.h"
 #include "output/safe_text.h"
 
 /* rtl_433 listens at 433.92 MHz, and passes about this much either side. */
@@ -296,4 +297,10 @@ void write_burst_text(const text_page *page, const json_t *burst)
     write_line(page, "no record", text_at(burst, "reason"));
     write_line(page, "try", text_at(burst, "advice"));
     write_flex(page, burst);
+    const json_t *why = json_object_get(burst, "why");
+    if (why) {
+        char line[2 * WHY_TEXT_SIZE];
+        snprintf(line, sizeof line, "%s: %s", text_at(why, "make"), text_at(why, "text"));
+        write_line(page, *text_at(why, "test") ? "is not" : "is", line);
+    }
 }

@@ -68,6 +68,12 @@ float make_own_gap(const make *kind, frame_side side, size_t symbol)
     return shape_outer_gap(kind->shapes[symbol], kind->coding, side);
 }
 
+float make_pause_units(const make *kind, const sighting *seen, float unit_us)
+{
+    return seen->spacing_us / unit_us - make_own_gap(kind, SIDE_BEFORE, seen->symbols[0]) -
+           make_own_gap(kind, SIDE_AFTER, seen->symbols[seen->count - 1]);
+}
+
 static int8_t symbol_of(edge_symbol edge)
 {
     return edge == EDGE_ZERO ? 0 : edge == EDGE_ONE ? 1 : NO_SYMBOL;

@@ -3,7 +3,7 @@
 #define FOBRX_MAKES_GRAMMAR_H
 
 #include "linecode/parse.h"
-#include "makes/make.h"
+#include "makes/sighting.h"
 
 /* Whether its frames have a set number of symbols. Others have a preamble of any length, or runs
  * that depend on the data, and are framed where the blind reading ends. */
@@ -27,6 +27,9 @@ bool make_is_gap_first(const make *kind);
 
 /* The most pulses that its header may stand for: four runs are the end of a preamble. */
 size_t make_preamble_pulses(const make *kind);
+
+/* The pause between the repeats, beyond the outermost symbols' own gaps. NaN without repeats. */
+float make_pause_units(const make *kind, const sighting *seen, float unit_us);
 
 /* The part of the gap beside a frame that is its outermost symbol's own, in units. */
 float make_own_gap(const make *kind, frame_side side, size_t symbol);

@@ -31,7 +31,7 @@ typedef enum {
     EDGE_SYNC /* too long for a symbol, yet near enough to pass for a 1 at times */
 } edge_symbol;
 
-typedef struct {
+typedef struct make {
     const char *name;
     const char *summary;
     const document_item *aliases; /* the first of a list */

@@ -42,16 +42,11 @@ typedef struct {
     float clock_error; /* the logarithm of its ratio to the middle of the make's range */
 } standing;
 
-float naming_pause_units(const make *kind, const sighting *seen, float unit_us)
+/* How well the framing shows in the whole message, given the best of its frames. The decoder has
+ * placed the repeats itself, so noise does not upset their pause. */
+static framing_fit framing_of(const make *kind, const sighting *seen, claim claimed)
 {
-    return seen->spacing_us / unit_us - make_own_gap(kind, SIDE_BEFORE, seen->symbols[0]) -
-           make_own_gap(kind, SIDE_AFTER, seen->symbols[seen->count - 1]);
-}
-
-/* The decoder has placed the repeats itself, so noise does not upset their pause. */
-framing_fit naming_framing(const make *kind, const sighting *seen, claim claimed)
-{
-    const float pause_units = naming_pause_units(kind, seen, claimed.unit_us);
+    const float pause_units = make_pause_units(kind, seen, claimed.unit_us);
     const bool keeps_pause = kind->pause.most > 0 && within(kind->pause, pause_units);
     if (make_states_only_pause(kind)) {
         const float with_a_frame_lost = 2 * kind->pause.least + seen->frame_us / claimed.unit_us;
@@ -72,7 +67,7 @@ static standing judge(const make *kind, claim claimed, const sighting *seen, con
     if (match_make(kind, seen, &found) != MATCH_FOUND) {
         return (standing){.kind = kind};
     }
-    const framing_fit framed = naming_framing(kind, seen, claimed);
+    const framing_fit framed = framing_of(kind, seen, claimed);
     claim_rank rank = framed == FRAMING_SHOWN ? RANK_EXACT : RANK_LIKELY;
     if (framed == FRAMING_ABSENT && found.checked_bits < PROVING_CHECK_BITS) {
         rank = RANK_NONE;

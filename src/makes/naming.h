@@ -31,10 +31,4 @@ void name_message(const fobrx_makes *makes, const message *sent, const uint8_t *
 
 sighting sight_message(const message *sent, const uint8_t *symbols, double sample_rate_hz);
 
-/* The pause between the repeats, beyond the outermost symbols' own gaps. NaN without repeats. */
-float naming_pause_units(const make *kind, const sighting *seen, float unit_us);
-
-/* How well the make's framing shows in the whole message, given the best of its frames. */
-framing_fit naming_framing(const make *kind, const sighting *seen, claim claimed);
-
 #endif

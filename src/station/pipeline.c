@@ -214,6 +214,7 @@ static void add_counts(fobrx_stats *total, const fobrx_stats *part)
     total->bursts += part->bursts;
     total->records += part->records;
     total->withheld += part->withheld;
+    total->swapped_frames += part->swapped_frames;
     total->overlong_frames += part->overlong_frames;
 }
 

@@ -44,10 +44,19 @@ static void report(const decoder *self, const char *name, const station *reading
                     name, stats.invalid_samples, stats.samples);
     }
     warn_of_overlong_frames(name, run);
+    if (stats.swapped_frames > 0 && !self->input.swap_levels) {
+        say_warning("%s: long pulses lie between its frames, where pauses are usual; if a pin or a "
+                    "sound card has inverted the signal, give --swap-levels",
+                    name);
+    }
     if (run->error) {
         say_error("%s: %s", name, run->error);
     } else if (stats.records == 0) {
         advise(name, run, &self->tally);
+    } else if (self->filter.names[0] && reading->records_left_out == stats.records) {
+        say_note("%s: --protocol%s left out every record; to see why one is not of a make, try: "
+                 "fobrx inspect --why MAKE FILE",
+                 name, self->min_snr_db > 0 ? " and --min-snr" : "");
     } else if (self->min_snr_db > 0 && reading->records_left_out == stats.records) {
         say_note("%s: every record was left out; try a lower --min-snr", name);
     } else if (self->out.events && reading->presses == 0) {

@@ -66,6 +66,8 @@ static const option showing_options[] = {
     {'o', "picture", "FILE", set_picture, 0, "also draw the signal, as .png or .svg"},
     {0, "compare", NULL, set_flag, offsetof(inspect_settings, compare_only),
      "print only the comparison of presses"},
+    {0, "why", "MAKE", set_text, offsetof(inspect_settings, why_name),
+     "say which of this make's tests each burst fails first"},
     {0, "one-remote", NULL, set_flag, offsetof(inspect_settings, one_remote),
      "compare all presses of one format, whatever their serials"},
     {0}};
@@ -159,6 +161,13 @@ bool read_inspect_options(int argc, char **argv, inspect_settings *settings, int
     settings->config.makes = loaded_makes();
     if (!settings->config.makes) {
         *exit_status = EXIT_USAGE;
+        return false;
+    }
+    const char *why = settings->why_name;
+    settings->wanted.why = why ? makes_find(settings->config.makes, why, strlen(why)) : NULL;
+    if (why && !settings->wanted.why) {
+        *exit_status =
+            usage_error(syntax.name, "--why takes a name from \"fobrx protocols\", not '%s'", why);
         return false;
     }
     settings->path_count = drop_sidecars(settings->paths, settings->path_count);

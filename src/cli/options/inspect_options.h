@@ -12,6 +12,7 @@ typedef struct {
     bool json;
     bool compare_only;
     bool one_remote;
+    const char *why_name;
     const char *picture_path;
     picture_format format;
     char **paths; /* each recording once, without the sidecars that a wildcard also named */
