@@ -59,8 +59,10 @@ static float mean_jitter(const decoding *decoded, const grammar *rules, const li
     double count = 1;
     for (const path_frame *frame = decoded->frames; frame < decoded->frames + decoded->frame_count;
          frame++) {
-        /* A frame's first pulse and gap are often off, and say nothing of the rest. */
-        for (size_t at = frame->first + 3; at <= frame->last; at++) {
+        /* A frame's first pulse and gap are often off. In a scrap they are too much to leave out.
+         */
+        const size_t unsettled = frame->symbol_count > FEWEST_PERIOD_SYMBOLS ? 2 : 0;
+        for (size_t at = frame->first + 1 + unsettled; at <= frame->last; at++) {
             const path_edge *edge = &decoded->path.edges[at];
             const grammar_arc *arc = measuring_arc(rules, edge);
             if (arc) {

@@ -126,7 +126,9 @@ appraisal appraise_frame(const make *kind, const blind_reading *blind, const fra
                                : score_sides(edges, &rules, ends);
     judged.framing = framed.fit;
     judged.nats = pace_nats(kind, blind, ends, &judged);
-    judged.nats += framed.nats[SIDE_BEFORE] + (judged.runs_on ? 0 : framed.nats[SIDE_AFTER]);
+    framed.nats[SIDE_AFTER] = judged.runs_on ? 0 : framed.nats[SIDE_AFTER];
+    judged.nats += framed.nats[SIDE_BEFORE] + framed.nats[SIDE_AFTER];
+    judged.is_bounded = fminf(framed.nats[SIDE_BEFORE], framed.nats[SIDE_AFTER]) > -FOREIGN_NATS;
     if (found.checked_bits >= PROVING_CHECK_BITS) {
         judged.nats = fmaxf(judged.nats, appraise_blindly(blind, view));
     }

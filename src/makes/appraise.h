@@ -11,8 +11,9 @@ typedef struct {
     size_t length;   /* which of the make's; 0 if it has no set length */
     bool is_exact;   /* it has no sync among its symbols, and lacks no stop */
     framing_fit framing;
-    bool runs_on; /* what follows it is the next frame's header */
-    float nats;   /* against a frame with any pulses beside it; -infinity if its bits are wrong */
+    bool is_bounded; /* on each side it has the make's framing, or else a pause */
+    bool runs_on;    /* what follows it is the next frame's header */
+    float nats; /* against a frame with any pulses beside it; -infinity if its bits are wrong */
     float vouched_nats; /* against random bits */
 } appraisal;
 

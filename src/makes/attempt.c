@@ -173,7 +173,7 @@ static void try_own_code(const reader *self, size_t count)
     const bool has_runs_as_symbols =
         kind->coding == FOBRX_CODING_MANCHESTER || kind->coding == FOBRX_CODING_PIWM;
     if (view->pulses.count + NEAR_SYMBOLS < (has_runs_as_symbols ? count / 2 : count) ||
-        view->pulses.count > count + make_preamble_pulses(kind) + NEAR_SYMBOLS) {
+        view->pulses.count > count + make_framing_pulses(kind) + NEAR_SYMBOLS) {
         return;
     }
     const nominal_timing timing =

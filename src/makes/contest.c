@@ -82,11 +82,12 @@ static float length_margin_nats(const contest *self, const standing *leader)
 {
     const make *kind = leader->who.kind;
     const size_t own = leader->who.length;
-    const float own_nats =
-        leader->frames_nats + leader->vouched_nats + usual_length_nats(leader->who);
+    /* Among noise no prior may stand in for evidence, since a pulse is so easily lost or gained. */
+    const bool is_clear = self->blind->choice->edges->clear;
+    const float own_nats = leader->frames_nats + leader->vouched_nats +
+                           usual_length_nats(leader->who) + (is_clear ? KNOWN_LENGTH_NATS : 0);
     /* Among noise a header may also swallow the first pulses of a stranger that has none. */
-    float margin_nats =
-        leader->reads_anew && !self->blind->choice->edges->clear ? own_nats : INFINITY;
+    float margin_nats = leader->reads_anew && !is_clear ? own_nats : INFINITY;
     for (size_t length = own - LESSER(own - 1, NEAR_SYMBOLS); length <= own + NEAR_SYMBOLS;
          length++) {
         if (length + 1 == own || length == own + 1 ||

@@ -14,8 +14,6 @@
 static const float USUAL_BIAS_UNITS = 0.2F;
 /* Of two lengths that fit, the one that leaves less to the framing is the likelier. */
 static const float PER_SYMBOL_NATS = 0.1F;
-/* The make's frames and their preambles must hold this share of the pulses that they displace. */
-static const float COVERED_SHARE = 0.6F;
 enum {
     FEWEST_PULSES = 8
 };
@@ -57,7 +55,7 @@ static float read_from(const even_search *self, const make *kind, const frame_gr
     }
     read->has_set_ends = true;
     read->wholeness = 1;
-    return judged.framing != FRAMING_ABSENT && nats > -KEPT_PAUSE_NATS - 1
+    return judged.is_bounded && nats > -KEPT_PAUSE_NATS - 1
                ? nats + judged.vouched_nats + PER_SYMBOL_NATS * (float)read->count
                : -INFINITY;
 }
@@ -77,20 +75,25 @@ static size_t count_pulses(const even_search *self, const frame *heard)
     return view_pulses(self->blind, view_extent(self->blind, heard)).count;
 }
 
-static bool covers_blind_frames(const even_search *self, const make *kind, const frame_list *found)
+/* Whether the make's frames and their framing account for a blind frame that they displace. One
+ * that runs over several may also hold a piece of another. */
+static bool accounts_for(const even_search *self, const make *kind, const frame_list *found,
+                         const frame *rival)
 {
-    const frame_list *rivals = self->blind->frames;
-    size_t own = 0;
-    size_t displaced = 0;
+    const span whole = view_extent(self->blind, rival);
+    size_t frames = 0;
+    size_t pulses = 0;
+    size_t most_in_one = 0;
     for (size_t at = 0; at < found->count; at++) {
-        own += count_pulses(self, &found->frames[at]) + make_preamble_pulses(kind);
+        const span own = view_extent(self->blind, &found->frames[at]);
+        const span shared = {fmaxf(own.start, whole.start), fminf(own.end, whole.end)};
+        if (shared.start < shared.end) {
+            frames++;
+            pulses += view_pulses(self->blind, shared).count + make_framing_pulses(kind);
+            most_in_one = GREATER(most_in_one, count_pulses(self, &found->frames[at]));
+        }
     }
-    for (size_t at = 0; at < rivals->count; at++) {
-        displaced += frames_overlap(&rivals->frames[at], found)
-                         ? count_pulses(self, &rivals->frames[at])
-                         : 0;
-    }
-    return (float)own >= COVERED_SHARE * (float)displaced;
+    return frames == 0 || count_pulses(self, rival) <= pulses + (frames > 1 ? 2 * most_in_one : 0);
 }
 
 static even_reading read_all(const even_search *self, const make *kind, nominal_timing timing)
@@ -125,9 +128,11 @@ static even_reading read_all(const even_search *self, const make *kind, nominal_
     }
     const float deviations = timing.bias_cells / timing.unit_cells / USUAL_BIAS_UNITS;
     reading.nats += KNOWN_LENGTH_NATS - deviations * deviations / 2;
-    reading.nats = reading.found.count > 0 && covers_blind_frames(self, kind, &reading.found)
-                       ? reading.nats
-                       : 0;
+    bool holds = reading.found.count > 0;
+    for (size_t at = 0; holds && at < self->blind->frames->count; at++) {
+        holds = accounts_for(self, kind, &reading.found, &self->blind->frames->frames[at]);
+    }
+    reading.nats = holds ? reading.nats : 0;
     return reading;
 }
 

@@ -58,9 +58,13 @@ bool make_is_gap_first(const make *kind)
     return kind->coding == FOBRX_CODING_PWM && kind->shapes[0].lead > 0;
 }
 
-size_t make_preamble_pulses(const make *kind)
+size_t make_framing_pulses(const make *kind)
 {
-    return kind->before[MOST_FRAMING_RUNS - 1].most > 0 ? MOST_PREAMBLE_PULSES : 0;
+    return kind->before[MOST_FRAMING_RUNS - 1].most > 0
+               ? MOST_PREAMBLE_PULSES
+               : (size_t)(kind->before[1].most > 0) + (kind->after[1].most > 0) +
+                     (kind->after[3].most > 0) + (kind->start == EDGE_SYNC) +
+                     (kind->stop == EDGE_SYNC);
 }
 
 float make_own_gap(const make *kind, frame_side side, size_t symbol)

@@ -25,8 +25,8 @@ framing make_pause(const make *kind, float unit_cells, float more_units);
 
 bool make_is_gap_first(const make *kind);
 
-/* The most pulses that its header may stand for: four runs are the end of a preamble. */
-size_t make_preamble_pulses(const make *kind);
+/* The most pulses that its framing may have. Four runs before a frame are the end of a preamble. */
+size_t make_framing_pulses(const make *kind);
 
 /* The pause between the repeats, beyond the outermost symbols' own gaps. NaN without repeats. */
 float make_pause_units(const make *kind, const sighting *seen, float unit_us);

@@ -111,7 +111,7 @@ static float misfit_to(const line_code *code, float unit, const span_list *pulse
 }
 
 /* The median pulse and gap are each one of the make's widths, and any two give a clock and a bias.
- */
+ * That must be small, or it would turn any ratio into the make's. */
 nominal_timing timing_nominal(const make *kind, const span_list *pulses,
                               const float median_cells[2], float cell_us)
 {
@@ -123,7 +123,7 @@ nominal_timing timing_nominal(const make *kind, const span_list *pulses,
             const float unit = (median_cells[HIGH] + median_cells[LOW]) /
                                (units.widths[HIGH][high] + units.widths[LOW][low]);
             const float bias = median_cells[HIGH] - unit * units.widths[HIGH][high];
-            if (!within(kind->unit_us, unit * cell_us) || fabsf(bias) > MOST_BIAS_UNITS * unit) {
+            if (!within(kind->unit_us, unit * cell_us) || fabsf(bias) > MOST_MISFIT_UNITS * unit) {
                 continue;
             }
             const line_code tried = make_line_code(kind, unit, bias);

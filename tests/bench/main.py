@@ -9,12 +9,13 @@ from pathlib import Path
 import calibration
 import damage
 import held
+import makes
 import sensitivity
 import speed
 from programs import BUILD, SOURCE
 from report import conditions, replace_figures
 
-PARTS = ("sensitivity", "held", "damage", "calibration", "speed", "soak", "home", "feed")
+PARTS = ("sensitivity", "held", "makes", "damage", "calibration", "speed", "soak", "home", "feed")
 LIVE_PARTS = {"soak": ("delay", "soak"), "home": ("events", "hopping", "mqtt-soak"),
               "feed": ("feed-soak",)}
 PRESSES = 20
@@ -35,6 +36,8 @@ def measure(part: str, folder: Path, seed: int, docs: Path | None) -> str:
         return speed.summary(folder, seed)
     if part == "held":
         return held.summary(folder, PRESSES, seed)
+    if part == "makes":
+        return makes.summary(folder, PRESSES, seed)
     if part == "damage":
         return damage.summary(folder, PRESSES, seed)
     if part == "calibration":

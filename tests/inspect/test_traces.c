@@ -16,7 +16,7 @@
 
 static const double RATE_HZ = 250e3;
 static const char BITS[] = "101100111000101001010010";
-static const selection DEFAULT_VIEW = {{0, INFINITY}, 0, true};
+static const selection DEFAULT_VIEW = {{0, INFINITY}, .picture = true};
 
 typedef struct {
     fobrx_config config;
@@ -131,7 +131,7 @@ static void a_zoom_runs_across_the_parts_of_a_long_burst(void **state)
 {
     (void)state;
     inspection *seen = inspect_press("pwm", (gen_press){.repeats = 50, .level_dbfs = -15}, 2.6,
-                                     (selection){{0.5, 2.0}, 0, true});
+                                     (selection){{0.5, 2.0}, .picture = true});
     const trace *view = seen->shown->view;
     assert_int_equal(seen->listed, 1);
     assert_int_equal(seen->shown->pulses.count, 50 * 25);
@@ -153,7 +153,7 @@ static void every_wrong_bit_of_a_weak_press_is_marked_doubtful(void **state)
     (void)state;
     /* Too short to be folded, so each frame is read by itself. */
     inspection *seen = inspect_press("pwm", (gen_press){.repeats = 3, .level_dbfs = -50.5}, 0.8,
-                                     (selection){{0.05, 0.7}, 0, true});
+                                     (selection){{0.05, 0.7}, .picture = true});
     const trace *view = seen->shown->view;
     size_t counts[2] = {0, 0};
     assert_string_equal(text_at(view->symbols.record, "bits"), BITS);
@@ -173,7 +173,7 @@ static void a_folded_press_shows_the_bits_of_its_sum(void **state)
 {
     (void)state;
     inspection *seen = inspect_press("pwm", (gen_press){.repeats = 12, .level_dbfs = -50.5}, 0.8,
-                                     (selection){{0.05, 0.7}, 0, true});
+                                     (selection){{0.05, 0.7}, .picture = true});
     const trace_symbols *symbols = &seen->shown->view->symbols;
     assert_string_equal(text_at(symbols->record, "bits"), BITS);
     size_t bit_count = 0;
