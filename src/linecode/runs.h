@@ -71,8 +71,9 @@ static inline float run_nats_between(const lattice *edges, const grammar *rules,
     if (level == HIGH || width <= arc->longest) {
         return counted_nats(rules, arc, width);
     }
-    /* So long a silence is a pause. But a transmitter that stays on has seldom finished. */
-    return silent ? -INFINITY : counted_nats(rules, arc, width) + STAYS_ON_NATS;
+    /* So long a silence is a pause. On the lower tone of FSK it is none, and the frame that would
+     * end there must pay. */
+    return silent ? -INFINITY : counted_nats(rules, arc, width) + NO_PAUSE_NATS;
 }
 
 /* The sources of an arc that lie too far back to be scanned. */
@@ -95,7 +96,10 @@ static inline double arrive_from_afar(const lattice *edges, const grammar *rules
                                       const grammar_arc *arc, const double *sources,
                                       const passed_sources *passed, size_t target, double nats)
 {
-    if (passed->best_nats + arc->nats - SCANNED_STEPS * BIT_NATS <= nats) {
+    const bool may_stay_on = edges->levels->carrier.count > 0;
+    const float least_cost_nats =
+        may_stay_on ? MOST_COUNT_NATS - NO_PAUSE_NATS : SCANNED_STEPS * BIT_NATS;
+    if (passed->best_nats + arc->nats - least_cost_nats <= nats) {
         return nats;
     }
     const size_t first = passed->best - LESSER(passed->best, BESIDE_BEST_EDGES);

@@ -48,8 +48,6 @@ static const float FOREIGN_NATS = 1;
 static const float PAUSE_UNITS = 1.5F;
 /* Equal bits are cheaper the longer they go on, and no run of them costs more. */
 static const float MOST_COUNT_NATS = 6;
-/* Or this much less on the lower tone of FSK, where it is longer than any pause need be. */
-static const float STAYS_ON_NATS = 1.8F;
 enum {
     MOST_SILENT_STEPS = 40, /* in a frame; on the lower tone of FSK there may be more */
     MOST_EDGE_STEPS = 32,   /* at a frame's end; a longer run there is an idle carrier */
