@@ -6,6 +6,8 @@
 
 /* A path this far behind the best is given up. */
 static const float BEAM_NATS = 14;
+/* Nor does one start this far within a pulse, or before one. */
+static const float START_BEAM_NATS = 6;
 /* The last pulse of a PPM frame may be a sync of up to this many times its width. */
 static const float LONGEST_SYNC_PULSES = 30;
 enum {
@@ -40,6 +42,7 @@ typedef struct {
     int32_t token_count, most_tokens, link_count, most_links;
     int32_t first_of_run; /* the tokens from here on have taken the same number of runs */
     float best_nats;      /* among those */
+    float openings_nats[TOKENS_PER_RUN][MOST_SYMBOLS]; /* of each start; NaN until needed */
     int32_t slots[MOST_STATES][SLOTS];
 } parser;
 
@@ -86,12 +89,21 @@ static size_t latest_symbol(const parser *self, const token *at)
 }
 
 /* The header is scored with the first symbol, whose own gap it depends on. */
-static float opening_nats(const parser *self, const token *from, size_t symbol)
+static float opening_nats(parser *self, const token *from, size_t symbol)
 {
     while (from->link != NO_TOKEN) {
         from = &self->tokens[self->links[from->link].from];
     }
-    return parse_side_nats(self->edges, self->wanted, SIDE_BEFORE, symbol, cell_of(self, from));
+    float *known =
+        &self->openings_nats[from - self->tokens][self->wanted->code.coding == FOBRX_CODING_PWM &&
+                                                          !self->wanted->code.gap_first
+                                                      ? 0
+                                                      : symbol];
+    if (isnan(*known)) {
+        *known =
+            parse_side_nats(self->edges, self->wanted, SIDE_BEFORE, symbol, cell_of(self, from));
+    }
+    return *known;
 }
 
 /* Follows an arc from a token to an edge, and merges with any token that is there already. */
@@ -174,7 +186,10 @@ static void search(parser *self, span starts)
          at++) {
         const double nats = lattice_null_nats(edges, rises->cells[at]) + rises->nats[at] -
                             edges->edge_nats - rises->null_nats[at];
-        if (nats > -BEAM_NATS) {
+        if (nats > -START_BEAM_NATS) {
+            for (size_t symbol = 0; symbol < MOST_SYMBOLS; symbol++) {
+                self->openings_nats[self->token_count][symbol] = NAN;
+            }
             self->tokens[self->token_count++] =
                 (token){(float)nats, -INFINITY, (uint32_t)at, NO_TOKEN, 0, STATE_FRAME_START};
         }
@@ -237,7 +252,7 @@ static void weigh_symbols(const parser *self, float best_nats, soft_symbols *sym
 }
 
 /* Fills the path from its end, as trellis_trace would. Returns its first edge. */
-static path_edge *trace(const parser *self, const token *at, path_edge *edge, path_frame *found,
+static path_edge *trace(parser *self, const token *at, path_edge *edge, path_frame *found,
                         soft_symbols *symbols)
 {
     for (*edge = (path_edge){.arc = -1, .state = -1};;) {
@@ -288,13 +303,14 @@ bool parse_frame(const lattice *edges, const frame_grammar *rules, span starts, 
     if (!room || !found || !self || !tokens || !links) {
         return false;
     }
-    *self = (parser){.edges = edges,
-                     .wanted = rules,
-                     .tokens = tokens,
-                     .links = links,
-                     .most_tokens = (int32_t)(most_runs * TOKENS_PER_RUN),
-                     .most_links = (int32_t)(most_runs * LINKS_PER_RUN),
-                     .best_nats = -INFINITY};
+    self->edges = edges;
+    self->wanted = rules;
+    self->tokens = tokens;
+    self->links = links;
+    self->token_count = self->link_count = self->first_of_run = 0;
+    self->most_tokens = (int32_t)(most_runs * TOKENS_PER_RUN);
+    self->most_links = (int32_t)(most_runs * LINKS_PER_RUN);
+    self->best_nats = -INFINITY;
     memset(self->slots, NO_TOKEN, sizeof self->slots);
     grammar_compile(&rules->code, edges, &self->rules);
     grammar_allow_stretched_start(&rules->code, &self->rules);

@@ -62,7 +62,7 @@ static void offer_frame(const reader *self, const frame *read, float evidence_na
                               : evidence_nats - displaced_nats(self, view.cells, &judged));
     attempt *tried = self->tried;
     if (judged.has_length && lead_nats > tried->lead_nats) {
-        *tried = (attempt){tried->as_read, true, lead_nats, judged, true, *read};
+        *tried = (attempt){tried->as_read, false, true, lead_nats, judged, true, *read};
     }
 }
 
@@ -166,53 +166,61 @@ static void try_other_ends(const reader *self, size_t count)
 }
 
 /* The same pulses may spell two codes: square waves are PWM as well as Manchester. */
-static void try_own_code(const reader *self, size_t count)
+static void try_own_code(const reader *self)
 {
-    const make *kind = self->kind;
     const frame_view *view = self->view;
-    const bool has_runs_as_symbols =
-        kind->coding == FOBRX_CODING_MANCHESTER || kind->coding == FOBRX_CODING_PIWM;
-    if (view->pulses.count + NEAR_SYMBOLS < (has_runs_as_symbols ? count / 2 : count) ||
-        view->pulses.count > count + make_framing_pulses(kind) + NEAR_SYMBOLS) {
-        return;
-    }
     const nominal_timing timing =
-        timing_nominal(kind, &view->pulses, view->median_cells, view_cell_us(self->blind));
+        timing_nominal(self->kind, &view->pulses, view->median_cells, view_cell_us(self->blind));
     if (timing.unit_cells > 0) {
         read_anew(self, &timing.code, timing.unit_cells, true);
     }
 }
 
+/* Whether the frame's clear pulses are about as many as `count` symbols of the make have. */
+static bool has_pulses_for(const make *kind, const frame_view *view, size_t count)
+{
+    const bool has_runs_as_symbols =
+        kind->coding == FOBRX_CODING_MANCHESTER || kind->coding == FOBRX_CODING_PIWM;
+    return view->median_cells[HIGH] > 0 &&
+           view->pulses.count + NEAR_SYMBOLS >= (has_runs_as_symbols ? count / 2 : count) &&
+           view->pulses.count <= count + make_framing_pulses(kind) + NEAR_SYMBOLS;
+}
+
 void attempt_frame(entrant who, const blind_reading *blind, const frame_view *view,
                    attempt_reach reach, attempt *tried, scratch *pool)
 {
-    const reader self = {who.kind, who.length, blind, view, tried, pool};
-    const appraisal judged = tried->as_read = tried->best = appraise_frame(who.kind, blind, view);
-    const size_t count = make_frame_length(who.kind, who.length);
+    const make *kind = who.kind;
+    const size_t count = make_frame_length(kind, who.length);
     const size_t heard_count = view->seen.count;
-    const bool fits = judged.has_length && judged.length == who.length;
-    const bool has_widths =
-        judged.unit_us > 0 && view->code.gap_first == make_is_gap_first(who.kind);
-    tried->is_new = false;
-    tried->is_near = fits || (has_widths && who.length > 0 && heard_count + NEAR_SYMBOLS >= count &&
-                              heard_count <= count + NEAR_SYMBOLS);
-    tried->lead_nats = fits ? judged.nats - appraise_blindly(blind, view) : -INFINITY;
-
-    /* A clear frame is what it seems to be, at whichever of the make's lengths. */
-    const bool is_framed = judged.has_length && judged.framing != FRAMING_ABSENT;
-    const bool is_settled =
-        is_framed && (fits ? heard_count >= count && tried->lead_nats > -NO_PAUSE_NATS
-                           : blind->choice->edges->clear);
-    if (reach == REACH_NONE || is_settled || who.length == 0 || who.kind->cyclic ||
-        count > MOST_PARSED_SYMBOLS) {
-        return;
-    }
+    const bool may_read_anew =
+        reach != REACH_NONE && who.length > 0 && !kind->cyclic && count <= MOST_PARSED_SYMBOLS;
+    const bool has_near_count =
+        heard_count + NEAR_SYMBOLS >= count && heard_count <= count + NEAR_SYMBOLS;
     const bool is_piece = reach == REACH_PIECES &&
                           LEAST_PIECE_SHARE * (float)count <= (float)heard_count &&
                           heard_count < 2 * count;
-    if (has_widths && (tried->is_near || is_piece)) {
+    const bool may_be_other_code =
+        may_read_anew && !blind->coding_is_given && has_pulses_for(kind, view, count);
+    /* Most makes end here, at no more cost than these counts. */
+    const appraisal judged = who.length == 0 || has_near_count || is_piece || may_be_other_code
+                                 ? appraise_frame(kind, blind, view)
+                                 : (appraisal){.unit_us = 0};
+    const bool fits = judged.has_length && judged.length == who.length;
+    const bool has_widths = judged.unit_us > 0 && view->code.gap_first == make_is_gap_first(kind);
+    const bool is_framed = judged.has_length && judged.framing != FRAMING_ABSENT;
+    tried->as_read = tried->best = judged;
+    tried->is_new = false;
+    tried->is_near = fits || (has_widths && who.length > 0 && has_near_count);
+    tried->lead_nats = fits ? judged.nats - appraise_blindly(blind, view) : -INFINITY;
+    tried->is_settled =
+        fits && is_framed && heard_count >= count && tried->lead_nats > -NO_PAUSE_NATS;
+    if (!may_read_anew || tried->is_settled) {
+        return;
+    }
+    const reader self = {kind, who.length, blind, view, tried, pool};
+    if (has_widths && (has_near_count || is_piece)) {
         try_other_ends(&self, count);
-    } else if (!has_widths && view->median_cells[HIGH] > 0 && !blind->coding_is_given) {
-        try_own_code(&self, count);
+    } else if (!has_widths && may_be_other_code) {
+        try_own_code(&self);
     }
 }

@@ -22,6 +22,7 @@ typedef enum {
 
 typedef struct {
     appraisal as_read;
+    bool is_settled; /* so it fits, framing and all */
     bool is_near;    /* it has the make's widths, and about this length */
     float lead_nats; /* of the best reading, over the blind one; -infinity if there is none */
     appraisal best;

@@ -9,6 +9,7 @@
 typedef struct {
     const blind_reading *blind;
     const frame_view *views;
+    bool *are_settled; /* the clear frames that some make fits as they are */
     scratch *pool;
 } contest;
 
@@ -29,7 +30,7 @@ static void add_claim(frame *heard, size_t index, const appraisal *judged)
 }
 
 /* With an `index`, the frames that fit the make as they are get its claim. */
-static standing enter(const contest *self, entrant who, const size_t *index)
+static standing enter(const contest *self, entrant who, attempt_reach reach, const size_t *index)
 {
     frame_list *list = self->blind->frames;
     standing own = {.who = who};
@@ -38,10 +39,12 @@ static standing enter(const contest *self, entrant who, const size_t *index)
         /* A stranger shows in its first few frames. */
         const bool is_hopeless = own.frames_nats < -2 * DAMAGED_FRAME_NATS;
         attempt tried;
-        attempt_frame(who, self->blind, &self->views[at], is_hopeless ? REACH_NONE : REACH_NEAR,
-                      &tried, self->pool);
+        attempt_frame(who, self->blind, &self->views[at],
+                      is_hopeless || self->are_settled[at] ? REACH_NONE : reach, &tried,
+                      self->pool);
         if (index) {
             add_claim(&list->frames[at], *index, &tried.as_read);
+            self->are_settled[at] |= tried.is_settled && self->blind->choice->edges->clear;
         }
         own.frames_nats += tried.is_near ? fmaxf(tried.lead_nats, -DAMAGED_FRAME_NATS) : 0;
         if (tried.lead_nats + KNOWN_LENGTH_NATS + tried.best.vouched_nats > 0) {
@@ -93,7 +96,7 @@ static float length_margin_nats(const contest *self, const standing *leader)
         if (length + 1 == own || length == own + 1 ||
             (length != own && is_heard_at(self, make_frame_length(kind, length)))) {
             const make stranger = make_without_rules(kind, length);
-            const standing rival = enter(self, (entrant){&stranger, length}, NULL);
+            const standing rival = enter(self, (entrant){&stranger, length}, REACH_NEAR, NULL);
             margin_nats = fminf(margin_nats, own_nats - rival.frames_nats -
                                                  usual_length_nats((entrant){kind, length}));
         }
@@ -140,7 +143,8 @@ static frame_list award(const contest *self, const standing *winner, float margi
     }
     const attempt_reach reach = self->blind->choice->edges->clear ? REACH_NEAR : REACH_PIECES;
     for (size_t at = 0; at < list->count; at++) {
-        attempt_frame(winner->who, self->blind, &self->views[at], reach, &wins[at], self->pool);
+        attempt_frame(winner->who, self->blind, &self->views[at],
+                      self->are_settled[at] ? REACH_NONE : reach, &wins[at], self->pool);
     }
     /* Only now, since each attempt is judged against the blind frames as they were. */
     for (size_t at = 0; at < list->count; at++) {
@@ -163,26 +167,48 @@ static frame_list award(const contest *self, const standing *winner, float margi
     return fresh;
 }
 
+static standing find_leader(const contest *self, const fobrx_makes *makes, attempt_reach reach)
+{
+    standing leader = {.frame_count = 0};
+    for (size_t index = 0; index < makes->count; index++) {
+        const make *kind = makes->sorted[index];
+        const bool has_set_length = make_has_set_length(kind);
+        for (size_t i = 0; i < (has_set_length ? MOST_LENGTHS : 1) && kind->lengths[i]; i++) {
+            const standing next =
+                enter(self, (entrant){kind, has_set_length ? kind->lengths[i] : 0}, reach, &index);
+            leader = total_nats(&next) > total_nats(&leader) ? next : leader;
+        }
+    }
+    return leader;
+}
+
 static frame_list hold_contest(const fobrx_makes *makes, const blind_reading *blind,
                                size_t *kept_count, scratch *pool)
 {
     const frame_list *list = blind->frames;
     frame_view *views = TAKE(pool, frame_view, list->count);
-    const contest self = {blind, views, pool};
-    bool has_room = list->count > 0 && views;
+    const contest self = {blind, views, TAKE(pool, bool, list->count), pool};
+    bool has_room = list->count > 0 && views && self.are_settled;
     for (size_t at = 0; has_room && at < list->count; at++) {
+        self.are_settled[at] = false;
         has_room = view_frame(blind, &list->frames[at], &views[at], pool);
     }
+    if (!has_room) {
+        return (frame_list){NULL, 0};
+    }
+    /* Reading anew is the costly part. Where most clear frames fit a make as they are, only that
+     * make does it. */
     standing leader = {.frame_count = 0};
-    for (size_t index = 0; has_room && index < makes->count; index++) {
-        const make *kind = makes->sorted[index];
-        const bool has_set_length = make_has_set_length(kind);
-        for (size_t i = 0; i < (has_set_length ? MOST_LENGTHS : 1) && kind->lengths[i]; i++) {
-            const standing next =
-                enter(&self, (entrant){kind, has_set_length ? kind->lengths[i] : 0}, &index);
-            leader = total_nats(&next) > total_nats(&leader) ? next : leader;
+    size_t settled_count = 0;
+    if (blind->choice->edges->clear) {
+        leader = find_leader(&self, makes, REACH_NONE);
+        for (size_t at = 0; at < list->count; at++) {
+            settled_count += self.are_settled[at];
         }
     }
+    leader = 2 * settled_count >= list->count && leader.frame_count > 0
+                 ? enter(&self, leader.who, REACH_NEAR, NULL)
+                 : find_leader(&self, makes, REACH_NEAR);
     if (leader.frame_count == 0) {
         return (frame_list){NULL, 0};
     }

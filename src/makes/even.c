@@ -21,6 +21,7 @@ enum {
 typedef struct {
     const blind_reading *blind;
     const span_list *pulses;
+    float median_cells[2];
     scratch *pool;
 } even_search;
 
@@ -58,6 +59,15 @@ static float read_from(const even_search *self, const make *kind, const frame_gr
     return judged.is_bounded && nats > -KEPT_PAUSE_NATS - 1
                ? nats + judged.vouched_nats + PER_SYMBOL_NATS * (float)read->count
                : -INFINITY;
+}
+
+/* A frame starts only where the train is broken. */
+static bool follows_break(const even_search *self, size_t at)
+{
+    const span *pulse = &self->pulses->spans[at];
+    return at == 0 ||
+           !within_ratio(pulse->start - pulse[-1].end, self->median_cells[LOW], SAME_RATIO) ||
+           !within_ratio(pulse[-1].end - pulse[-1].start, self->median_cells[HIGH], SAME_RATIO);
 }
 
 static bool may_open(const even_search *self, const frame_grammar *rules, const span *pulse)
@@ -104,7 +114,7 @@ static even_reading read_all(const even_search *self, const make *kind, nominal_
     for (size_t at = 0; reading.found.frames && at + FEWEST_SYMBOLS <= pulses->count; at++) {
         frame *next = &reading.found.frames[reading.found.count];
         float best_nats = -INFINITY;
-        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
+        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i] && follows_break(self, at); i++) {
             const frame_grammar rules =
                 make_grammar(kind, kind->lengths[i], &timing.code, timing.unit_cells);
             const scratch_mark mark = self->pool->top;
@@ -151,12 +161,11 @@ static bool stand_in(const blind_reading *blind, scratch *pool)
 frame_list even_find_frames(const fobrx_makes *makes, const blind_reading *blind, scratch *pool)
 {
     const span_list *pulses = &blind->levels->pulses;
-    const even_search self = {blind, pulses, pool};
+    even_search self = {blind, pulses, .pool = pool};
     even_reading best = {.nats = 0};
-    float median_cells[2];
     if (blind->coding_is_given || levels_snr(blind->levels) < CLEAR_SNR ||
         pulses->count < FEWEST_PULSES || !clusters_are_mostly_even(pulses) ||
-        !median_runs(pulses, median_cells, pool)) {
+        !median_runs(pulses, self.median_cells, pool)) {
         return best.found;
     }
     const bool had_code = blind->choice->code_count > 0;
@@ -164,7 +173,7 @@ frame_list even_find_frames(const fobrx_makes *makes, const blind_reading *blind
     for (size_t index = 0; index < makes->count; index++) {
         const make *kind = makes->sorted[index];
         const nominal_timing timing = make_has_set_length(kind) && !kind->cyclic
-                                          ? timing_nominal(kind, pulses, median_cells, cell_us)
+                                          ? timing_nominal(kind, pulses, self.median_cells, cell_us)
                                           : (nominal_timing){.unit_cells = 0};
         if (timing.unit_cells == 0) {
             continue;
