@@ -14,6 +14,5 @@ unit_us: 500
 symbols: [[pulse 1, gap 3], [pulse 3, gap 1]]
 length: 32
 stop: zero
-stop_may_lack: true
 pause: 8..14
 fixed: {0-31: 0x3171d593}

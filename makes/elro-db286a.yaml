@@ -11,7 +11,6 @@ unit_us: 500
 symbols: [[pulse 1, gap 3], [pulse 3, gap 1]]
 length: 32
 stop: zero
-stop_may_lack: true
 pause: 8..14
 
 fields:

@@ -12,7 +12,6 @@ unit_us: 100..900 # a resistor sets it
 symbols: [[pulse 1, gap 3], [pulse 3, gap 1]]
 length: 24
 stop: zero
-stop_may_lack: true
 trim_bits: true
 pause: 11..72 # copies differ
 

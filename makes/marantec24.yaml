@@ -9,7 +9,6 @@ coding: pwm
 unit_us: 800
 symbols: [[pulse 1, gap 4], [pulse 2, gap 3]]
 length: 24
-first_pulse_may_stretch: true
 pause: 11..21
 transform: [invert]
 

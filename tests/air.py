@@ -13,7 +13,8 @@ RATE_HZ = 250_000
 QUIET_S = 0.4  # before each press
 
 
-def carrier(runs: Runs, offset_hz: float, deviation_hz: float, pause_us: float) -> NDArray[np.complex128]:
+def carrier(runs: Runs, offset_hz: float, deviation_hz: float,
+            pause_us: float) -> NDArray[np.complex128]:
     """With a deviation it is FSK, which is off only in gaps of `pause_us` or more."""
     ends = np.round(np.cumsum(np.abs(runs)) * 1e-6 * RATE_HZ).astype(int)
     widths_us = np.repeat(runs, np.diff(ends, prepend=0))
@@ -27,9 +28,11 @@ def write_iq(path: Path, presses: Iterable[Runs], snr_db: float, seed: int, devi
     """As cu8. The SNR is over the whole band."""
     chance = np.random.default_rng(seed)
     quiet = np.zeros(round(QUIET_S * RATE_HZ))
-    parts = [part for runs in presses
-             for part in (quiet, carrier(runs, chance.uniform(20e3, 70e3), deviation_hz, pause_us))]
-    amplitude = 10 ** (snr_db / 20)
+    parts = [
+        part for runs in presses
+        for part in (quiet, carrier(runs, chance.uniform(20e3, 70e3), deviation_hz, pause_us))
+    ]
+    amplitude = 10**(snr_db / 20)
     samples = amplitude * np.concatenate([*parts, quiet]).view(np.float64)
     samples += chance.normal(0, np.sqrt(0.5), len(samples))
     np.clip(np.round(127.5 + 50 / (amplitude + 2) * samples), 0, 255).astype(np.uint8).tofile(path)

@@ -150,7 +150,7 @@ static void write_framing(FILE *stream, const sample_list *list, const layout *f
 {
     const sample *model = found->model;
     if (found->has_start || found->has_stop) {
-        fputs(found->has_start ? "start: zero\n" : "stop: zero\nstop_may_lack: true\n", stream);
+        fputs(found->has_start ? "start: zero\n" : "stop: zero\n", stream);
         fputs(model->printed_bits == found->width ? "trim_bits: true\n" : "", stream);
     }
     const range pauses = pauses_of(list);
