@@ -52,6 +52,13 @@ class Feed(RecordingCase):
                                   for each in self.decode("fed.ook").records],
                                  [(self.sent[0]["bits"], 6)])
 
+    def test_faint_manchester_pulses_that_were_sliced_too_thin_get_their_whole_units(self) -> None:
+        for bias_us in (-150, -270):
+            pulses = self.feed("noise_dbfs=-24 press fob=manchester short_us=500 level_dbfs=-20",
+                               f"bias_us={bias_us}")
+            widths_us = {round(int(us), -2) for us in re.findall(r"^(\d+) ", pulses, re.MULTILINE)}
+            self.assertEqual(widths_us, {500, 1000}, bias_us)
+
     def test_a_button_that_is_held_on_and_on_loses_and_doubles_no_frame(self) -> None:
         for level_dbfs in (-6, -26):
             self.sent = generate(self.folder / NAME, "format=cu8 seconds=5.5 noise_dbfs=-24 "

@@ -25,6 +25,14 @@ static double spell_symbol(const line_code *code, size_t index, size_t symbol, d
     return now_s + shape_length(shape) * US;
 }
 
+double code_bias_units(const line_code *code)
+{
+    const double shortest_units = code->widths[HIGH][0] / code_unit(code);
+    return code->coding == FOBRX_CODING_MANCHESTER ? shortest_units - 1
+           : code->coding == FOBRX_CODING_NRZ      ? remainder(shortest_units, 1)
+                                                   : 0;
+}
+
 frame_shape shape_of_message(const message *sent)
 {
     const line_code *code = &sent->code;
@@ -38,12 +46,8 @@ frame_shape shape_of_message(const message *sent)
         train_add(pulses, (interval){now_s, now_s + code->widths[HIGH][0] * US});
     }
     train_join(pulses, US);
-    /* These two are spelt in whole units, so the pulses get back what the transmitter added.
-     * What thins them is a threshold that noise has set too high. */
-    const bool on_grid =
-        code->coding == FOBRX_CODING_MANCHESTER || code->coding == FOBRX_CODING_NRZ;
-    const double unit_us = code_unit(code);
-    const double bias_s = on_grid ? fmax(remainder(code->widths[HIGH][0], unit_us), 0) * US : 0;
+    /* What thins pulses is mostly a threshold that noise has set too high. */
+    const double bias_s = fmax(code_bias_units(code), 0) * code_unit(code) * US;
     const double first_s = pulses->count > 0 ? pulses->at[0].start_s : 0;
     for (size_t at = 0; at < pulses->count; at++) {
         interval *pulse = &pulses->at[at];
@@ -54,7 +58,7 @@ frame_shape shape_of_message(const message *sent)
     }
     /* A frame may happen to lack the code's shortest widths. */
     shape.shortest_pulse_s = fmin(shape.shortest_pulse_s, code->widths[HIGH][0] * US);
-    shape.shortest_gap_s = fmin(shape.shortest_gap_s, 2 * unit_us * US);
+    shape.shortest_gap_s = fmin(shape.shortest_gap_s, 2 * code_unit(code) * US);
     return shape;
 }
 

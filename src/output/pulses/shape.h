@@ -10,6 +10,9 @@ typedef struct {
     double shortest_pulse_s, shortest_gap_s;
 } frame_shape;
 
+/* How much longer than whole units a code's pulses are; 0 for one that has no such grid. */
+double code_bias_units(const line_code *code);
+
 /* Free its pulses with train_free. */
 frame_shape shape_of_message(const message *sent);
 

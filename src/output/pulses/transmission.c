@@ -11,6 +11,9 @@
 /* The SNR in the bandwidth of one symbol from which slicing has each quality. */
 #define ROUGH_SNR_DB 16.0
 #define CLEAR_SNR_DB 22.0
+/* Under this SNR, pulses that are so much too thin are the slicer's doing, and only rough. */
+#define UNBIASED_SNR_DB 28.0
+#define THINNED_UNITS 0.25
 /* Spelt out again, a wrong bit looks as clean as a right one and repeats, and many sensors have no
  * checksum to catch it. */
 #define SURE_CONFIDENCE 0.95
@@ -69,6 +72,13 @@ static burst_piece *copy_levels(const tap_burst *part, const soft_levels *levels
     return piece;
 }
 
+static bool is_thinned(const tap_burst *part)
+{
+    const frame_list *found = &part->stages->frames;
+    return part->snr_db < UNBIASED_SNR_DB && found->count > 0 &&
+           code_bias_units(&found->frames[0].code) < -THINNED_UNITS;
+}
+
 static burst_piece *create_piece(const tap_burst *part, const pipeline *run)
 {
     const soft_levels *levels = &part->stages->demod.levels;
@@ -82,7 +92,8 @@ static burst_piece *create_piece(const tap_burst *part, const pipeline *run)
     if (piece && run->active.input == FOBRX_INPUT_PULSES) {
         piece->quality = SLICED_CLEAR;
     } else if (piece && levels_snr(levels) >= CLEAR_SNR && part->snr_db >= ROUGH_SNR_DB) {
-        piece->quality = part->snr_db >= CLEAR_SNR_DB ? SLICED_CLEAR : SLICED_ROUGH;
+        piece->quality =
+            part->snr_db >= CLEAR_SNR_DB && !is_thinned(part) ? SLICED_CLEAR : SLICED_ROUGH;
     }
     return piece;
 }
