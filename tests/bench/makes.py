@@ -71,6 +71,7 @@ def summary(folder: Path, presses: int, seed: int) -> str:
                 str(repeats), *(f"over {SNRS_DB[-1]:+} dB" if each is None else f"{each:+.1f} dB"
                                 for each in (known, blind)),
                 "" if known is None or blind is None else f"{blind - known:.1f} dB",
-                f"{sum(each.wrong_records for each in points)} of {sum(each.records for each in points)}"
+                f"{sum(each.wrong_records for each in points)} of "
+                f"{sum(each.records for each in points)}"
             ])
     return table(["Make", "Frames", "Known", "Blind", "Gain", "Sure records with wrong bits"], rows)
