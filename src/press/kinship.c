@@ -64,6 +64,16 @@ static float repeat_nats(const message *suspect, const message *model, spelling 
            again_nats(suspect, nats + garbled_nats, may_be_systematic ? SYSTEMATIC_NATS : INFINITY);
 }
 
+/* Messages of one length keep their fields in place, and only damage moves them. */
+static bool is_shifted(const alignment *found, token_list own, token_list its)
+{
+    size_t moved = 0;
+    for (size_t at = 0; own.count == its.count && at < own.count; at++) {
+        moved += found->partners[at] >= 0 && found->partners[at] != (long)at;
+    }
+    return 2 * moved > found->matched;
+}
+
 static void weigh_alignment(const message *suspect, const message *model, spelling way,
                             kinship *best, scratch *pool)
 {
@@ -95,8 +105,9 @@ static void weigh_alignment(const message *suspect, const message *model, spelli
             (float)(found.changes + found.cuts) * (1 + logf((float)its.count));
         if (as_sent && found.changes > 0 && found.matched < own.count) {
             best->own_nats =
-                fminf(best->own_nats, further_nats(suspect, model) + fields_nats - saved_nats +
-                                          (same_code ? 0 : OTHER_SHAPE_NATS));
+                fminf(best->own_nats,
+                      further_nats(suspect, model) + fields_nats - saved_nats +
+                          (same_code && !is_shifted(&found, own, its) ? 0 : OTHER_SHAPE_NATS));
         }
     }
     pool->top = mark;
@@ -192,8 +203,12 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         weigh_alignment(suspect, model, (spelling){.as_runs = as_runs, .inverted = true}, &best,
                         pool);
     }
-    /* One transmitter may say a thing again, but two do not say it at once. */
-    best.own_nats = best.is_same && at_once ? 0 : best.own_nats;
+    /* One transmitter may say a thing again, but two do not say it at once: the weaker is an image.
+     */
+    if (best.is_same && at_once) {
+        best.own_nats = 0;
+        best.repeat_nats = message_is_louder(suspect, model) ? INFINITY : best.repeat_nats;
+    }
     best.repeat_nats += STRAY_NATS * apart_frames;
     best.damage = one_emitter ? best.damage : DAMAGE_IMAGE;
     return best;
