@@ -93,7 +93,7 @@ class Prefix(InstalledCase):
     def test_bash_completes_commands_options_and_values(self) -> None:
         cases = {
             ("dec",): ["decode"],
-            ("decode", "--min"): ["--min-bits", "--min-confidence"],
+            ("decode", "--min"): ["--min-bits", "--min-confidence", "--min-snr"],
             ("decode", "-F", ""): ["text", "json", "csv"],
             ("decode", "--output", "j"): ["json"],
             ("decode", "--modulation", "="): ["ook", "fsk"],
