@@ -53,6 +53,7 @@ static float sweep(const lattice *edges, const framing *wanted, frame_side side,
     places[0].cells[0] = cell;
     places[0].nats[0] = 0;
     places[0].count = 1;
+    places[1].count = 0;
     const size_t bounded = wanted->count - wanted->count % 2;
     for (size_t run = 0; run < bounded && places[run % 2].count > 0; run++) {
         /* Going on in time a gap ends with a rising edge, and going back with a falling one. */

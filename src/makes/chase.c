@@ -27,7 +27,6 @@ typedef struct {
 
 static void find_doubts(const message *sent, const uint8_t *symbols, doubts *found)
 {
-    found->count = 0;
     found->all_weight = 1;
     for (size_t at = 0; at < sent->count; at++) {
         const float *nats = sent->odds[sent->first + at].nats;
@@ -133,7 +132,7 @@ double chase_symbols(const fobrx_makes *makes, const message *sent, uint8_t *sym
     if (sent->code.symbol_count > 2 || sent->count > MOST_MAKE_BITS || sent->claims.count == 0) {
         return confidence;
     }
-    doubts unsure;
+    doubts unsure = {.count = 0};
     find_doubts(sent, symbols, &unsure);
     const sighting seen = sight_message(sent, symbols, 1);
     verdict best = {0, 1 / unsure.all_weight};

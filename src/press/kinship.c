@@ -203,12 +203,8 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
         weigh_alignment(suspect, model, (spelling){.as_runs = as_runs, .inverted = true}, &best,
                         pool);
     }
-    /* One transmitter may say a thing again, but two do not say it at once: the weaker is an image.
-     */
-    if (best.is_same && at_once) {
-        best.own_nats = 0;
-        best.repeat_nats = message_is_louder(suspect, model) ? INFINITY : best.repeat_nats;
-    }
+    /* One transmitter may say a thing again, but two do not say it at once. */
+    best.own_nats = best.is_same && at_once ? 0 : best.own_nats;
     best.repeat_nats += STRAY_NATS * apart_frames;
     best.damage = one_emitter ? best.damage : DAMAGE_IMAGE;
     return best;

@@ -142,7 +142,8 @@ static double chance_sent(const press *self, sent_set sent, size_t index)
     const float least = description_nats(self, sent);
     double rivals = 0;
     for (size_t other = 0; other < self->count; other++) {
-        if (other == index || !(sent & only(other))) {
+        /* To exchange it for its very copy would change no bit. */
+        if (other == index || (!(sent & only(other)) && !self->kin[other][index].is_same)) {
             rivals += expf(least - description_nats(self, sent ^ (only(index) | only(other))));
         }
     }

@@ -48,7 +48,7 @@ def measure_point(folder: Path, name: str, presses: list[Runs], snr_db: int, see
 
 
 def summary(folder: Path, presses: int, seed: int) -> str:
-    readers = {"known": [], "blind": air.without_makes(folder / "none")}
+    readers: dict[str, list[object]] = {"known": [], "blind": air.without_makes(folder / "none")}
     chance = random.Random(seed)
     rows = []
     for title, send in SENDERS.items():

@@ -156,8 +156,9 @@ class Strangers(EndsCase):
             shapes = chance.choice(
                 (([short, -long], [long, -short]), ([-long, short], [-short, long]),
                  ([short, -short], [short, -long]), ([-short, short], [short, -short])))
-            header = chance.choice(([], [], [10 * unit_us,
-                                             -4 * unit_us], [*[short, -short] * 12, -9 * unit_us]))
+            headers: list[Runs] = [[], [], [10 * short, -4 * short],
+                                   [*[short, -short] * 12, -9 * short]]
+            header = chance.choice(headers)
             data = keyed("0110" + random_bits(chance, chance.randrange(8, 68)), *shapes)
             presses.append([*header, *data, -chance.randrange(15, 60) * unit_us] *
                            chance.randrange(1, 5))
