@@ -113,13 +113,21 @@ static void weigh_alignment(const message *suspect, const message *model, spelli
     pool->top = mark;
 }
 
+/* No accident or misreading makes the model's runs many times finer. */
+static bool is_far_finer(const message *suspect, const message *model)
+{
+    return FINER_RATIO * code_unit(&suspect->code) < code_unit(&model->code);
+}
+
 static kinship weigh_as_scrap(const message *suspect, const message *model)
 {
     /* A preamble needs no accident, and comes with every frame. */
     const bool may_be_preamble = news_share(suspect) < 1 && !message_has_shape_of(suspect, model);
     float nats = ACCIDENT_NATS + garbage_nats(suspect);
     if (!may_be_preamble) {
-        nats += fmaxf(UNMARKED_NATS - spell_most_mark_nats(suspect, model), 0);
+        nats += fmaxf(UNMARKED_NATS -
+                          (is_far_finer(suspect, model) ? 0 : spell_most_mark_nats(suspect, model)),
+                      0);
         nats += again_nats(suspect, nats + BIT_NATS * (float)suspect->count, SYSTEMATIC_NATS);
     }
     return (kinship){nats, DAMAGE_SCRAP, further_nats(suspect, model), false};
@@ -180,7 +188,8 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
                    : at_once   ? weigh_as_spur(suspect, model)
                                : (kinship){.repeat_nats = INFINITY};
     /* Detection may take a frame or two for another emitter's, as while the carrier chirps. */
-    if (!one_emitter && !at_once && suspect->frames > MOST_STRAY_FRAMES) {
+    if ((!one_emitter && !at_once && suspect->frames > MOST_STRAY_FRAMES) ||
+        is_far_finer(suspect, model)) {
         return best;
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);

@@ -61,6 +61,8 @@ static const float SYSTEMATIC_NATS = 8;
 static const float SAME_RUN_UNITS = 0.45F;
 /* A code that takes this many times the symbols for the same runs is the looser. */
 static const float LOOSER_RATIO = 1.4F;
+/* A clock that is this many times faster is no misreading of the other. */
+static const float FINER_RATIO = 10;
 /* A common start or end that saves this much is no chance, and needs no search. */
 static const float ANCHOR_NATS = 11;
 enum {

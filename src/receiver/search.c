@@ -237,7 +237,9 @@ void search_band(const search_context *context, const baseband *band, double low
         is_conclusive(&best.choice) && levels_snr(&best.demod->levels) >= CLEAR_SNR;
     if (result->conclusive) {
         result->recipe = (search_recipe){
-            .known = repeated || decoding_count_twins(&best.choice.codes[0]) > 0,
+            /* PIWM also spells damaged Manchester, and so must win each window anew. */
+            .known = (repeated || decoding_count_twins(&best.choice.codes[0]) > 0) &&
+                     best.choice.codes[0].code.coding != FOBRX_CODING_PIWM,
             .kind = best.kind,
             .filter_samples = (double)best.length * band->step_samples,
             .code = code_scaled(best.choice.codes[0].code, (float)best.demod->levels.cell_samples)};

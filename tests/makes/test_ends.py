@@ -100,6 +100,13 @@ class Blind(EndsCase):
                   for _ in range(round(abs(run) / 20))))
         self.assertEqual(bits_of(decode(path)), [LONG_CODE])
 
+    def test_a_fast_frame_is_no_scrap_of_a_slow_one_that_follows_it(self) -> None:
+        fast = keyed(SYNC + LONG_CODE + "1", [-40], [40])
+        fast[60] += 13 if fast[60] > 0 else -13  # a misfit, as damage would leave
+        slow = manchester("1" + LONG_CODE + CODE[1:], 1000)
+        records = self.records([[*fast, -150000, *slow]])
+        self.assertEqual([each["coding"] for each in records], ["nrz", "manchester"])
+
     def test_a_rare_symbol_at_the_start_of_a_long_list(self) -> None:
         bits = "0" + "1001" * 2 + "1" * 18
         press = [*keyed(bits, [-1320, 660], [-660, 1320]), -78000] * 4
