@@ -15,7 +15,12 @@
 enum {
     REPEATS = 3,
     MOST_SHORT_BITS = 12,
-    RANDOM_CODES = 4
+    RANDOM_CODES = 4,
+#ifdef __SANITIZE_ADDRESS__
+    CODE_STEP = 15 /* the plain build sends them all */
+#else
+    CODE_STEP = 1
+#endif
 };
 
 /* The presses of one make at one length. */
@@ -72,7 +77,7 @@ static void try_bits(series *presses, const bit_string *bits)
 
 static void try_every_code(series *presses, size_t bit_count)
 {
-    for (uint64_t code = 0; code <= low_bits(bit_count); code++) {
+    for (uint64_t code = 0; code <= low_bits(bit_count); code += CODE_STEP) {
         bit_string bits = {.count = 0};
         bits_append(&bits, code, bit_count);
         try_bits(presses, &bits);
