@@ -25,7 +25,8 @@ typedef struct {
 static float displaced_nats(const reader *self, span cells, const appraisal *judged)
 {
     const blind_reading *blind = self->blind;
-    const bool is_other_code = self->view->code.coding != self->kind->coding;
+    const bool is_other_code = self->view->code.coding != self->kind->coding ||
+                               self->view->code.symbol_count != self->kind->symbol_count;
     const bool holds_header = is_other_code && self->kind->before[1].most > 0;
     const bool holds_trailer = (is_other_code && self->kind->after[1].most > 0) || judged->runs_on;
     const span reach = {holds_header ? cells.start : -INFINITY,

@@ -5,6 +5,7 @@
 #include "linecode/tuning.h"
 #include "makes/appraise.h"
 #include "makes/grammar.h"
+#include "makes/halves.h"
 #include "makes/timing.h"
 #include "makes/tuning.h"
 #include "support/numeric.h"
@@ -106,6 +107,19 @@ static bool accounts_for(const even_search *self, const make *kind, const frame_
     return frames == 0 || count_pulses(self, rival) <= pulses + (frames > 1 ? 2 * most_in_one : 0);
 }
 
+/* Half of a message alone is never named, and may as well be a stranger. */
+static bool has_two_codes(const frame_list *found)
+{
+    const frame *first = found->frames;
+    bool differ = false;
+    for (const frame *other = first + 1; other < first + found->count; other++) {
+        for (size_t at = 0; at < LESSER(first->count, other->count); at++) {
+            differ |= odds_value(&first->odds[at]) != odds_value(&other->odds[at]);
+        }
+    }
+    return differ;
+}
+
 static even_reading read_all(const even_search *self, const make *kind, nominal_timing timing)
 {
     const span_list *pulses = self->pulses;
@@ -138,7 +152,7 @@ static even_reading read_all(const even_search *self, const make *kind, nominal_
     }
     const float deviations = timing.bias_cells / timing.unit_cells / USUAL_BIAS_UNITS;
     reading.nats += KNOWN_LENGTH_NATS - deviations * deviations / 2;
-    bool holds = reading.found.count > 0;
+    bool holds = reading.found.count > 0 && (!has_halves(kind) || has_two_codes(&reading.found));
     for (size_t at = 0; holds && at < self->blind->frames->count; at++) {
         holds = accounts_for(self, kind, &reading.found, &self->blind->frames->frames[at]);
     }

@@ -146,7 +146,17 @@ bool median_runs(const span_list *pulses, float median_cells[2], scratch *pool)
             const span *pulse = &pulses->spans[at];
             widths[at] = level == HIGH ? pulse->end - pulse->start : pulse[1].start - pulse->end;
         }
-        median_cells[level] = vector_quantile(widths, pulses->count - 1, 0.5);
+        /* Where half the runs are short, the median is the longest of those: take its group's mean.
+         */
+        const float median = vector_quantile(widths, pulses->count - 1, 0.5);
+        float sum = 0;
+        float count = 0;
+        for (size_t at = 0; at + 1 < pulses->count; at++) {
+            const bool is_near = within_ratio(widths[at], median, DISTINCT_RATIO);
+            sum += is_near ? widths[at] : 0;
+            count += (float)is_near;
+        }
+        median_cells[level] = count > 0 ? sum / count : median;
     }
     pool->top = mark;
     return widths != NULL;

@@ -140,6 +140,11 @@ class ByMake(EndsCase):
         records = self.records([frame[:-2], [frame[0] + 280, *frame[1:]]], "--makes", make)
         self.assert_sure(records, (LONG_CODE, "acme"), (LONG_CODE, "acme"))
 
+    def test_a_header_is_no_third_symbol(self) -> None:
+        presses = [frames.magellan(at * 1657, at % 4) * 4 for at in range(30)]
+        records = decode(air.write_iq(self.folder / "header_250k.cu8", presses, 1, 7))
+        self.assertEqual([each["protocol"] for each in records], ["magellan"] * len(presses))
+
     def test_a_check_makes_faint_presses_sure_and_none_wrong(self) -> None:
         sent = [(at * 0x10 & 0xf0, at * 0x38 & 0xf8) for at in range(30)]
         path = air.write_iq(self.folder / "faint_250k.cu8",
