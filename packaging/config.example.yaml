@@ -19,3 +19,11 @@ remotes:
   #   out: {protocol: keeloq, serial: b4465a2, button: 10}
   # Fan:
   #   light: {hex: 8f2b05}
+  # Front door:
+  #   class: doorbell
+  #   ring: {protocol: ev1527, code: 91568f}
+
+# sensors:
+#   Back door: {class: door, match: {protocol: honeywell-5800, serial: 6b88e}}
+#   Shed: {class: door, on: {code: 1a2b0a}, off: {code: 1a2b0e}, tamper: {code: 1a2b07}}
+#   Hall: {class: motion, on: {protocol: ev1527, code: 3c5a12}, off_after_s: 30}

@@ -1,20 +1,26 @@
-/* Home Assistant's MQTT discovery: an event entity for each named button, a device for each remote.
- * Home Assistant stores the identifiers, so their spelling can never change. */
+/* The topics that fobrx keeps retained for named devices: Home Assistant's MQTT discovery, and the
+ * states. Home Assistant stores the identifiers, so their spelling can never change. */
 #ifndef FOBRX_EVENTS_DISCOVERY_H
 #define FOBRX_EVENTS_DISCOVERY_H
 
 #include <jansson.h>
 
-#include "events/remotes.h"
+#include "events/names.h"
 
-/* `prefix` is fobrx's own, and `discovery_prefix` Home Assistant's. Each of these returns a new
- * reference, or null if memory ran out. */
+typedef struct {
+    const char *own;
+    const char *discovery; /* Home Assistant's; null announces nothing */
+} topic_prefixes;
 
-/* An object with each topic's payload as a string. */
-json_t *discovery_messages(const remote_list *remotes, const char *prefix,
-                           const char *discovery_prefix);
+/* Each of these returns a new reference, or null if memory ran out. */
 
-/* A string: the filter that covers every such topic of this prefix, past or present. */
-json_t *discovery_filter(const char *prefix, const char *discovery_prefix);
+/* An object of topics. An announcement has its payload as a string, and a state's topic a null. */
+json_t *discovery_topics(const device_names *names, topic_prefixes prefixes);
+
+/* An array of the filters that cover every such topic of this prefix, past or present. */
+json_t *discovery_filters(topic_prefixes prefixes);
+
+/* A string. */
+json_t *sensor_state_topic(const named_sensor *sensor, const char *own_prefix);
 
 #endif

@@ -22,6 +22,7 @@ typedef struct {
     const named_button *named; /* null for a remote that has no name */
     json_t *match;
     const char *why_no_match; /* if set, `match` would mislead, and is not offered */
+    json_t *as_sensor;        /* what would name it under `sensors`, or null */
     double snr_db;
     double freq_hz;
     double level_dbfs; /* the highest of the press so far */
@@ -29,5 +30,8 @@ typedef struct {
 } button_event;
 
 const char *event_type_name(event_type type);
+
+/* The same, but a doorbell's press is a `ring`, as Home Assistant requires. `named` may be null. */
+const char *event_name_for(event_type type, const named_button *named);
 
 #endif

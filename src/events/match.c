@@ -149,6 +149,17 @@ match_fit match_fits(const document_item *match, const fobrx_record *record)
     return best;
 }
 
+const fobrx_reading *match_reading(const document_item *match, const fobrx_record *record)
+{
+    const match_fit best = match_fits(match, record);
+    for (size_t i = 0; i < record->reading_count; i++) {
+        if (fit_reading(match, record, record->readings[i]) == best) {
+            return record->readings[i];
+        }
+    }
+    return NULL;
+}
+
 bool match_equals(const document_item *one, const document_item *other)
 {
     bool equal = one->count == other->count;

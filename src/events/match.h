@@ -10,6 +10,7 @@
 typedef struct {
     bool (*has_make)(const char *name);
     bool (*has_field)(const char *name);
+    bool (*has_flag)(const char *make_name, const char *field_name);
 } make_vocabulary;
 
 /* From worst to best. */
@@ -28,5 +29,20 @@ bool match_check(const document_item *match, const make_vocabulary *makes, docum
 /* These take items that passed match_check. */
 match_fit match_fits(const document_item *match, const fobrx_record *record);
 bool match_equals(const document_item *one, const document_item *other);
+
+/* The make's reading by which a match fits the record best. Null for a record of no make. */
+const fobrx_reading *match_reading(const document_item *match, const fobrx_record *record);
+
+/* These walk an item that is one match or a list of them. It may be null. */
+static inline const document_item *match_first(const document_item *matches)
+{
+    return matches && matches->kind == ITEM_LIST && matches->count > 0 ? matches->first : matches;
+}
+
+static inline const document_item *match_next(const document_item *matches,
+                                              const document_item *match)
+{
+    return match == matches ? NULL : match->next;
+}
 
 #endif

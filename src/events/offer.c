@@ -72,3 +72,24 @@ const char *offer_obstacle(const json_t *keys, const fobrx_makes *makes)
                ? NULL
                : "its code changes and shows no serial, so a match would fit every such remote";
 }
+
+json_t *offer_sensor(const fobrx_record *record)
+{
+    const fobrx_reading *reading = record_reading(record);
+    const fobrx_field *open = reading_field(reading, "open");
+    if (!open || open->type != FOBRX_FIELD_FLAG || !reading_field(reading, "serial")) {
+        return NULL;
+    }
+    record_value serial;
+    record_value device;
+    record_value_of(record, reading, "serial", &serial);
+    record_value_of(record, reading, "device", &device);
+    const bool is_detector =
+        device.text && (strcmp(device.text, "motion") == 0 || strcmp(device.text, "smoke") == 0);
+    /* Some models' magnet works the second loop. */
+    const fobrx_field *reed = reading_field(reading, "reed_open");
+    return json_pack("{s:s, s:{s:s, s:s}, s:s*}",                                   //
+                     "class", is_detector ? device.text : "door",                   //
+                     "match", "protocol", reading->protocol, "serial", serial.text, //
+                     "field", reed && reed->number ? "reed_open" : NULL);
+}

@@ -15,4 +15,8 @@ json_t *offer_keys(const fobrx_record *record, const fobrx_makes *makes);
  * that says why no match does. */
 const char *offer_obstacle(const json_t *keys, const fobrx_makes *makes);
 
+/* What to write after a name under `sensors`, for a make whose fields give a state. A new
+ * reference; null for any other record. */
+json_t *offer_sensor(const fobrx_record *record);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events/doubt.h"
 #include "events/offer.h"
 #include "events/record_values.h"
 #include "support/numeric.h"
@@ -14,12 +15,6 @@
 /* A press that has outlasted any tap may lose more. */
 #define LONGEST_TAP_S 0.6
 #define HELD_PAUSE_S 0.4
-
-/* One record in ten under this has a wrong bit. */
-#define SURE_CONFIDENCE 0.9
-#define PROVISIONAL_CONFIDENCE 0.99
-#define UNKNOWN_CONFIDENCE 0.9995
-#define PROVISIONAL_SNR_DB 15.0
 
 /* Codes sent in turn share a carrier and a level. */
 #define SAME_CARRIER_HZ 15e3
@@ -50,7 +45,9 @@ typedef struct {
     double end_s;
     double carrier_end_s;
     const named_button *named;
+    bool is_muted; /* it gives no events, and takes in the other codes of its transmission */
     json_t *match;
+    json_t *as_sensor;
     transmitter_id transmitter;
     bool has_make;
     bool rolling;
@@ -62,7 +59,7 @@ typedef struct {
 } press;
 
 struct press_tracker {
-    const remote_list *remotes;
+    const device_names *names;
     const fobrx_makes *makes;
     event_callback on_event;
     void *user;
@@ -70,12 +67,12 @@ struct press_tracker {
     press presses[MOST_PRESSES]; /* in the order in which they were first heard */
 };
 
-press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *makes,
+press_tracker *presses_create(const device_names *names, const fobrx_makes *makes,
                               event_callback on_event, void *user)
 {
     press_tracker *self = calloc(1, sizeof *self);
     if (self) {
-        self->remotes = remotes;
+        self->names = names;
         self->makes = makes;
         self->on_event = on_event;
         self->user = user;
@@ -83,22 +80,32 @@ press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *mak
     return self;
 }
 
+static void drop_offers(press *subject)
+{
+    json_decref(subject->match);
+    json_decref(subject->as_sensor);
+}
+
 void presses_destroy(press_tracker *self)
 {
     for (size_t i = 0; self && i < self->count; i++) {
-        json_decref(self->presses[i].match);
+        drop_offers(&self->presses[i]);
     }
     free(self);
 }
 
 static void tell(const press_tracker *self, const press *subject, event_type type, double held_s)
 {
+    if (subject->is_muted) {
+        return;
+    }
     self->on_event(&(button_event){.type = type,
                                    .time_s = subject->start_s + held_s,
                                    .held_s = held_s,
                                    .named = subject->named,
                                    .match = subject->match,
                                    .why_no_match = offer_obstacle(subject->match, self->makes),
+                                   .as_sensor = subject->named ? NULL : subject->as_sensor,
                                    .snr_db = subject->snr_db,
                                    .freq_hz = subject->freq_hz,
                                    .level_dbfs = subject->level_dbfs,
@@ -114,7 +121,8 @@ static double length_s(const press *subject)
 static void advance(press_tracker *self, press *subject, bool ended)
 {
     const bool held = length_s(subject) >= HOLD_S;
-    const bool name_is_final = subject->named || self->remotes->rule_count == 0 || held || ended;
+    const bool name_is_final = subject->named || subject->is_muted ||
+                               self->names->remotes.rule_count == 0 || held || ended;
     if (subject->stage == PRESS_UNTOLD && name_is_final) {
         subject->stage = PRESS_DOWN;
         tell(self, subject, EVENT_PRESS, 0);
@@ -133,7 +141,7 @@ static void forget(press_tracker *self, size_t index)
 {
     press *subject = &self->presses[index];
     advance(self, subject, true);
-    json_decref(subject->match);
+    drop_offers(subject);
     memmove(subject, subject + 1, (--self->count - index) * sizeof *subject);
 }
 
@@ -150,6 +158,9 @@ static bool meets_in_time(const press *subject, const press *heard)
 
 static bool is_same_button(const press *subject, const press *heard)
 {
+    if (subject->is_muted != heard->is_muted) {
+        return false;
+    }
     return subject->named && heard->named ? subject->named == heard->named
                                           : json_equal(subject->match, heard->match);
 }
@@ -157,7 +168,8 @@ static bool is_same_button(const press *subject, const press *heard)
 /* A measure that is unknown sets nothing apart. */
 static bool is_another_code_of(const press *subject, const press *heard)
 {
-    const bool told_apart = heard->named && (subject->named || subject->stage != PRESS_UNTOLD);
+    const bool told_apart =
+        (heard->named || heard->is_muted) && (subject->named || subject->stage != PRESS_UNTOLD);
     const double reach_hz = subject->has_make && heard->has_make ? SAME_CARRIER_HZ : SAME_SIGNAL_HZ;
     return !told_apart && !(subject->rolling && heard->rolling) &&
            !(subject->broken_off && heard->start_s >= subject->end_s) &&
@@ -179,6 +191,7 @@ static press *find(press_tracker *self, const press *heard,
 
 static void extend(press_tracker *self, press *subject, const press *heard)
 {
+    subject->is_muted |= subject->stage == PRESS_UNTOLD && heard->is_muted;
     if (subject->stage == PRESS_UNTOLD && heard->named) {
         subject->named = heard->named;
         subject->transmitter = heard->transmitter;
@@ -209,57 +222,38 @@ static void begin(press_tracker *self, const press *heard)
     press *added = &self->presses[self->count++];
     *added = *heard;
     json_incref(added->match);
+    json_incref(added->as_sensor);
     advance(self, added, false);
-}
-
-/* Measures count as they are printed, so that a record shows why it gave an event or none. */
-static double as_printed(double measure, double steps_in_one)
-{
-    return isfinite(measure) ? round(measure * steps_in_one) / steps_in_one : NAN;
-}
-
-static bool is_sure(const fobrx_record *record, const naming_rule *rule, bool provisional)
-{
-    /* Some chips send other data in place of their checksum, and a match can say so. */
-    const fobrx_reading *reading = record_reading(record);
-    if (reading && reading->check == FOBRX_CHECK_FAILED &&
-        !(rule && document_find(rule->match, "check"))) {
-        return false;
-    }
-    const double confidence = as_printed(record->confidence, 1e3);
-    if (!provisional) {
-        return confidence >= SURE_CONFIDENCE;
-    }
-    /* Part of a frame can pass for a whole one, unless a name or a make bears it out. */
-    return confidence >= (rule || reading ? PROVISIONAL_CONFIDENCE : UNKNOWN_CONFIDENCE) &&
-           !(as_printed(record->snr_db, 10) < PROVISIONAL_SNR_DB);
 }
 
 record_fate presses_take_record(press_tracker *self, const fobrx_record *record, bool provisional)
 {
-    const naming_rule *rule = remotes_find(self->remotes, record);
+    const naming_rule *rule = remotes_find(&self->names->remotes, record);
+    const document_item *match = rule ? rule->match : NULL;
     const fobrx_reading *reading = record_reading(record);
     const double start_s = as_printed(record->time_s, 1e6);
     const double end_s = start_s + as_printed(record->duration_s, 1e6);
-    const press heard = {.stage = PRESS_UNTOLD,
-                         .start_s = start_s,
-                         .end_s = end_s,
-                         .carrier_end_s = end_s,
-                         .named = rule ? rule->named : NULL,
-                         .match = offer_keys(record, self->makes),
-                         .transmitter = transmitter_of(record),
-                         .has_make = reading != NULL,
-                         .rolling = reading && reading->rolling,
-                         .offset_hz = as_printed(record->offset_hz, 1),
-                         .freq_hz = as_printed(record->freq_hz, 1),
-                         .level_dbfs = as_printed(record->level_dbfs, 10),
-                         .snr_db = as_printed(record->snr_db, 10)};
+    press heard = {.stage = PRESS_UNTOLD,
+                   .start_s = start_s,
+                   .end_s = end_s,
+                   .carrier_end_s = end_s,
+                   .named = rule ? rule->named : NULL,
+                   .is_muted = !rule && names_mute(self->names, record),
+                   .match = offer_keys(record, self->makes),
+                   .transmitter = transmitter_of(record),
+                   .has_make = reading != NULL,
+                   .rolling = reading && reading->rolling,
+                   .offset_hz = as_printed(record->offset_hz, 1),
+                   .freq_hz = as_printed(record->freq_hz, 1),
+                   .level_dbfs = as_printed(record->level_dbfs, 10),
+                   .snr_db = as_printed(record->snr_db, 10)};
     if (!heard.match) {
         return RECORD_NO_MEMORY;
     }
+    heard.as_sensor = offer_sensor(record);
     /* The very code of a press that is under way needs no more proof. */
     press *subject = find(self, &heard, is_same_button);
-    const bool sure = is_sure(record, rule, provisional);
+    const bool sure = !record_doubt(record, match, provisional);
     if (subject && heard.named && !subject->named) {
         /* A match of other keys than the suggested ones named this record, and not the first. */
         subject = sure && subject->stage == PRESS_UNTOLD ? subject : NULL;
@@ -272,8 +266,8 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
     } else if (sure) {
         begin(self, &heard);
     }
-    json_decref(heard.match);
-    return subject || sure || !is_sure(record, rule, false) ? RECORD_TAKEN : RECORD_PUT_OFF;
+    drop_offers(&heard);
+    return subject || sure || record_doubt(record, match, false) ? RECORD_TAKEN : RECORD_PUT_OFF;
 }
 
 void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz)

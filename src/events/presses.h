@@ -8,13 +8,14 @@
 #include <fobrx/makes.h>
 
 #include "events/event.h"
+#include "events/names.h"
 
 typedef struct press_tracker press_tracker;
 
 typedef void (*event_callback)(const button_event *event, void *user);
 
-/* `remotes` and `makes` must outlive it. Null if memory ran out. */
-press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *makes,
+/* `names` and `makes` must outlive it. Null if memory ran out. */
+press_tracker *presses_create(const device_names *names, const fobrx_makes *makes,
                               event_callback on_event, void *user);
 void presses_destroy(press_tracker *self);
 

@@ -1,59 +1,14 @@
 #include "events/remotes.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    TOPIC_SIZE = 2 * (3 * REMOTES_MAX_NAME_BYTES + 1) /* two names of escapes alone */
-};
+#include <strings.h>
 
 typedef struct {
     const make_vocabulary *makes;
     remote_list *list;
     document_error *error;
 } reader;
-
-/* Control characters, and the two ranges of non-characters for which brokers hang up. */
-static bool is_forbidden(const unsigned char *at)
-{
-    const bool control = at[0] < 0x20 || at[0] == 0x7f || (at[0] == 0xc2 && at[1] < 0xa0);
-    const bool in_first_range = at[0] == 0xef && at[1] == 0xb7 && at[2] >= 0x90 && at[2] < 0xb0;
-    const bool ends_a_plane =
-        (at[0] == 0xef && at[1] == 0xbf && at[2] >= 0xbe) ||
-        (at[0] >= 0xf0 && (at[1] & 0xf) == 0xf && at[2] == 0xbf && at[3] >= 0xbe);
-    return control || in_first_range || ends_a_plane;
-}
-
-static bool check_name(const reader *self, const document_item *item)
-{
-    const size_t length = strlen(item->key);
-    if (length == 0 || length > REMOTES_MAX_NAME_BYTES) {
-        return document_fail(self->error, item->line, "a name takes from 1 to %d bytes",
-                             REMOTES_MAX_NAME_BYTES);
-    }
-    for (size_t at = 0; at < length; at++) {
-        if (is_forbidden((const unsigned char *)item->key + at)) {
-            return document_fail(self->error, item->line, "a name cannot hold control characters");
-        }
-    }
-    return true;
-}
-
-/* Users' automations hold these topics, so the spelling can never change. Returns the end. */
-static char *write_topic_level(char *topic, const char *name)
-{
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        if (*at >= 0x80 || isalnum(*at) || strchr("-_. ", *at)) {
-            *topic++ = (char)(*at == ' ' ? '_' : *at);
-        } else {
-            topic += snprintf(topic, sizeof "%FF", "%%%02X", *at);
-        }
-    }
-    *topic = '\0';
-    return topic;
-}
 
 static bool add_rule(const reader *self, const document_item *match, const named_button *named)
 {
@@ -76,13 +31,14 @@ static bool add_rule(const reader *self, const document_item *match, const named
     return true;
 }
 
-static bool add_button(const reader *self, const char *remote, const document_item *button)
+static bool add_button(const reader *self, const char *remote, const document_item *button,
+                       bool is_doorbell)
 {
     remote_list *list = self->list;
-    char topic[TOPIC_SIZE];
-    char *end = write_topic_level(topic, remote);
+    char topic[2 * LABEL_TOPIC_SIZE];
+    char *end = label_write_topic(topic, remote);
     *end++ = '/';
-    write_topic_level(end, button->key);
+    label_write_topic(end, button->key);
     for (size_t i = 0; i < list->button_count; i++) {
         if (strcmp(list->buttons[i].topic, topic) == 0) {
             return document_fail(self->error, button->line,
@@ -92,14 +48,12 @@ static bool add_button(const reader *self, const char *remote, const document_it
         }
     }
     named_button *named = &list->buttons[list->button_count++];
-    *named = (named_button){remote, button->key, strdup(topic), button->line};
+    *named = (named_button){remote, button->key, strdup(topic), button->line, is_doorbell};
     if (!named->topic) {
         return document_fail(self->error, 0, "out of memory");
     }
-    if (button->kind != ITEM_LIST || button->count == 0) {
-        return add_rule(self, button, named);
-    }
-    for (const document_item *match = button->first; match; match = match->next) {
+    for (const document_item *match = match_first(button); match;
+         match = match_next(button, match)) {
         if (!add_rule(self, match, named)) {
             return false;
         }
@@ -109,7 +63,7 @@ static bool add_button(const reader *self, const char *remote, const document_it
 
 static bool add_remote(const reader *self, const document_item *remote)
 {
-    if (!check_name(self, remote)) {
+    if (!label_check(remote, self->error)) {
         return false;
     }
     if (remote->kind != ITEM_MAP) {
@@ -118,8 +72,19 @@ static bool add_remote(const reader *self, const document_item *remote)
                              "{protocol: ev1527, code: 91568f}'",
                              remote->key);
     }
+    /* With a match after it, `class` is a button's name like any other. */
+    const document_item *kind = document_find(remote, "class");
+    kind = kind && kind->kind == ITEM_TEXT ? kind : NULL;
+    const bool is_doorbell = kind && strcasecmp(kind->text, "doorbell") == 0;
+    if (kind && !is_doorbell && strcasecmp(kind->text, "button") != 0) {
+        return document_fail(self->error, kind->line,
+                             "a remote's class is button or doorbell, not '%.100s'; what has a "
+                             "state goes under sensors",
+                             kind->text);
+    }
     for (const document_item *button = remote->first; button; button = button->next) {
-        if (!check_name(self, button) || !add_button(self, remote->key, button)) {
+        if (button != kind && (!label_check(button, self->error) ||
+                               !add_button(self, remote->key, button, is_doorbell))) {
             return false;
         }
     }

@@ -2,10 +2,10 @@
 #ifndef FOBRX_EVENTS_REMOTES_H
 #define FOBRX_EVENTS_REMOTES_H
 
+#include "events/label.h"
 #include "events/match.h"
 
 enum {
-    REMOTES_MAX_NAME_BYTES = 100,
     REMOTES_MAX_MATCHES = 1000
 };
 
@@ -14,6 +14,7 @@ typedef struct {
     const char *button;
     char *topic; /* "REMOTE/BUTTON", safe for MQTT, and no other button's */
     size_t line;
+    bool is_doorbell;
 } named_button;
 
 typedef struct {

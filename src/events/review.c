@@ -259,20 +259,45 @@ static const make *named_make(const document_item *match, const fobrx_makes *mak
     return protocol ? makes_find(makes, protocol->text, strlen(protocol->text)) : NULL;
 }
 
-void review_matches(const remote_list *remotes, const fobrx_makes *makes, const char *path,
+typedef struct {
+    const fobrx_makes *makes;
+    const char *path;
+    void (*warn)(const char *text);
+} reviewer;
+
+static void review(const reviewer *by, const document_item *match, bool is_alone)
+{
+    document_error warning = {.name = by->path};
+    const subject self = {match, named_make(match, by->makes), by->makes, &warning};
+    if (!check_not_decimal(&self) || !check_can_fit(&self) ||
+        !check_fits_every_press(&self, is_alone) || !check_fits_one_remote(&self)) {
+        by->warn(warning.text);
+    }
+}
+
+static void review_sensor(const reviewer *by, const named_sensor *sensor)
+{
+    for (size_t role = 0; role < ROLE_COUNT; role++) {
+        const document_item *all = sensor->roles[role];
+        for (const document_item *match = match_first(all); match; match = match_next(all, match)) {
+            review(by, match, match == all || all->count == 1);
+        }
+    }
+}
+
+void review_matches(const device_names *names, const fobrx_makes *makes, const char *path,
                     void (*warn)(const char *text))
 {
-    const naming_rule *rules = remotes->rules;
-    for (size_t i = 0; i < remotes->rule_count; i++) {
+    const reviewer by = {makes, path, warn};
+    const naming_rule *rules = names->remotes.rules;
+    const size_t rule_count = names->remotes.rule_count;
+    for (size_t i = 0; i < rule_count; i++) {
         /* The rules of one button stand side by side. */
-        const bool is_alone =
-            (i == 0 || rules[i - 1].named != rules[i].named) &&
-            (i + 1 == remotes->rule_count || rules[i + 1].named != rules[i].named);
-        document_error warning = {.name = path};
-        const subject self = {rules[i].match, named_make(rules[i].match, makes), makes, &warning};
-        if (!check_not_decimal(&self) || !check_can_fit(&self) ||
-            !check_fits_every_press(&self, is_alone) || !check_fits_one_remote(&self)) {
-            warn(warning.text);
-        }
+        const bool is_alone = (i == 0 || rules[i - 1].named != rules[i].named) &&
+                              (i + 1 == rule_count || rules[i + 1].named != rules[i].named);
+        review(&by, rules[i].match, is_alone);
+    }
+    for (size_t i = 0; i < names->sensors.count; i++) {
+        review_sensor(&by, &names->sensors.items[i]);
     }
 }

@@ -6,10 +6,10 @@
 
 #include <fobrx/makes.h>
 
-#include "events/remotes.h"
+#include "events/names.h"
 
 /* Calls `warn` with "PATH:LINE: what is wrong", at most once for each match. */
-void review_matches(const remote_list *remotes, const fobrx_makes *makes, const char *path,
+void review_matches(const device_names *names, const fobrx_makes *makes, const char *path,
                     void (*warn)(const char *text));
 
 #endif

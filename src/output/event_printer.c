@@ -12,9 +12,10 @@ enum {
 };
 
 /* Scripts count columns: new ones go at the end. */
-static const char *const columns[] = {"event_type", "time",   "utc",         "remote",
-                                      "button",     "held_s", "match",       "snr_db",
-                                      "freq_hz",    "file",   "why_no_match"};
+static const char *const columns[] = {
+    "event_type", "time",   "utc",         "remote",    "button",       "held_s",
+    "match",      "snr_db", "freq_hz",     "file",      "why_no_match", "sensor",
+    "state",      "tamper", "battery_low", "available", "last_heard",   "as_sensor"};
 
 static const char *text_of(const json_t *event, const char *key)
 {
@@ -37,7 +38,9 @@ static void write_match(FILE *stream, json_t *match)
     {
         const char *text = json_string_value(value);
         fprintf(stream, "%s%s: ", separator, key);
-        if (text[0] && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-")]) {
+        if (!text) {
+            write_match(stream, value);
+        } else if (text[0] && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_")]) {
             fputs(text, stream);
         } else {
             json_dumpf(value, stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
@@ -45,6 +48,28 @@ static void write_match(FILE *stream, json_t *match)
         separator = ", ";
     }
     fputc('}', stream);
+}
+
+static void write_state(FILE *stream, const json_t *event)
+{
+    write_printable(stream, text_of(event, "sensor"));
+    if (json_is_false(json_object_get(event, "available"))) {
+        fputs(": unavailable", stream);
+        return;
+    }
+    fprintf(stream, ": %s%s%s", text_of(event, "state") ? text_of(event, "state") : "unknown",
+            json_is_true(json_object_get(event, "tamper")) ? ", tamper" : "",
+            json_is_true(json_object_get(event, "battery_low")) ? ", battery low" : "");
+}
+
+/* Another use for an unnamed transmitter's line, where the event has that key. */
+static void write_offer(FILE *stream, const json_t *event, const char *key, const char *label)
+{
+    json_t *offer = json_object_get(event, key);
+    if (offer && strcmp(text_of(event, "event_type"), "press") == 0) {
+        fprintf(stream, "  %s ", label);
+        write_match(stream, offer);
+    }
 }
 
 static void write_text(const printer *to, const json_t *event)
@@ -58,7 +83,9 @@ static void write_text(const printer *to, const json_t *event)
         fprintf(stream, "%*.3f s", TIME_WIDTH - 2, number_of(event, "time"));
     }
     fprintf(stream, "  %-7s  %s", text_of(event, "event_type"), to->colour ? "\033[1m" : "");
-    if (text_of(event, "remote")) {
+    if (text_of(event, "sensor")) {
+        write_state(stream, event);
+    } else if (text_of(event, "remote")) {
         write_printable(stream, text_of(event, "remote"));
         fputs(": ", stream);
         write_printable(stream, text_of(event, "button"));
@@ -80,6 +107,7 @@ static void write_text(const printer *to, const json_t *event)
             fprintf(stream, "  snr %.0f dB", number_of(event, "snr_db"));
         }
     }
+    write_offer(stream, event, "as_sensor", "under sensors:");
     if (to->name_files && text_of(event, "file")) {
         fputs("  ", stream);
         write_printable(stream, text_of(event, "file"));

@@ -8,6 +8,9 @@ static bool take_record(press_watch *self, const fobrx_record *record, bool prov
     if (!self->tracker || !record_filter_keeps(self->filter, record)) {
         return true;
     }
+    if (self->states) {
+        states_take_record(self->states, record, provisional);
+    }
     const record_fate fate = presses_take_record(self->tracker, record, provisional);
     if (fate == RECORD_NO_MEMORY) {
         self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
@@ -28,6 +31,14 @@ void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
     run->provisional_user = self;
     if (!tracker) {
         run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
+    }
+}
+
+void watch_attach_states(press_watch *self, state_tracker *states)
+{
+    self->states = states;
+    if (!states) {
+        self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
 }
 
@@ -57,11 +68,16 @@ void watch_settle(press_watch *self, double settled_s)
     if (self->tracker) {
         presses_settle(self->tracker, settled_s);
     }
+    if (self->states) {
+        states_settle(self->states, fmin(settled_s, pipeline_elapsed_s(self->run)));
+    }
 }
 
 void watch_finish(press_watch *self)
 {
     watch_settle(self, INFINITY);
     presses_destroy(self->tracker);
+    states_destroy(self->states);
     self->tracker = NULL;
+    self->states = NULL;
 }

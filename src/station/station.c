@@ -55,6 +55,23 @@ static void on_event(const button_event *event, void *user)
     TELL(self, on_event, (each, event, &when))
 }
 
+static void on_state(const state_event *event, void *user)
+{
+    station *self = user;
+    const air_time when = air_time_of(self, event->time_s, event->time_s);
+    self->state_changes += event->is_change;
+    TELL(self, on_state, (each, event, &when))
+}
+
+static void on_other_loop(const named_sensor *sensor, const char *flag, void *user)
+{
+    const station *self = user;
+    self->settings.say(
+        NOTICE_WARNING,
+        "%s: its %s changes and its open does not; if that is its state, give it 'field: %s'",
+        sensor->name, flag, flag);
+}
+
 static heard_burst in_source_terms(const pipeline *run, const tap_burst *part)
 {
     const double center_hz = run->active.center_freq_hz;
@@ -151,14 +168,17 @@ void station_start(station *self)
     bool wants_events = settings->radio; /* a radio stays on its band while a button is down */
     for (subscriber *each = settings->subscribers->first; each; each = each->next) {
         each->station = self;
-        wants_events |= each->on_event != NULL;
+        wants_events |= each->on_event || each->on_state;
         self->wants_carriers |= each->on_burst != NULL;
         self->run.on_tile = each->on_spectrum || each->on_burst ? on_tile : self->run.on_tile;
     }
     if (wants_events) {
         watch_attach(&self->watch,
-                     presses_create(settings->remotes, settings->config.makes, on_event, self),
+                     presses_create(settings->names, settings->config.makes, on_event, self),
                      &self->run, &settings->filter);
+        watch_attach_states(
+            &self->watch,
+            states_create(&settings->names->sensors, (state_hooks){on_state, on_other_loop, self}));
     }
     if (settings->radio) {
         self->hops = (hop_timer){.dwell_s = settings->radio->dwell_s,

@@ -5,7 +5,8 @@
  *     while (station_step(&self)) { ... }
  *     bool ok = station_finish(&self);
  *
- * It turns records into events. For a radio it also hops, and keeps the lag within its limit. */
+ * It turns records into events and states. For a radio it also hops, and keeps the lag within its
+ * limit. */
 #ifndef FOBRX_STATION_STATION_H
 #define FOBRX_STATION_STATION_H
 
@@ -24,7 +25,7 @@ typedef struct {
     const char *file;            /* the recording's path; null for a radio */
     fobrx_config config;         /* the source fills in the rate, the centre and the input */
     record_filter filter;
-    const remote_list *remotes;
+    const device_names *names;
     const subscriber_list *subscribers;
     notifier say;
 } station_settings;
@@ -35,6 +36,7 @@ typedef struct station {
     pipeline run;
     uint64_t records_left_out;
     uint64_t presses; /* counted only for a radio, or where a subscriber takes events */
+    uint64_t state_changes;
 
     burst_fates fates;
     carrier_watch carriers;

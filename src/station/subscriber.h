@@ -9,6 +9,7 @@
 #include <time.h>
 
 #include "events/event.h"
+#include "events/states.h"
 #include "receiver/tap.h"
 #include "sources/source.h"
 #include "station/fates.h"
@@ -49,6 +50,7 @@ typedef struct subscriber {
     void (*on_record_left_out)(struct subscriber *self, const fobrx_record *record,
                                const air_time *when);
     void (*on_event)(struct subscriber *self, const button_event *event, const air_time *when);
+    void (*on_state)(struct subscriber *self, const state_event *event, const air_time *when);
 
     /* No later burst or record starts before this. It is INFINITY at a gap and at the end. */
     void (*on_settled)(struct subscriber *self, double settled_s);

@@ -55,7 +55,7 @@ static void on_event(const button_event *event, void *user)
 
 static void play(trial *self, const gen_scene *scene, bool with_events)
 {
-    static const remote_list no_names;
+    static const device_names no_names;
     static const record_filter every_make;
     *self = (trial){.base = {.read = read_scene, .sample_rate_hz = RATE_HZ},
                     .scene = *scene,

@@ -9,7 +9,7 @@
 
 typedef struct {
     document_item *document;
-    remote_list remotes;
+    device_names names;
     press_tracker *tracker;
     char told[8192]; /* such as "p:on r:on ", or "p " without a name */
     double held_s;
@@ -33,9 +33,10 @@ static void start(bench *self, const char *remotes)
     *self = (bench){0};
     document_error error = {.name = "test"};
     self->document = document_parse(remotes, strlen(remotes), &error);
-    assert_true(remotes_read(self->document, &(make_vocabulary){make_is_known, make_field_is_known},
-                             &self->remotes, &error));
-    self->tracker = presses_create(&self->remotes, loaded_makes(), on_event, self);
+    assert_true(remotes_read(self->document,
+                             &(make_vocabulary){make_is_known, make_field_is_known, make_has_flag},
+                             &self->names.remotes, &error));
+    self->tracker = presses_create(&self->names, loaded_makes(), on_event, self);
 }
 
 /* How a record differs from a clear EV1527's. Zero is no difference. */
@@ -80,7 +81,7 @@ static void expect(bench *self, const char *wanted)
     presses_settle(self->tracker, INFINITY);
     assert_string_equal(self->told, wanted);
     presses_destroy(self->tracker);
-    remotes_free(&self->remotes);
+    names_free(&self->names);
     document_free(self->document);
 }
 

@@ -31,6 +31,11 @@ static bool is_known(const char *name)
     return name[0] >= 'a' && name[0] <= 's';
 }
 
+static bool has_flag(const char *make_name, const char *field_name)
+{
+    return is_known(make_name) && is_known(field_name);
+}
+
 typedef struct {
     const uint8_t *data;
     size_t size;
@@ -68,13 +73,16 @@ static const fobrx_makes *built_in_makes(void)
 static bool fill_in(const option_parser *parser, void *user)
 {
     const input *given = user;
-    const configuration_words words = {is_known, {is_known, is_known}};
+    const configuration_words words = {is_known, {is_known, is_known, has_flag}};
     configuration config = {0};
     document_error error = {.name = "folder/config.yaml"};
     if (configuration_apply(&config, (const char *)given->data, given->size, parser, &words,
                             &error)) {
-        check_names(&config.remotes);
-        review_matches(&config.remotes, built_in_makes(), error.name, check_place);
+        check_names(&config.names.remotes);
+        for (size_t i = 0; i < config.names.sensors.count; i++) {
+            REQUIRE(!strpbrk(config.names.sensors.items[i].topic, "#+ /"));
+        }
+        review_matches(&config.names, built_in_makes(), error.name, check_place);
     } else {
         check_place(error.text);
     }

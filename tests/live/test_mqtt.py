@@ -5,18 +5,10 @@ import signal
 from datetime import datetime
 
 from broker import DOORBELL, Broker, BrokerTest, fob
+from home_assistant import check
 
 RING_TOPIC = "fobrx/remotes/Front_door/ring"
 STATES = ("fobrx/status", "fobrx/radio")
-
-# From Home Assistant's pages on the MQTT event entity and on MQTT discovery.
-ENTITY_KEYS = set("""availability availability_mode availability_template availability_topic device
-    device_class enabled_by_default encoding entity_category event_types icon
-    json_attributes_template json_attributes_topic name origin payload_available
-    payload_not_available qos state_topic unique_id value_template""".split())
-DEVICE_KEYS = set("""configuration_url connections hw_version identifiers manufacturer model name
-    suggested_area sw_version via_device""".split())
-ORIGIN_KEYS = {"name", "sw_version", "support_url"}
 
 
 def entities(retained: dict[str, str]) -> dict[tuple[str, str], str]:
@@ -147,9 +139,7 @@ class Discovery(BrokerTest):
         configs = [json.loads(retained[topics[name, name]]) for name in names]
         for name, config in zip(names, configs):
             self.assertRegex(topics[name, name], r"(?a)^homeassistant/event/[\w-]+/[\w-]+/config$")
-            self.assertLessEqual(set(config), ENTITY_KEYS)
-            self.assertLessEqual(set(config["device"]), DEVICE_KEYS)
-            self.assertLessEqual(set(config["origin"]), ORIGIN_KEYS)
+            check("event", config)
             self.assertEqual(config["event_types"], ["press", "hold", "release"])
             self.assertEqual(config["availability"], [{"topic": topic} for topic in STATES])
             self.assertEqual(config["availability_mode"], "all")

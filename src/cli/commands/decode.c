@@ -59,7 +59,7 @@ static void report(const decoder *self, const char *name, const station *reading
                  name, self->min_snr_db > 0 ? " and --min-snr" : "");
     } else if (self->min_snr_db > 0 && reading->records_left_out == stats.records) {
         say_note("%s: every record was left out; try a lower --min-snr", name);
-    } else if (self->out.events && reading->presses == 0) {
+    } else if (self->out.events && reading->presses + reading->state_changes == 0) {
         say_note("%s: no events: its records are doubtful, fail their check, or are left out by "
                  "--protocol or --min-snr; run it without --events to see them",
                  name);
@@ -79,7 +79,7 @@ static bool decode_file(decoder *self, const char *path)
                                     .file = file_path_without_format(path),
                                     .config = self->config,
                                     .filter = filter_for_station(&self->filter, self->min_snr_db),
-                                    .remotes = &self->settings_file.remotes,
+                                    .names = &self->settings_file.names,
                                     .subscribers = &self->subscribers,
                                     .say = say_at}};
     station_start(&reading);

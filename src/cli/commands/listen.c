@@ -39,7 +39,7 @@ static int listen_to(listener *self, source *radio)
                                       .radio = radio_get_settings(radio),
                                       .config = self->config,
                                       .filter = filter_for_station(&self->filter, self->min_snr_db),
-                                      .remotes = &self->settings_file.remotes,
+                                      .names = &self->settings_file.names,
                                       .subscribers = &self->subscribers,
                                       .say = say_at}};
     station_start(&listening);

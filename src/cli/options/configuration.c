@@ -141,7 +141,7 @@ static bool is_setting(const loader *self, const char *name)
     if (is_among(name, (const char *[]){"config", "help", "version", NULL})) {
         return false;
     }
-    return strcmp(name, "remotes") == 0 || strcmp(name, "mqtt-password") == 0 ||
+    return names_have_key(name) || strcmp(name, "mqtt-password") == 0 ||
            option_named(self->parser, name, &target) || self->words->is_for_another_command(name);
 }
 
@@ -163,10 +163,11 @@ static bool refuse_key(const loader *self, const document_item *item)
         return document_fail(self->error, item->line, "'%.*s' is spelt %s", length, item->key,
                              respelt);
     }
-    return document_fail(self->error, item->line, "'%.*s' is no setting; %s", length, item->key,
-                         item->kind == ITEM_MAP
-                             ? "a remote goes under 'remotes:', indented"
-                             : "a key is a long option of fobrx listen or decode, or remotes");
+    return document_fail(
+        self->error, item->line, "'%.*s' is no setting; %s", length, item->key,
+        item->kind == ITEM_MAP
+            ? "a remote goes under 'remotes:' and a sensor under 'sensors:', indented"
+            : "a key is a long option of fobrx listen or decode, remotes or sensors");
 }
 
 static bool apply_entry(const loader *self, document_item *item)
@@ -174,8 +175,8 @@ static bool apply_entry(const loader *self, document_item *item)
     if (!is_setting(self, item->key)) {
         return refuse_key(self, item);
     }
-    if (strcmp(item->key, "remotes") == 0) {
-        return remotes_read(item, &self->words->makes, &self->config->remotes, self->error);
+    if (names_have_key(item->key)) {
+        return names_read(&self->config->names, item, &self->words->makes, self->error);
     }
     if (strcmp(item->key, "mqtt-password") == 0) {
         self->config->mqtt_password = item->text;
@@ -224,9 +225,23 @@ bool configuration_is_in_use(const configuration *self)
     return self->root && self->root->kind == ITEM_MAP;
 }
 
+names_text describe_names(const device_names *names)
+{
+    const size_t buttons = names->remotes.button_count;
+    const size_t sensors = names->sensors.count;
+    names_text said;
+    const int length = snprintf(said.text, sizeof said.text, "%zu named button%s", buttons,
+                                buttons == 1 ? "" : "s");
+    if (sensors > 0) {
+        snprintf(said.text + length, sizeof said.text - (size_t)length, " and %zu sensor%s",
+                 sensors, sensors == 1 ? "" : "s");
+    }
+    return said;
+}
+
 void configuration_free(configuration *self)
 {
-    remotes_free(&self->remotes);
+    names_free(&self->names);
     document_free(self->root);
     self->root = NULL;
 }

@@ -7,14 +7,14 @@
 #include <limits.h>
 
 #include "cli/options/options.h"
-#include "events/remotes.h"
+#include "events/names.h"
 
 /* Start from {0}. The settings point into it, so it must outlive them. */
 typedef struct {
     const char *named_path; /* by --config */
     char path[PATH_MAX];    /* empty unless a file was read */
     document_item *root;
-    remote_list remotes;
+    device_names names;
     const char *mqtt_password; /* no option, since other users can read a command line */
 } configuration;
 
@@ -39,6 +39,13 @@ bool configuration_apply(configuration *self, const char *text, size_t size,
 
 /* Whether a file with something in it was read. */
 bool configuration_is_in_use(const configuration *self);
+
+typedef struct {
+    char text[128];
+} names_text;
+
+/* Such as "2 named buttons and 1 sensor". */
+names_text describe_names(const device_names *names);
 
 void configuration_free(configuration *self);
 

@@ -15,7 +15,7 @@
 
 const option configuration_options[] = {{0, "config", "FILE", set_text,
                                          offsetof(configuration, named_path),
-                                         "settings and named remotes; flags beat it (default\n"
+                                         "settings, remotes and sensors; flags beat it (default\n"
                                          "~/.config/fobrx/config.yaml, then " SYSTEM_PATH ")"},
                                         {0}};
 
@@ -75,7 +75,7 @@ bool configuration_load(configuration *self, const option_parser *parser,
         return true;
     }
     const configuration_words words = {is_for_another_command,
-                                       {make_is_known, make_field_is_known}};
+                                       {make_is_known, make_field_is_known, make_has_flag}};
     document_error error = {.name = self->path};
     char *text = malloc(DOCUMENT_MAX_BYTES + 1);
     size_t size = 0;
@@ -85,7 +85,7 @@ bool configuration_load(configuration *self, const option_parser *parser,
                 : configuration_apply(self, text, size, parser, &words, &error);
     free(text);
     if (loaded) {
-        review_matches(&self->remotes, loaded_makes(), self->path, pass_on_warning);
+        review_matches(&self->names, loaded_makes(), self->path, pass_on_warning);
     } else {
         say_error("%s", error.text);
     }

@@ -50,6 +50,17 @@ bool make_field_is_known(const char *name)
     return false;
 }
 
+bool make_has_flag(const char *make_name, const char *field_name)
+{
+    const make *kind = make_at(make_name);
+    for (const field_rule *rule = kind ? kind->fields : NULL; rule; rule = rule->next) {
+        if (rule->form == AS_FLAG && strcmp(field_name, rule->name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *set_makes(const char *text, void *target)
 {
     make_filter *filter = target;

@@ -32,4 +32,7 @@ record_filter filter_for_station(const make_filter *filter, double min_snr_db);
 bool make_is_known(const char *name);
 bool make_field_is_known(const char *name);
 
+/* Whether that make has such a field, which is true or false. */
+bool make_has_flag(const char *make_name, const char *field_name);
+
 #endif

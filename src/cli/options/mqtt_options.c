@@ -41,26 +41,32 @@ const option mqtt_options[] = {
 
 #ifdef FOBRX_HAS_MQTT
 
-static outbox *start_with_discovery(mqtt_settings settings, const char *discovery_prefix,
-                                    const configuration *config, const queue_policy *policy)
+static void start(mqtt_settings settings, const configuration *config, const queue_policy *policy,
+                  broker_link *link)
 {
-    json_t *birth_topic = json_sprintf("%s/status", discovery_prefix);
-    json_t *filter = discovery_filter(settings.url.prefix, discovery_prefix);
-    settings.announcements =
-        discovery_messages(&config->remotes, settings.url.prefix, discovery_prefix);
+    const topic_prefixes prefixes = {link->url.prefix, link->discovery_prefix};
+    json_t *birth_topic = prefixes.discovery ? json_sprintf("%s/status", prefixes.discovery) : NULL;
+    json_t *filters = discovery_filters(prefixes);
+    json_t *topics = discovery_topics(&config->names, prefixes);
     settings.birth_topic = json_string_value(birth_topic);
-    /* A run without a configuration knows nothing of which remotes were removed. */
-    settings.withdrawn_filter = configuration_is_in_use(config) ? json_string_value(filter) : NULL;
-    outbox *box =
-        birth_topic && filter && settings.announcements ? mqtt_start(&settings, policy) : NULL;
-    json_decref(settings.announcements);
-    json_decref(filter);
+    /* A run without a configuration knows nothing of which names were removed. */
+    settings.own_filters = configuration_is_in_use(config) ? filters : NULL;
+    if ((birth_topic || !prefixes.discovery) && filters && topics) {
+        link->retained = retained_create(!settings.is_recording && config->names.sensors.count > 0);
+    }
+    if (link->retained) {
+        retained_set_topics(link->retained, topics);
+        settings.retained = link->retained;
+        link->queue = mqtt_start(&settings, policy);
+    } else {
+        json_decref(topics);
+    }
+    json_decref(filters);
     json_decref(birth_topic);
-    return box;
 }
 
 int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
-              outbox **opened)
+              broker_link *opened)
 {
     const char *password = getenv("FOBRX_MQTT_PASSWORD");
     mqtt_settings settings = {.password = password && *password ? password : config->mqtt_password,
@@ -72,19 +78,19 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config, const qu
         return EXIT_USAGE;
     }
     const char *prefix = choices->discovery_prefix ? choices->discovery_prefix : "homeassistant";
-    *opened = strcasecmp(prefix, "off") == 0 || strcasecmp(prefix, "false") == 0
-                  ? mqtt_start(&settings, policy)
-                  : start_with_discovery(settings, prefix, config, policy);
-    if (!*opened) {
+    const bool is_off = strcasecmp(prefix, "off") == 0 || strcasecmp(prefix, "false") == 0;
+    *opened = (broker_link){.url = settings.url, .discovery_prefix = is_off ? NULL : prefix};
+    start(settings, config, policy, opened);
+    if (!opened->queue) {
         say_error("cannot start MQTT: out of memory");
     }
-    return *opened ? EXIT_SUCCESS : EXIT_FAILURE;
+    return opened->queue ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 #else
 
 int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
-              outbox **opened)
+              broker_link *opened)
 {
     (void)choices, (void)config, (void)policy, (void)opened;
     say_error("this fobrx was built without MQTT; install libmosquitto's headers "

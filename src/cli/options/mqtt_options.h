@@ -3,7 +3,7 @@
 #define FOBRX_CLI_OPTIONS_MQTT_OPTIONS_H
 
 #include "cli/options/configuration.h"
-#include "station/outbox.h"
+#include "output/subscribers/publisher.h"
 
 /* Null where not given. */
 typedef struct {
@@ -17,6 +17,6 @@ extern const option mqtt_options[]; /* mqtt_choices */
 
 /* Starts publishing to `choices->url`. Returns the exit status, after saying what is wrong. */
 int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
-              outbox **opened);
+              broker_link *opened);
 
 #endif

@@ -35,7 +35,7 @@ const option tee_options[] = {{0, "tee", "PATH", set_text, offsetof(output_choic
                               {0}};
 
 const option output_options[] = {{0, "events", NULL, set_flag, offsetof(output_choices, events),
-                                  "print press, hold and release in place of records"},
+                                  "print presses and sensors' states in place of records"},
                                  {0, "log", "FILE", set_text, offsetof(output_choices, log.path),
                                   "also append what is printed to FILE, as JSON lines"},
                                  {0}};
@@ -162,9 +162,9 @@ static int subscribe_lines(const output_choices *choices, const queue_policy *po
 static int subscribe_broker(const output_choices *choices, const configuration *config,
                             const queue_policy *policy, subscriber_list *list)
 {
-    outbox *broker = NULL;
+    broker_link broker = {0};
     const int status = mqtt_open(&choices->broker, config, policy, &broker);
-    if (status == EXIT_SUCCESS && !subscribers_add(list, publisher_subscriber(broker, policy))) {
+    if (status == EXIT_SUCCESS && !subscribers_add(list, publisher_subscriber(&broker, policy))) {
         say_error("cannot start MQTT: out of memory");
         return EXIT_FAILURE;
     }
@@ -180,9 +180,7 @@ int outputs_subscribe(const output_choices *choices, const configuration *config
         return status;
     }
     if (configuration_is_in_use(config)) {
-        const size_t count = config->remotes.button_count;
-        say_note("configured by %s, with %zu named button%s", config->path, count,
-                 count == 1 ? "" : "s");
+        say_note("configured by %s, with %s", config->path, describe_names(&config->names).text);
     }
     status = subscribe_lines(choices, &policy, list);
     return status == EXIT_SUCCESS && choices->broker.url

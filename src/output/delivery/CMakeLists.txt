@@ -1,5 +1,5 @@
 # Apart from fobrx_output, which the GNU Radio blocks link too.
-add_library(fobrx_delivery STATIC feed.c lines.c mqtt_url.c)
+add_library(fobrx_delivery STATIC feed.c lines.c mqtt_url.c retained.c)
 target_link_libraries(fobrx_delivery PUBLIC fobrx_output fobrx_station)
 
 set(FOBRX_MQTT AUTO CACHE STRING "Build --mqtt: ON, OFF, or AUTO where libmosquitto is found")

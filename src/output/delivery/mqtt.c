@@ -258,12 +258,12 @@ static void update_presence(publisher *self)
     if (self->subscription_due) {
         self->subscription_due = false;
         check(self, presence_subscribe(&self->presence, self->client));
-        if (!self->presence.keeps_status) {
+        if (presence_must_look(&self->presence)) {
             probe(self);
         }
     }
     if (self->accepted && !self->leaving &&
-        (self->presence.keeps_status || self->unanswered == 0)) {
+        (!presence_must_look(&self->presence) || self->unanswered == 0)) {
         presence_update(&self->presence, outbox_source_is_online(self->box));
     }
 }
@@ -311,6 +311,9 @@ static void converse(publisher *self)
             self->leaving = true;
             presence_leave(&self->presence);
             self->answer_due_s = outbox_clock_s() + LEAST_ANSWER_S;
+        } else if (retained_stage(self->presence.retained) != RESTORE_DONE &&
+                   !outbox_is_closing(self->box)) {
+            poll(NULL, 0, TURN_MS); /* events wait for the radio to be told online */
         } else {
             send_next(self);
         }
@@ -394,6 +397,7 @@ outbox *mqtt_start(const mqtt_settings *settings, const queue_policy *policy)
 {
     publisher *self = calloc(1, sizeof *self);
     if (!self) {
+        retained_destroy(settings->retained);
         return NULL;
     }
     mosquitto_lib_init();

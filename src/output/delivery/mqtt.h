@@ -7,21 +7,22 @@
 #include <jansson.h>
 
 #include "output/delivery/mqtt_url.h"
+#include "output/delivery/retained.h"
 #include "station/outbox.h"
 
 /* An older message is dropped: a lamp that answers a button so late is worse than none. */
 #define MQTT_OLDEST_S 10.0
 
-/* All of it is copied, and all but `url` may be null. */
+/* `retained` is taken over, even on a failure. The rest is copied, and its pointers may be null. */
 typedef struct {
     mqtt_url url;
     const char *password;
-    const char *ca_path; /* null: the system's authorities */
-    /* Topics with their payloads: retained, and sent again on `online` at `birth_topic`. */
-    json_t *announcements;
+    const char *ca_path;      /* null: the system's authorities */
+    retained_store *retained; /* sent again on `online` at `birth_topic` */
     const char *birth_topic;
-    const char *withdrawn_filter; /* whatever else is retained here gets removed */
-    /* If a receiver is online under the prefix, its status, radio and announcements are left be. */
+    json_t *own_filters; /* an array; whatever else is retained under them gets removed */
+    /* If a receiver is online under the prefix, its status, radio, states and entities are left be.
+     */
     bool is_recording;
 } mqtt_settings;
 

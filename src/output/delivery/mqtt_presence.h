@@ -1,5 +1,5 @@
-/* What a publisher keeps retained on the broker: PREFIX/status, PREFIX/radio and the announcements.
- * It decides what is due, and leaves the connection to mqtt.c. */
+/* What a publisher keeps retained on the broker: PREFIX/status, PREFIX/radio, the announcements
+ * and the states. It decides what is due, and leaves the connection to mqtt.c. */
 #ifndef FOBRX_OUTPUT_DELIVERY_MQTT_PRESENCE_H
 #define FOBRX_OUTPUT_DELIVERY_MQTT_PRESENCE_H
 
@@ -16,9 +16,10 @@ typedef struct {
     void *user;
     char status_topic[PRESENCE_TOPIC_SIZE];
     char radio_topic[PRESENCE_TOPIC_SIZE];
-    json_t *announcements;
+    retained_store *retained;
+    json_t *topics; /* the last that it gave */
     char *birth_topic;
-    char *withdrawn_filter;
+    json_t *own_filters;
 
     bool keeps_status;    /* a radio always does; a recording once it has found nobody else to */
     bool status_is_taken; /* the broker had it as online */
@@ -37,8 +38,11 @@ int presence_subscribe(mqtt_presence *self, struct mosquitto *client);
 /* Publishes nothing, so a libmosquitto callback may call it. */
 void presence_take_message(mqtt_presence *self, const struct mosquitto_message *message);
 
-/* Publishes what is due. Unless `keeps_status`, call it only once the broker has answered a request
- * made after presence_subscribe: by then it has sent any retained status. */
+/* Whether what the broker has retained must be known before anything is published. */
+bool presence_must_look(const mqtt_presence *self);
+
+/* Publishes what is due. While presence_must_look, call it only once the broker has answered a
+ * request made after presence_subscribe: by then it has sent all that it has retained. */
 void presence_update(mqtt_presence *self, bool radio_online);
 
 /* Before a clean disconnection, which discards the last will. */

@@ -10,6 +10,7 @@
 #include "output/event_printer.h"
 #include "output/subscribers/event_json.h"
 #include "output/subscribers/origin.h"
+#include "output/subscribers/state_json.h"
 
 typedef struct {
     subscriber base;
@@ -79,18 +80,29 @@ static void on_record(subscriber *base, const fobrx_record *record, const air_ti
     print((line_output *)base, &(printable){.record = record, .origin = &origin});
 }
 
-static void on_event(subscriber *base, const button_event *event, const air_time *when)
+/* Takes over `json`, which is null if memory ran out. */
+static void print_json_event(line_output *self, json_t *json)
 {
-    line_output *self = (line_output *)base;
-    utc_text utc;
-    const record_origin origin = origin_of(when, &utc);
-    json_t *json = event_to_json(event, &origin);
     if (json) {
         print(self, &(printable){.event = json});
     } else {
         self->error = ENOMEM;
     }
     json_decref(json);
+}
+
+static void on_event(subscriber *base, const button_event *event, const air_time *when)
+{
+    utc_text utc;
+    const record_origin origin = origin_of(when, &utc);
+    print_json_event((line_output *)base, event_to_json(event, &origin));
+}
+
+static void on_state(subscriber *base, const state_event *event, const air_time *when)
+{
+    if (event->is_change) {
+        print_json_event((line_output *)base, state_to_json(event, when));
+    }
 }
 
 static bool has_failed(const subscriber *base)
@@ -123,6 +135,7 @@ static line_output *create(const line_settings *settings, const char *name)
         *self = (line_output){.base = {.on_begin = on_begin,
                                        .on_record = settings->events ? NULL : on_record,
                                        .on_event = settings->events ? on_event : NULL,
+                                       .on_state = settings->events ? on_state : NULL,
                                        .has_failed = has_failed,
                                        .close = close_lines,
                                        .name = name},

@@ -6,6 +6,7 @@
 #include "output/delivery/mqtt.h"
 #include "output/subscribers/event_json.h"
 #include "output/subscribers/origin.h"
+#include "output/subscribers/state_json.h"
 #include "sources/radio/stream_clock.h"
 #include "support/numeric.h"
 
@@ -13,6 +14,7 @@
 
 typedef struct {
     subscriber base;
+    broker_link broker;
     queue_policy policy;
     double stats_stream_s; /* when the stats were last published, by either clock */
     double stats_clock_s;
@@ -77,6 +79,52 @@ static void on_event(subscriber *base, const button_event *event, const air_time
     json_decref(json);
 }
 
+/* Takes over `topic`. */
+static void retain(publisher *self, json_t *topic, const json_t *json)
+{
+    char *text = json_dumps(json, RECORD_JSON_FLAGS);
+    self->out_of_memory |=
+        !text || !topic ||
+        !retained_set_state(self->broker.retained, json_string_value(topic), text);
+    free(text);
+    json_decref(topic);
+}
+
+static void on_state(subscriber *base, const state_event *event, const air_time *when)
+{
+    publisher *self = (publisher *)base;
+    json_t *json = state_to_json(event, when);
+    retain(self, sensor_state_topic(event->sensor, self->broker.url.prefix), json);
+    if (event->is_change) {
+        publish(self, "events", json, when->age_s);
+    }
+    json_decref(json);
+}
+
+/* The broker is the sensors' memory from one run to the next. */
+static void restore_states_if_found(publisher *self)
+{
+    const station *from = self->base.station;
+    json_t *found = retained_take_found(self->broker.retained);
+    if (!found) {
+        return;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const sensor_list *sensors = &from->settings.names->sensors;
+    for (size_t i = 0; i < sensors->count; i++) {
+        json_t *topic = sensor_state_topic(&sensors->items[i], self->broker.url.prefix);
+        const char *text = json_string_value(json_object_get(found, json_string_value(topic)));
+        if (text) {
+            const sensor_state earlier = state_from_json(text, pipeline_elapsed_s(&from->run), now);
+            states_restore(from->watch.states, i, &earlier);
+        }
+        json_decref(topic);
+    }
+    json_decref(found);
+    retained_end_restoring(self->broker.retained);
+}
+
 /* The first three keys are there even where the output is not. */
 static json_t *describe_drops(const subscriber_list *subscribers)
 {
@@ -132,6 +180,12 @@ static void publish_stats_if_due(subscriber *base)
     }
 }
 
+static void on_step(subscriber *base)
+{
+    restore_states_if_found((publisher *)base);
+    publish_stats_if_due(base);
+}
+
 static bool has_failed(const subscriber *base)
 {
     return ((const publisher *)base)->out_of_memory;
@@ -151,11 +205,11 @@ static bool close_publisher(subscriber *base)
     return succeeded;
 }
 
-subscriber *publisher_subscriber(outbox *broker, const queue_policy *policy)
+subscriber *publisher_subscriber(const broker_link *broker, const queue_policy *policy)
 {
     publisher *self = malloc(sizeof *self);
     if (!self) {
-        outbox_finish(broker, 0, NULL);
+        outbox_finish(broker->queue, 0, NULL);
         return NULL;
     }
     *self = (publisher){.base = {.on_begin = on_begin,
@@ -163,11 +217,13 @@ subscriber *publisher_subscriber(outbox *broker, const queue_policy *policy)
                                  .on_gap = on_gap,
                                  .on_record = on_record,
                                  .on_event = on_event,
-                                 .on_step = policy->patient ? NULL : publish_stats_if_due,
+                                 .on_state = on_state,
+                                 .on_step = policy->patient ? NULL : on_step,
                                  .has_failed = has_failed,
                                  .close = close_publisher,
                                  .name = "mqtt",
-                                 .queue = broker},
+                                 .queue = broker->queue},
+                        .broker = *broker,
                         .policy = *policy};
     return &self->base;
 }

@@ -1,0 +1,51 @@
+/* The named sensors under a configuration's `sensors`. */
+#ifndef FOBRX_EVENTS_SENSORS_H
+#define FOBRX_EVENTS_SENSORS_H
+
+#include "events/label.h"
+#include "events/match.h"
+
+/* What a record means if it fits the match under this key of a sensor. */
+typedef enum {
+    ROLE_MATCH, /* whatever its make's fields say */
+    ROLE_ON,
+    ROLE_OFF,
+    ROLE_TAMPER,
+    ROLE_BATTERY_LOW,
+    ROLE_HEARTBEAT,
+    ROLE_COUNT
+} sensor_role;
+
+typedef struct {
+    const char *name;
+    char topic[LABEL_TOPIC_SIZE]; /* one level, and no other sensor's */
+    size_t line;
+    const char *device_class;               /* Home Assistant's, or null */
+    const document_item *roles[ROLE_COUNT]; /* each a match, a list of them, or null */
+    const char *state_field;                /* the flag that ROLE_MATCH takes for the state */
+    bool has_chosen_field;
+    bool sends_tamper;
+    bool sends_battery_low;
+    double off_after_s; /* these two are INFINITY for never */
+    double unavailable_after_s;
+} named_sensor;
+
+/* Zero is an empty list. It points into the document, which must outlive it. */
+typedef struct {
+    named_sensor *items;
+    size_t count;
+} sensor_list;
+
+/* `list` starts empty. Free it even after a failure. */
+bool sensors_read(const document_item *sensors, const make_vocabulary *makes, sensor_list *list,
+                  document_error *error);
+void sensors_free(sensor_list *list);
+
+/* Of a role's matches that fit the record, the one with the most keys; or null. */
+const document_item *sensor_fit(const named_sensor *sensor, sensor_role role,
+                                const fobrx_record *record);
+
+/* The first sensor that has a match for the record, or null. */
+const named_sensor *sensors_find(const sensor_list *list, const fobrx_record *record);
+
+#endif
