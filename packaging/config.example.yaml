@@ -27,3 +27,7 @@ remotes:
 #   Back door: {class: door, match: {protocol: honeywell-5800, serial: 6b88e}}
 #   Shed: {class: door, on: {code: 1a2b0a}, off: {code: 1a2b0e}, tamper: {code: 1a2b07}}
 #   Hall: {class: motion, on: {protocol: ev1527, code: 3c5a12}, off_after_s: 30}
+
+# The neighbours' transmitters, which then give no events.
+# ignore:
+#   - {coding: ppm, nbits: 36}

@@ -285,6 +285,18 @@ static void review_sensor(const reviewer *by, const named_sensor *sensor)
     }
 }
 
+/* Here a match is meant to fit many. */
+static void review_ignored(const reviewer *by, const document_item *all)
+{
+    for (const document_item *match = match_first(all); match; match = match_next(all, match)) {
+        document_error warning = {.name = by->path};
+        const subject self = {match, named_make(match, by->makes), by->makes, &warning};
+        if (!check_not_decimal(&self) || !check_can_fit(&self)) {
+            by->warn(warning.text);
+        }
+    }
+}
+
 void review_matches(const device_names *names, const fobrx_makes *makes, const char *path,
                     void (*warn)(const char *text))
 {
@@ -300,4 +312,5 @@ void review_matches(const device_names *names, const fobrx_makes *makes, const c
     for (size_t i = 0; i < names->sensors.count; i++) {
         review_sensor(&by, &names->sensors.items[i]);
     }
+    review_ignored(&by, names->ignored);
 }

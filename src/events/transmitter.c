@@ -10,7 +10,7 @@ transmitter_id transmitter_of(const fobrx_record *record)
     const char *key = !reading ? "hex" : reading_field(reading, "serial") ? "serial" : "code";
     record_value value;
     record_value_of(record, reading, key, &value);
-    transmitter_id id;
+    transmitter_id id = {.coding = record->coding, .bit_count = record->bit_count};
     snprintf(id.make, sizeof id.make, "%s", reading ? reading->protocol : "");
     if (!value.text || (reading && reading->rolling && !reading_field(reading, "serial"))) {
         snprintf(id.label, sizeof id.label, "no serial in the clear");

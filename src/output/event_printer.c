@@ -13,9 +13,9 @@ enum {
 
 /* Scripts count columns: new ones go at the end. */
 static const char *const columns[] = {
-    "event_type", "time",   "utc",         "remote",    "button",       "held_s",
-    "match",      "snr_db", "freq_hz",     "file",      "why_no_match", "sensor",
-    "state",      "tamper", "battery_low", "available", "last_heard",   "as_sensor"};
+    "event_type",  "time",      "utc",        "remote",       "button", "held_s", "match",
+    "snr_db",      "freq_hz",   "file",       "why_no_match", "sensor", "state",  "tamper",
+    "battery_low", "available", "last_heard", "as_sensor",    "shape"};
 
 static const char *text_of(const json_t *event, const char *key)
 {
@@ -108,6 +108,7 @@ static void write_text(const printer *to, const json_t *event)
         }
     }
     write_offer(stream, event, "as_sensor", "under sensors:");
+    write_offer(stream, event, "shape", "under ignore:");
     if (to->name_files && text_of(event, "file")) {
         fputs("  ", stream);
         write_printable(stream, text_of(event, "file"));

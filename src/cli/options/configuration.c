@@ -167,7 +167,7 @@ static bool refuse_key(const loader *self, const document_item *item)
         self->error, item->line, "'%.*s' is no setting; %s", length, item->key,
         item->kind == ITEM_MAP
             ? "a remote goes under 'remotes:' and a sensor under 'sensors:', indented"
-            : "a key is a long option of fobrx listen or decode, remotes or sensors");
+            : "a key is a long option of fobrx listen or decode, remotes, sensors or ignore");
 }
 
 static bool apply_entry(const loader *self, document_item *item)

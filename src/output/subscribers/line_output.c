@@ -9,6 +9,7 @@
 #include "output/delivery/lines.h"
 #include "output/event_printer.h"
 #include "output/subscribers/event_json.h"
+#include "output/subscribers/journal.h"
 #include "output/subscribers/origin.h"
 #include "output/subscribers/state_json.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     const char *log_path; /* null for standard output */
     int error;
     bool told_of_full_pipe;
+    bool is_journal;
+    journal_limiter strangers;
 } line_output;
 
 /* A record, an event, or with neither the header. */
@@ -75,9 +78,16 @@ static void on_begin(subscriber *base)
 
 static void on_record(subscriber *base, const fobrx_record *record, const air_time *when)
 {
+    line_output *self = (line_output *)base;
+    if (self->is_journal && !names_know(base->station->settings.names, record)) {
+        const transmitter_id sender = transmitter_of(record);
+        if (!journal_admits(&self->strangers, &sender, record->time_s)) {
+            return;
+        }
+    }
     utc_text utc;
     const record_origin origin = origin_of(when, &utc);
-    print((line_output *)base, &(printable){.record = record, .origin = &origin});
+    print(self, &(printable){.record = record, .origin = &origin});
 }
 
 /* Takes over `json`, which is null if memory ran out. */
@@ -93,9 +103,15 @@ static void print_json_event(line_output *self, json_t *json)
 
 static void on_event(subscriber *base, const button_event *event, const air_time *when)
 {
+    line_output *self = (line_output *)base;
+    if (self->is_journal && !event->named &&
+        (event->type != EVENT_PRESS ||
+         !journal_admits(&self->strangers, event->transmitter, event->time_s))) {
+        return;
+    }
     utc_text utc;
     const record_origin origin = origin_of(when, &utc);
-    print_json_event((line_output *)base, event_to_json(event, &origin));
+    print_json_event(self, event_to_json(event, &origin));
 }
 
 static void on_state(subscriber *base, const state_event *event, const air_time *when)
@@ -166,10 +182,14 @@ static bool is_pipe_or_socket(int descriptor)
 subscriber *standard_output_subscriber(const line_settings *settings)
 {
     line_output *self = create(settings, "output");
-    if (self && !settings->policy.patient && is_pipe_or_socket(STDOUT_FILENO)) {
+    if (!self) {
+        return NULL;
+    }
+    self->is_journal = standard_output_is_journal();
+    if (!settings->policy.patient && is_pipe_or_socket(STDOUT_FILENO)) {
         return with_queue(self, standard_output_start(&settings->policy));
     }
-    return self ? &self->base : NULL;
+    return &self->base;
 }
 
 subscriber *log_subscriber(const line_settings *settings, const char *path)
