@@ -52,6 +52,7 @@ typedef struct {
     bool has_make;
     bool rolling;
     bool broken_off;
+    bool predates_names; /* its records are its own, whatever they are called now */
     double offset_hz;
     double freq_hz;
     double level_dbfs;
@@ -145,6 +146,21 @@ static void forget(press_tracker *self, size_t index)
     memmove(subject, subject + 1, (--self->count - index) * sizeof *subject);
 }
 
+void presses_rename(press_tracker *self, const device_names *names, const fobrx_makes *makes)
+{
+    for (press *subject = self->presses; subject < self->presses + self->count; subject++) {
+        const named_button *named =
+            subject->named ? remotes_find_button(&names->remotes, subject->named) : NULL;
+        if (subject->named && !named) {
+            advance(self, subject, true);
+        }
+        subject->named = named;
+        subject->predates_names = subject->stage != PRESS_UNTOLD;
+    }
+    self->names = names;
+    self->makes = makes;
+}
+
 static double pause_s(const press *subject)
 {
     return length_s(subject) > LONGEST_TAP_S ? HELD_PAUSE_S : TAP_PAUSE_S;
@@ -158,6 +174,9 @@ static bool meets_in_time(const press *subject, const press *heard)
 
 static bool is_same_button(const press *subject, const press *heard)
 {
+    if (subject->predates_names && json_equal(subject->match, heard->match)) {
+        return true;
+    }
     if (subject->is_muted != heard->is_muted) {
         return false;
     }
@@ -254,7 +273,7 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
     /* The very code of a press that is under way needs no more proof. */
     press *subject = find(self, &heard, is_same_button);
     const bool sure = !record_doubt(record, match, provisional);
-    if (subject && heard.named && !subject->named) {
+    if (subject && heard.named && !subject->named && !subject->predates_names) {
         /* A match of other keys than the suggested ones named this record, and not the first. */
         subject = sure && subject->stage == PRESS_UNTOLD ? subject : NULL;
     }

@@ -19,6 +19,10 @@ press_tracker *presses_create(const device_names *names, const fobrx_makes *make
                               event_callback on_event, void *user);
 void presses_destroy(press_tracker *self);
 
+/* Changes both, and lets go of the old ones. A press that is under way goes on if its button has
+ * kept its name, and otherwise ends here. It never fires again under a new name. */
+void presses_rename(press_tracker *self, const device_names *names, const fobrx_makes *makes);
+
 typedef enum {
     RECORD_TAKEN,
     RECORD_PUT_OFF, /* it may yet start a press, so later ones must wait for it */

@@ -142,3 +142,15 @@ const naming_rule *remotes_find(const remote_list *list, const fobrx_record *rec
     }
     return best;
 }
+
+const named_button *remotes_find_button(const remote_list *list, const named_button *other)
+{
+    for (size_t i = 0; i < list->button_count; i++) {
+        const named_button *named = &list->buttons[i];
+        if (strcmp(named->remote, other->remote) == 0 &&
+            strcmp(named->button, other->button) == 0) {
+            return named;
+        }
+    }
+    return NULL;
+}

@@ -39,4 +39,7 @@ void remotes_free(remote_list *list);
  * agree too; then the first. Null if none fits. */
 const naming_rule *remotes_find(const remote_list *list, const fobrx_record *record);
 
+/* The button with the same two names as one of another list, or null. */
+const named_button *remotes_find_button(const remote_list *list, const named_button *other);
+
 #endif

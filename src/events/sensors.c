@@ -100,18 +100,23 @@ static bool read_timer(const reader *self, const document_item *entry, double *t
     return true;
 }
 
+static const document_item *find_equal(const document_item *all, const document_item *match)
+{
+    const document_item *other = match_first(all);
+    while (other && !match_equals(match, other)) {
+        other = match_next(all, other);
+    }
+    return other;
+}
+
 /* The match of another role that is the same, or null. */
 static const document_item *find_twin(const named_sensor *sensor, const document_item *match)
 {
-    for (size_t role = ROLE_ON; role < ROLE_COUNT; role++) {
-        const document_item *all = sensor->roles[role];
-        for (const document_item *other = match_first(all); other; other = match_next(all, other)) {
-            if (match_equals(match, other)) {
-                return other;
-            }
-        }
+    const document_item *twin = NULL;
+    for (size_t role = ROLE_ON; !twin && role < ROLE_COUNT; role++) {
+        twin = find_equal(sensor->roles[role], match);
     }
-    return NULL;
+    return twin;
 }
 
 static bool read_role(const reader *self, const document_item *entry, sensor_role role)
@@ -306,6 +311,18 @@ const document_item *sensor_fit(const named_sensor *sensor, sensor_role role,
         }
     }
     return best;
+}
+
+bool sensor_keeps_meaning(const named_sensor *earlier, const named_sensor *later)
+{
+    bool keeps = strcmp(earlier->state_field, later->state_field) == 0;
+    for (size_t role = 0; role < ROLE_COUNT; role++) {
+        const document_item *all = earlier->roles[role];
+        for (const document_item *match = match_first(all); match; match = match_next(all, match)) {
+            keeps = keeps && find_equal(later->roles[role], match);
+        }
+    }
+    return keeps;
 }
 
 const named_sensor *sensors_find(const sensor_list *list, const fobrx_record *record)

@@ -45,6 +45,9 @@ void sensors_free(sensor_list *list);
 const document_item *sensor_fit(const named_sensor *sensor, sensor_role role,
                                 const fobrx_record *record);
 
+/* Whether `later` takes every record that `earlier` took, and to mean the same. */
+bool sensor_keeps_meaning(const named_sensor *earlier, const named_sensor *later);
+
 /* The first sensor that has a match for the record, or null. */
 const named_sensor *sensors_find(const sensor_list *list, const fobrx_record *record);
 

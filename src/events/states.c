@@ -92,6 +92,42 @@ static void run_timers(state_tracker *self, size_t index, double now_s)
     }
 }
 
+static void carry_over(state_tracker *self, size_t index, const named_sensor *earlier,
+                       const tracked_sensor *was)
+{
+    const named_sensor *sensor = &self->sensors->items[index];
+    if (!sensor_keeps_meaning(earlier, sensor)) {
+        tell(self, index, self->settled_s, false);
+        return;
+    }
+    self->tracked[index] = *was;
+    if (was->state.is_overdue &&
+        self->settled_s < was->state.heard_s + sensor->unavailable_after_s) {
+        self->tracked[index].state.is_overdue = false;
+        tell(self, index, self->settled_s, true);
+    }
+}
+
+bool states_rename(state_tracker *self, const sensor_list *sensors)
+{
+    tracked_sensor *tracked = unheard_sensors(sensors->count);
+    if (!tracked) {
+        return false;
+    }
+    const state_tracker before = *self;
+    self->sensors = sensors;
+    self->tracked = tracked;
+    for (size_t i = 0; i < sensors->count; i++) {
+        for (size_t old = 0; old < before.sensors->count; old++) {
+            if (strcmp(sensors->items[i].topic, before.sensors->items[old].topic) == 0) {
+                carry_over(self, i, &before.sensors->items[old], &before.tracked[old]);
+            }
+        }
+    }
+    free(before.tracked);
+    return true;
+}
+
 /* What one record says to one sensor. */
 typedef struct {
     const document_item *fits[ROLE_COUNT];

@@ -48,6 +48,10 @@ typedef struct state_tracker state_tracker;
 state_tracker *states_create(const sensor_list *sensors, state_hooks hooks);
 void states_destroy(state_tracker *self);
 
+/* Changes the list, and lets go of the old one. A sensor of the same name keeps its state, unless
+ * its matches now mean something else. False, with nothing changed, if memory ran out. */
+bool states_rename(state_tracker *self, const sensor_list *sensors);
+
 void states_take_record(state_tracker *self, const fobrx_record *record, bool provisional);
 
 /* Runs the timers. No later record starts before `settled_s`, which is finite. */

@@ -178,6 +178,16 @@ void receiver_tap_load(fobrx_receiver *receiver, tap_load *load)
     receiver->state.load = load;
 }
 
+bool receiver_swap_makes(fobrx_receiver *receiver, const fobrx_makes *makes)
+{
+    if (receiver->state.messages.open_count > 0) {
+        return false;
+    }
+    assembler_close(&receiver->state.messages);
+    receiver->state.config.makes = makes;
+    return true;
+}
+
 const record_origins *receiver_record_origins(const fobrx_receiver *receiver)
 {
     return &receiver->state.messages.reporting;

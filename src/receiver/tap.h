@@ -88,4 +88,8 @@ typedef struct {
 /* `load` must outlive the receiver. Receivers that take turns may share one. */
 void receiver_tap_load(fobrx_receiver *receiver, tap_load *load);
 
+/* Changes the set of makes, and no longer needs the old one. A message holds indexes into the set,
+ * so while one is open this does nothing and returns false. */
+bool receiver_swap_makes(fobrx_receiver *receiver, const fobrx_makes *makes);
+
 #endif

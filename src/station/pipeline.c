@@ -154,6 +154,21 @@ static void tell_settled(const pipeline *run)
     }
 }
 
+/* Only the current receiver can refuse: a parked one has had a gap, and holds no message. */
+static void swap_makes_if_idle(pipeline *run)
+{
+    if (!run->next_makes || !receiver_swap_makes(run->receiver, run->next_makes)) {
+        return;
+    }
+    for (size_t band = 0; band < SOURCE_MAX_BANDS; band++) {
+        if (run->parked[band]) {
+            receiver_swap_makes(run->parked[band], run->next_makes);
+        }
+    }
+    run->config.makes = run->active.makes = run->next_makes;
+    run->next_makes = NULL;
+}
+
 static bool push(pipeline *run, const source_block *block)
 {
     const size_t slice = !run->on_provisional ? block->count
@@ -168,6 +183,7 @@ static bool push(pipeline *run, const source_block *block)
             return false;
         }
         tell_settled(run);
+        swap_makes_if_idle(run);
     }
     return true;
 }
@@ -187,6 +203,7 @@ bool pipeline_step(pipeline *run)
     if (run->error || (!run->receiver && !start_receiver(run))) {
         return false;
     }
+    swap_makes_if_idle(run);
     source_block block = {0};
     switch (run->source->read(run->source, &block)) {
     case SOURCE_SAMPLES:

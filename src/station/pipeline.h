@@ -31,6 +31,7 @@ typedef struct {
     /* A live caller may change these between steps. */
     tap_load load;
     bool skipping; /* samples still reach on_samples, but are a gap to the receiver */
+    const fobrx_makes *next_makes; /* null again once they have replaced those of `config` */
 
     /* For the caller to read. */
     fobrx_receiver *receiver; /* null before the first step and after the finish */

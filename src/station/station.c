@@ -219,6 +219,20 @@ bool station_step(station *self)
     return true;
 }
 
+void station_rename(station *self, const device_names *names, const fobrx_makes *makes)
+{
+    if (self->watch.tracker) {
+        presses_rename(self->watch.tracker, names, makes);
+    }
+    self->settings.names = names;
+    self->settings.config.makes = self->run.next_makes = makes;
+    TELL(self, on_names, (each))
+    if (self->watch.states && !states_rename(self->watch.states, &names->sensors)) {
+        states_destroy(self->watch.states);
+        watch_attach_states(&self->watch, NULL);
+    }
+}
+
 bool station_finish(station *self)
 {
     const bool complete = pipeline_finish(&self->run);

@@ -51,6 +51,10 @@ void station_start(station *self);
 /* One read of the source. False at its end, or once it or a subscriber has failed. */
 bool station_step(station *self);
 
+/* Between steps. The old names may be freed at once, and the old makes when `run.next_makes` is
+ * null again, which it is as soon as the receiver holds no message. */
+void station_rename(station *self, const device_names *names, const fobrx_makes *makes);
+
 /* Reports what is pending; the source stays open. False if `run.error` is set. */
 bool station_finish(station *self);
 

@@ -55,6 +55,9 @@ typedef struct subscriber {
     /* No later burst or record starts before this. It is INFINITY at a gap and at the end. */
     void (*on_settled)(struct subscriber *self, double settled_s);
 
+    /* The station's names have been replaced, and the old ones are about to be freed. */
+    void (*on_names)(struct subscriber *self);
+
     /* After each read of the source, even one that gave nothing. */
     void (*on_step)(struct subscriber *self);
 

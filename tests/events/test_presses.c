@@ -179,6 +179,28 @@ static void a_first_code_in_some_doubt_makes_the_closing_code_wait(void **state)
     expect(&self, "p r ");
 }
 
+static void a_press_fires_once_whatever_a_reload_calls_it(void **state)
+{
+    (void)state;
+    const char *const cases[][3] = {
+        {"s: {on: {code: a1}}", "s: {on: {code: a1}}", "p:on h:on r:on p:on r:on "},
+        {"s: {on: {code: a1}}", "s: {up: {code: a1}}", "p:on r:on p:up r:up "},
+        {"", "s: {up: {code: a1}}", "p h r p:up r:up "}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        bench self;
+        bench later;
+        start(&self, cases[i][0]);
+        start(&later, cases[i][1]);
+        hear(&self, 0.1, 0.5, "a1");
+        presses_rename(self.tracker, &later.names, loaded_makes());
+        names_free(&self.names);
+        hear(&self, 0.1, 1.5, "a1");
+        hear(&self, 3, 3.2, "a1");
+        expect(&self, cases[i][2]);
+        expect(&later, "");
+    }
+}
+
 static double next_random(uint32_t *seed)
 {
     *seed = *seed * 1664525U + 1013904223U;
@@ -223,6 +245,7 @@ int main(void)
         cmocka_unit_test(a_doubtful_record_fires_nothing),
         cmocka_unit_test(a_carrier_bridges_damaged_frames_and_only_for_a_while),
         cmocka_unit_test(a_first_code_in_some_doubt_makes_the_closing_code_wait),
+        cmocka_unit_test(a_press_fires_once_whatever_a_reload_calls_it),
         cmocka_unit_test(any_run_of_presses_gives_each_its_events_in_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

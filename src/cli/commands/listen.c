@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/reload.h"
 #include "cli/options/listen_options.h"
 #include "cli/options/make_filter.h"
 #include "cli/options/output_options.h"
 #include "cli/options/shared_options.h"
 #include "cli/terminal/finder.h"
+#include "cli/terminal/inventory.h"
 #include "cli/terminal/live_display.h"
 #include "cli/terminal/messages.h"
 #include "cli/terminal/stop.h"
@@ -17,6 +19,9 @@
 #define REPORT_INTERVAL_S 1.0 /* of a held button */
 
 typedef struct {
+    int argc;
+    char **argv;
+    bool only_checks;
     configuration settings_file;
     radio_settings settings;
     fobrx_config config;
@@ -25,6 +30,24 @@ typedef struct {
     output_choices out;
     subscriber_list subscribers;
 } listener;
+
+static const option check_options[] = {{0, "check", NULL, set_flag, 0,
+                                        "read the configuration and the makes, say what they "
+                                        "hold,\nand end without opening the radio"},
+                                       {0}};
+
+static bool read_settings(listener *self, int argc, char **argv, int *status);
+
+/* Into a second listener, so that flags beat keys just as they did at the start. */
+static bool read_again(void *user, configuration *fresh)
+{
+    const listener *self = user;
+    listener again;
+    int status;
+    const bool is_good = read_settings(&again, self->argc, self->argv, &status);
+    *fresh = again.settings_file;
+    return is_good;
+}
 
 /* A stop signal needs no check here: the radio ends, and a long backlog is skipped. */
 static int listen_to(listener *self, source *radio)
@@ -44,11 +67,14 @@ static int listen_to(listener *self, source *radio)
                                       .say = say_at}};
     station_start(&listening);
     subscribers_begin(&self->subscribers);
+    reloader changes = {.read_again = read_again, .user = self, .at_start = &self->settings_file};
     while (station_step(&listening)) {
+        reload_if_due(&changes, &listening);
     }
     bool complete = station_finish(&listening);
     live_display_summarise(&display, &heard);
     complete &= subscribers_close(&self->subscribers);
+    reloader_free(&changes);
     if (listening.run.error) {
         say_error("%s", listening.run.error);
     }
@@ -113,6 +139,7 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
         {"For rtl_433", pulse_options, &self->out},
         {NULL, tee_options, &self->out},
         {"Home automation", configuration_options, &self->settings_file},
+        {NULL, check_options, &self->only_checks},
         {NULL, output_options, &self->out},
         {NULL, mqtt_options, &self->out.broker}};
     _Static_assert(COUNT_OF(own) <= MOST_OPTION_GROUPS, "no room for the groups");
@@ -150,6 +177,11 @@ static int prepare_and_listen(listener *self)
     if (!outputs_check_feeds(&self->out, "listen", NULL, 0)) {
         return EXIT_USAGE;
     }
+    if (self->only_checks) {
+        return self->out.broker.url && !mqtt_check(&self->out.broker)
+                   ? EXIT_USAGE
+                   : print_inventory(&self->settings_file, self->config.makes);
+    }
     catch_stop_signals();
     hush_radio_libraries();
     int status = open_and_listen(self);
@@ -157,15 +189,24 @@ static int prepare_and_listen(listener *self)
     return status;
 }
 
+static bool read_settings(listener *self, int argc, char **argv, int *status)
+{
+    *self = (listener){.argc = argc,
+                       .argv = argv,
+                       .settings = default_radio_settings(),
+                       .config = FOBRX_CONFIG_INIT};
+    self->config.report_interval_s = REPORT_INTERVAL_S;
+    option_group groups[MOST_OPTION_GROUPS];
+    const command_syntax syntax = syntax_for(self, groups);
+    int operand_count;
+    return parse_options(&syntax, argc, argv, &operand_count, status);
+}
+
 int listen_command(int argc, char **argv)
 {
-    listener self = {.settings = default_radio_settings(), .config = FOBRX_CONFIG_INIT};
-    self.config.report_interval_s = REPORT_INTERVAL_S;
-    option_group groups[MOST_OPTION_GROUPS];
-    const command_syntax syntax = syntax_for(&self, groups);
-    int operand_count;
+    listener self;
     int status;
-    if (parse_options(&syntax, argc, argv, &operand_count, &status)) {
+    if (read_settings(&self, argc, argv, &status)) {
         status = prepare_and_listen(&self);
     }
     configuration_free(&self.settings_file);

@@ -138,7 +138,7 @@ static bool set_option(const loader *self, document_item *item, const option *ro
 static bool is_setting(const loader *self, const char *name)
 {
     void *target;
-    if (is_among(name, (const char *[]){"config", "help", "version", NULL})) {
+    if (is_among(name, (const char *[]){"check", "config", "help", "version", NULL})) {
         return false;
     }
     return names_have_key(name) || strcmp(name, "mqtt-password") == 0 ||

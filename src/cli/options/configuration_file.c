@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/options/make_filter.h"
+#include "cli/options/watched_files.h"
 #include "cli/terminal/messages.h"
 #include "events/review.h"
 
@@ -32,12 +33,14 @@ static bool find_file(const configuration *self, char path[PATH_MAX])
     const char *named = self->named_path ? self->named_path : getenv("FOBRX_CONFIG");
     if (named && *named) {
         snprintf(path, PATH_MAX, "%s", named);
+        watch_path(path);
         return true;
     }
     const char *folder = service_folder();
     if (folder) {
         /* It may be absent, but the service must not pass over one that it cannot read. */
         snprintf(path, PATH_MAX, "%s/config.yaml", folder);
+        watch_path(path);
         struct stat facts;
         return lstat(path, &facts) == 0 || errno != ENOENT;
     }
@@ -46,11 +49,13 @@ static bool find_file(const configuration *self, char path[PATH_MAX])
     folder = has_folder ? folder : getenv("HOME");
     snprintf(path, PATH_MAX, "%s%s/fobrx/config.yaml", folder ? folder : "",
              has_folder ? "" : "/.config");
+    watch_path(path);
     if (folder && access(path, F_OK) == 0) {
         return true;
     }
     /* One that is kept from this user is the service's own. */
     snprintf(path, PATH_MAX, "%s", SYSTEM_PATH);
+    watch_path(path);
     return access(path, R_OK) == 0;
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/options/watched_files.h"
 #include "cli/terminal/messages.h"
 
 #define SYSTEM_FOLDER "/etc/fobrx/makes"
@@ -62,6 +63,7 @@ static bool load_path(const char *path, bool asked_for)
 
 static bool load_if_there(const char *folder)
 {
+    watch_path(folder);
     return access(folder, R_OK) != 0 || load_path(folder, false);
 }
 
@@ -87,9 +89,24 @@ const fobrx_makes *loaded_makes(void)
     return is_broken ? NULL : makes;
 }
 
+fobrx_makes *set_makes_aside(void)
+{
+    fobrx_makes *earlier = makes;
+    makes = NULL;
+    return earlier;
+}
+
+void put_makes_back(fobrx_makes *earlier)
+{
+    fobrx_makes_destroy(makes);
+    makes = earlier;
+    is_broken = false;
+}
+
 static const char *add_makes(const char *text, void *target)
 {
     (void)target;
+    watch_path(text);
     return !loaded_makes() || load_path(text, true) ? NULL
                                                     : "a valid make file, or a folder of them";
 }

@@ -41,6 +41,17 @@ const option mqtt_options[] = {
 
 #ifdef FOBRX_HAS_MQTT
 
+bool mqtt_check(const mqtt_choices *choices)
+{
+    mqtt_url url;
+    mqtt_url_parse(choices->url, &url);
+    if (choices->ca_path && !url.tls) {
+        say_error("mqtt-ca needs mqtts://, since mqtt:// is not encrypted");
+        return false;
+    }
+    return true;
+}
+
 static void start(mqtt_settings settings, const configuration *config, const queue_policy *policy,
                   broker_link *link)
 {
@@ -73,8 +84,7 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config, const qu
                               .ca_path = choices->ca_path,
                               .is_recording = choices->is_recording};
     mqtt_url_parse(choices->url, &settings.url);
-    if (settings.ca_path && !settings.url.tls) {
-        say_error("mqtt-ca needs mqtts://, since mqtt:// is not encrypted");
+    if (!mqtt_check(choices)) {
         return EXIT_USAGE;
     }
     const char *prefix = choices->discovery_prefix ? choices->discovery_prefix : "homeassistant";
@@ -89,12 +99,19 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config, const qu
 
 #else
 
+bool mqtt_check(const mqtt_choices *choices)
+{
+    (void)choices;
+    say_error("this fobrx was built without MQTT; install libmosquitto's headers "
+              "(libmosquitto-dev) and build it again");
+    return false;
+}
+
 int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
               broker_link *opened)
 {
-    (void)choices, (void)config, (void)policy, (void)opened;
-    say_error("this fobrx was built without MQTT; install libmosquitto's headers "
-              "(libmosquitto-dev) and build it again");
+    (void)config, (void)policy, (void)opened;
+    mqtt_check(choices);
     return EXIT_USAGE;
 }
 

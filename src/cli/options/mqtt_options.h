@@ -15,6 +15,9 @@ typedef struct {
 
 extern const option mqtt_options[]; /* mqtt_choices */
 
+/* Whether they go together, and this build can publish. False after saying why not. */
+bool mqtt_check(const mqtt_choices *choices);
+
 /* Starts publishing to `choices->url`. Returns the exit status, after saying what is wrong. */
 int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
               broker_link *opened);

@@ -24,7 +24,7 @@ static void say_row(const heard_transmitter *sender, int make_width)
     }
     say_note("%12s  %4.0f dBFS  %3.0f dB  %7" PRIu64 "  %-*s  %s%s%s", frequency,
              sender->level_dbfs, sender->snr_db, sender->presses, make_width, make_of(sender),
-             sender->remote ? sender->remote : "", sender->remote ? ", " : "", sender->id.label);
+             sender->remote, sender->remote[0] ? ", " : "", sender->id.label);
 }
 
 void say_heard_table(const heard_list *heard)

@@ -15,7 +15,7 @@ enum {
     USUAL_COLUMNS = 80
 };
 
-static verbosity chosen_verbosity;
+static _Atomic verbosity chosen_verbosity;
 static bool transient_line_shown; /* under message_lock */
 static pthread_mutex_t message_lock = PTHREAD_MUTEX_INITIALIZER;
 static FILE *chosen_stream;

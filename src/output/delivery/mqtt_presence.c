@@ -105,11 +105,29 @@ static void tell_states(mqtt_presence *self, bool all)
     json_decref(due);
 }
 
+static void take_new_topics(mqtt_presence *self)
+{
+    json_t *topics = retained_take_topics(self->retained);
+    if (!topics) {
+        return;
+    }
+    const char *topic;
+    json_t *payload;
+    json_object_foreach(self->topics, topic, payload)
+    {
+        json_array_append_new(self->withdrawals_due, json_string(topic));
+    }
+    self->announcement_due |= !json_equal(self->topics, topics);
+    json_decref(self->topics);
+    self->topics = topics;
+}
+
 void presence_update(mqtt_presence *self, bool radio_online)
 {
     /* No entity is available until its state is up to date: a motion of last night is no news. */
     retained_end_search(self->retained);
     radio_online &= retained_stage(self->retained) == RESTORE_DONE;
+    take_new_topics(self);
     const bool announcing = self->announcement_due;
     self->announcement_due = false;
     self->keeps_status |= !self->status_is_taken;
@@ -133,7 +151,10 @@ void presence_update(mqtt_presence *self, bool radio_online)
             self->retain(self->user, self->status_topic, "online");
         }
         for (size_t i = 0; i < json_array_size(self->withdrawals_due); i++) {
-            self->retain(self->user, text_at(self->withdrawals_due, i), "");
+            const char *topic = text_at(self->withdrawals_due, i);
+            if (!json_object_get(self->topics, topic)) {
+                self->retain(self->user, topic, "");
+            }
         }
     }
     json_array_clear(self->withdrawals_due);

@@ -25,7 +25,7 @@ typedef struct {
     bool status_is_taken; /* the broker had it as online */
     bool told_radio_online;
     bool announcement_due;
-    json_t *withdrawals_due;
+    json_t *withdrawals_due; /* but for those that are still among the topics */
 } mqtt_presence;
 
 /* Set the first two members before. False if memory ran out; free it in either case. */

@@ -1,12 +1,13 @@
 #include "output/subscribers/heard.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "support/numeric.h"
 
 static bool is_same(const heard_transmitter *known, const button_event *event)
 {
-    if (known->remote && event->named) {
+    if (known->remote[0] && event->named) {
         return strcmp(known->remote, event->named->remote) == 0;
     }
     return strcmp(known->id.make, event->transmitter->make) == 0 &&
@@ -41,7 +42,9 @@ static void on_event(subscriber *base, const button_event *event, const air_time
         return;
     }
     sender->presses++;
-    sender->remote = event->named ? event->named->remote : sender->remote;
+    if (event->named) {
+        snprintf(sender->remote, sizeof sender->remote, "%s", event->named->remote);
+    }
     if (!(sender->level_dbfs >= event->level_dbfs)) {
         sender->freq_hz = event->freq_hz;
         sender->level_dbfs = event->level_dbfs;

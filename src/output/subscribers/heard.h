@@ -10,8 +10,8 @@ enum {
 
 typedef struct {
     transmitter_id id;
-    const char *remote; /* its name in the configuration, or null */
-    double freq_hz;     /* these three are of its strongest press; NaN where unknown */
+    char remote[LABEL_MAX_BYTES + 1]; /* its name in the configuration, or empty */
+    double freq_hz; /* these three are of its strongest press; NaN where unknown */
     double level_dbfs;
     double snr_db;
     uint64_t presses;

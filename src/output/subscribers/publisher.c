@@ -101,6 +101,19 @@ static void on_state(subscriber *base, const state_event *event, const air_time 
     json_decref(json);
 }
 
+static void on_names(subscriber *base)
+{
+    publisher *self = (publisher *)base;
+    json_t *topics =
+        discovery_topics(base->station->settings.names,
+                         (topic_prefixes){self->broker.url.prefix, self->broker.discovery_prefix});
+    if (topics) {
+        retained_set_topics(self->broker.retained, topics);
+    } else {
+        self->out_of_memory = true;
+    }
+}
+
 /* The broker is the sensors' memory from one run to the next. */
 static void restore_states_if_found(publisher *self)
 {
@@ -218,6 +231,7 @@ subscriber *publisher_subscriber(const broker_link *broker, const queue_policy *
                                  .on_record = on_record,
                                  .on_event = on_event,
                                  .on_state = on_state,
+                                 .on_names = on_names,
                                  .on_step = policy->patient ? NULL : on_step,
                                  .has_failed = has_failed,
                                  .close = close_publisher,

@@ -1,0 +1,12 @@
+/* listen --check: prints what the configuration and the make files hold. */
+#ifndef FOBRX_CLI_TERMINAL_INVENTORY_H
+#define FOBRX_CLI_TERMINAL_INVENTORY_H
+
+#include <fobrx/makes.h>
+
+#include "cli/options/configuration.h"
+
+/* Returns the exit status. */
+int print_inventory(const configuration *config, const fobrx_makes *makes);
+
+#endif
