@@ -5,8 +5,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "events/event.h"
+#include "support/numeric.h"
 
 typedef struct {
     char text[sizeof "fobrx_0123456789abcdef"];
@@ -76,11 +78,88 @@ static void add_entity(catalogue *self, const char *component, identifier entity
     json_decref(config);
 }
 
-static void add_button(catalogue *self, const named_button *named)
+/* One key of a topic's JSON, as a diagnostic sensor. */
+typedef struct {
+    const char *key;
+    const char *name;
+    const char *device_class; /* any of these three may be null */
+    const char *unit;
+    const char *state_class;
+} diagnostic;
+
+static const diagnostic heard_diagnostics[] = {
+    {"snr_db", "Signal", "signal_strength", "dB", "measurement"},
+    {"last_heard", "Last heard", "timestamp", NULL, NULL}};
+
+/* The class signal_strength takes only dB and dBm. The counts start again with each run. */
+static const diagnostic receiver_diagnostics[] = {
+    {"noise_dbfs", "Noise", NULL, "dBFS", "measurement"},
+    {"lost_samples", "Lost samples", NULL, NULL, "total_increasing"},
+    {"skipped_samples", "Skipped samples", NULL, NULL, "total_increasing"},
+    {"shed_bursts", "Shed bursts", NULL, NULL, "total_increasing"},
+    {"dropped.mqtt", "Dropped messages", NULL, NULL, "total_increasing"}};
+
+/* No name is empty, so the empty part keeps this apart from the identifiers of buttons. */
+static identifier identify_diagnostic(const catalogue *self, const char *key)
+{
+    return identify((const char *[]){self->device.text, "", key, NULL});
+}
+
+/* Takes over `topic`. */
+static void add_diagnostics(catalogue *self, json_t *topic, const diagnostic *rows, size_t count)
+{
+    for (const diagnostic *row = rows; row < rows + count; row++) {
+        add_entity(self, "sensor", identify_diagnostic(self, row->key),
+                   json_pack("{s:s, s:O, s:s++, s:s*, s:s*, s:s*, s:s}",          //
+                             "name", row->name,                                   //
+                             "state_topic", topic,                                //
+                             "value_template", "{{ value_json.", row->key, " }}", //
+                             "device_class", row->device_class,                   //
+                             "unit_of_measurement", row->unit,                    //
+                             "state_class", row->state_class,                     //
+                             "entity_category", "diagnostic"),
+                   while_receiving(self));
+    }
+    json_decref(topic);
+}
+
+/* The device goes by the prefix, which each receiver has to itself. */
+static void add_receiver(catalogue *self)
+{
+    const char *own = self->prefixes.own;
+    self->device = identify((const char *[]){own, NULL});
+    self->device_name = own;
+    add_entity(self, "binary_sensor", identify_diagnostic(self, "radio"),
+               json_pack("{s:s, s:s+, s:s, s:s, s:s, s:s}", //
+                         "name", "Radio",                   //
+                         "state_topic", own, "/radio",      //
+                         "payload_on", "online",            //
+                         "payload_off", "offline",          //
+                         "device_class", "connectivity",    //
+                         "entity_category", "diagnostic"),
+               json_pack("[{s:s+}]", "topic", own, "/status"));
+    add_diagnostics(self, json_sprintf("%s/stats", own), receiver_diagnostics,
+                    COUNT_OF(receiver_diagnostics));
+}
+
+json_t *remote_heard_topic(const named_button *named, const char *own_prefix)
+{
+    return json_sprintf("%s/heard/%.*s", own_prefix, (int)strcspn(named->topic, "/"), named->topic);
+}
+
+static void add_remote(catalogue *self, const named_button *named)
 {
     const char *own = self->prefixes.own;
     self->device = identify((const char *[]){own, named->remote, NULL});
     self->device_name = named->remote;
+    add_topic(self, remote_heard_topic(named, own), json_null());
+    add_diagnostics(self, remote_heard_topic(named, own), heard_diagnostics,
+                    COUNT_OF(heard_diagnostics));
+}
+
+static void add_button(catalogue *self, const named_button *named)
+{
+    const char *own = self->prefixes.own;
     add_entity(self, "event", identify((const char *[]){own, named->remote, named->button, NULL}),
                json_pack("{s:s, s:s++, s:[sss], s:s}",                  //
                          "name", named->button,                         //
@@ -147,13 +226,21 @@ static void add_sensor(catalogue *self, const named_sensor *sensor)
     if (sensor->sends_battery_low) {
         add_flag(self, sensor, "battery_low", "Battery", "battery");
     }
+    add_diagnostics(self, sensor_state_topic(sensor, self->prefixes.own), heard_diagnostics,
+                    COUNT_OF(heard_diagnostics));
 }
 
 json_t *discovery_topics(const device_names *names, topic_prefixes prefixes)
 {
     catalogue self = {.prefixes = prefixes, .topics = json_object(), .is_complete = true};
+    add_receiver(&self);
+    const named_button *buttons = names->remotes.buttons;
     for (size_t i = 0; i < names->remotes.button_count; i++) {
-        add_button(&self, &names->remotes.buttons[i]);
+        /* The buttons of one remote stand side by side. */
+        if (i == 0 || buttons[i].remote != buttons[i - 1].remote) {
+            add_remote(&self, &buttons[i]);
+        }
+        add_button(&self, &buttons[i]);
     }
     for (size_t i = 0; i < names->sensors.count; i++) {
         add_sensor(&self, &names->sensors.items[i]);
@@ -167,6 +254,6 @@ json_t *discovery_topics(const device_names *names, topic_prefixes prefixes)
 
 json_t *discovery_filters(topic_prefixes prefixes)
 {
-    return json_pack("[s+, o*]", prefixes.own, "/sensors/+",
+    return json_pack("[s+, s+, o*]", prefixes.own, "/sensors/+", prefixes.own, "/heard/+",
                      prefixes.discovery ? config_topic(prefixes, "+", "+") : NULL);
 }

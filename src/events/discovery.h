@@ -1,5 +1,6 @@
-/* The topics that fobrx keeps retained for named devices: Home Assistant's MQTT discovery, and the
- * states. Home Assistant stores the identifiers, so their spelling can never change. */
+/* The topics that fobrx keeps retained for itself and for named devices: Home Assistant's MQTT
+ * discovery, and the states. Home Assistant stores the identifiers, so their spelling can never
+ * change. */
 #ifndef FOBRX_EVENTS_DISCOVERY_H
 #define FOBRX_EVENTS_DISCOVERY_H
 
@@ -20,7 +21,8 @@ json_t *discovery_topics(const device_names *names, topic_prefixes prefixes);
 /* An array of the filters that cover every such topic of this prefix, past or present. */
 json_t *discovery_filters(topic_prefixes prefixes);
 
-/* A string. */
+/* Strings. */
+json_t *remote_heard_topic(const named_button *named, const char *own_prefix);
 json_t *sensor_state_topic(const named_sensor *sensor, const char *own_prefix);
 
 #endif

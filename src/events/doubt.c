@@ -8,12 +8,18 @@
 #define UNKNOWN_CONFIDENCE 0.9995
 #define PROVISIONAL_SNR_DB 15.0
 
+static bool has_failed(const fobrx_reading *reading)
+{
+    return reading && reading->check == FOBRX_CHECK_FAILED;
+}
+
 const char *record_doubt(const fobrx_record *record, const document_item *match, bool provisional)
 {
     /* Some chips send other data in place of their checksum, and a match can say so. */
     const fobrx_reading *reading = record_reading(record);
-    if (reading && reading->check == FOBRX_CHECK_FAILED &&
-        !(match && document_find(match, "check"))) {
+    const bool is_spoilt =
+        has_failed(reading) || (match && has_failed(match_reading(match, record)));
+    if (is_spoilt && !(match && document_find(match, "check"))) {
         return "its check failed";
     }
     const double confidence = as_printed(record->confidence, 1e3);

@@ -286,7 +286,10 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
         begin(self, &heard);
     }
     drop_offers(&heard);
-    return subject || sure || record_doubt(record, match, false) ? RECORD_TAKEN : RECORD_PUT_OFF;
+    if (subject || sure) {
+        return RECORD_TAKEN;
+    }
+    return record_doubt(record, match, false) ? RECORD_DOUBTED : RECORD_PUT_OFF;
 }
 
 void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz)

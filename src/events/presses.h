@@ -26,6 +26,7 @@ void presses_rename(press_tracker *self, const device_names *names, const fobrx_
 typedef enum {
     RECORD_TAKEN,
     RECORD_PUT_OFF, /* it may yet start a press, so later ones must wait for it */
+    RECORD_DOUBTED, /* it is no part of any press, and too doubtful to start one */
     RECORD_NO_MEMORY
 } record_fate;
 

@@ -2,11 +2,13 @@
 
 #include <math.h>
 
-/* False where a provisional record must wait for more of its press. */
-static bool take_record(press_watch *self, const fobrx_record *record, bool provisional)
+static record_fate take_record(press_watch *self, const fobrx_record *record, bool provisional)
 {
-    if (!self->tracker || !record_filter_keeps(self->filter, record)) {
-        return true;
+    if (!self->tracker) {
+        return RECORD_TAKEN;
+    }
+    if (!record_filter_keeps(self->filter, record)) {
+        return RECORD_DOUBTED;
     }
     if (self->states) {
         states_take_record(self->states, record, provisional);
@@ -15,12 +17,14 @@ static bool take_record(press_watch *self, const fobrx_record *record, bool prov
     if (fate == RECORD_NO_MEMORY) {
         self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
-    return fate == RECORD_TAKEN;
+    return fate;
 }
 
+/* False where a provisional record must wait for more of its press. */
 static bool on_provisional(const fobrx_record *record, void *user)
 {
-    return take_record(user, record, true);
+    const record_fate fate = take_record(user, record, true);
+    return fate == RECORD_TAKEN || fate == RECORD_DOUBTED;
 }
 
 void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
@@ -42,9 +46,9 @@ void watch_attach_states(press_watch *self, state_tracker *states)
     }
 }
 
-void watch_take_record(press_watch *self, const fobrx_record *record)
+bool watch_take_record(press_watch *self, const fobrx_record *record)
 {
-    take_record(self, record, false);
+    return take_record(self, record, false) != RECORD_DOUBTED;
 }
 
 void watch_take_burst(press_watch *self, const tap_burst *burst)

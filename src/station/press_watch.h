@@ -24,8 +24,8 @@ void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
 /* After that, for the sensors. Takes over `states` in the same way. */
 void watch_attach_states(press_watch *self, state_tracker *states);
 
-/* From the pipeline's hooks. */
-void watch_take_record(press_watch *self, const fobrx_record *record);
+/* From the pipeline's hooks. The first is false for a record that is left out or too doubtful. */
+bool watch_take_record(press_watch *self, const fobrx_record *record);
 void watch_take_burst(press_watch *self, const tap_burst *burst);
 void watch_take_gap(press_watch *self, uint64_t lost_samples);
 void watch_settle(press_watch *self, double settled_s);

@@ -44,7 +44,10 @@ static void on_record(const fobrx_record *record, void *user)
         self->records_left_out++;
         TELL(self, on_record_left_out, (each, record, &when))
     }
-    watch_take_record(&self->watch, record);
+    if (!watch_take_record(&self->watch, record)) {
+        misses_explain(&self->misses, record, self->settings.names, &self->settings.filter,
+                       self->settings.say);
+    }
 }
 
 static void on_event(const button_event *event, void *user)

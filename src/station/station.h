@@ -14,6 +14,7 @@
 #include "station/carriers.h"
 #include "station/hop.h"
 #include "station/lag.h"
+#include "station/misses.h"
 #include "station/press_watch.h"
 #include "station/record_filter.h"
 #include "station/subscriber.h"
@@ -42,6 +43,7 @@ typedef struct station {
     carrier_watch carriers;
     bool wants_carriers;
     press_watch watch;
+    miss_log misses;
     hop_timer hops;
     lag_guard lag;
 } station;

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -68,6 +69,18 @@ class Events(FolderCase):
         self.assertEqual(json_lines(log.read_text()), events + decode(path))
         with self.assertRaisesRegex(RuntimeError, "--log names one of the recordings"):
             decode(path, "--log", path)
+
+    def test_a_named_button_that_fires_nothing_is_told_of_once_with_the_reason(self) -> None:
+        path, _ = self.record(f"seconds=1 press bits={CODE} repeats=12")
+        config = self.folder / "named.yaml"
+        config.write_text("remotes: {Gate: {bell: {code: 91568f}}}")
+        for option, value in (("--min-snr", "90"), ("--protocol", "keeloq"), ("--min-snr", "0")):
+            said = subprocess.run([BUILD / "fobrx", "decode", "--events", "--each-frame", path,
+                                   "--config", config, option, value],
+                                  capture_output=True, text=True, check=True).stderr
+            self.assertEqual([line.split("fires nothing: ")[1] for line in said.splitlines()
+                              if "heard Gate: bell" in line],
+                             [] if value == "0" else [f"{option} leaves it out"])
 
     def test_report_interval_sets_the_length_of_the_parts(self) -> None:
         path, _ = self.record("seconds=3 press repeats=60")

@@ -105,6 +105,18 @@ class Sensors(SensorCase):
         result = self.attempt(f"sensors:\n  {DOOR}", contact(0, REED_OPEN, 0, REED_OPEN))
         self.assertEqual(result.stderr.count("give it 'field: reed_open'"), 1)
 
+    def test_a_failed_check_changes_no_state_and_is_told_of(self) -> None:
+        (self.folder / "mine.yaml").write_text(
+            "version: 1\nname: ev1527\ncoding: pwm\nunit_us: 350\nlength: 24\nstop: zero\n"
+            "pause: 11..72\n"
+            "symbols: [[pulse 1, gap 3], [pulse 3, gap 1]]\nkeep_failed: true\n"
+            "checks: [{type: parity, over: 0-22, at: 23}]\n"
+            "fields: {serial: 0-19, open: {bits: 20, as: flag}}\n")
+        config = "makes: mine.yaml\nsensors: {D: {match: {protocol: ev1527, serial: 1a2b0}}}"
+        result = self.attempt(config, codes(0x1a2b01, 0x1a2b09), "-F", "json")
+        self.assertEqual([each["state"] for each in json_lines(result.stdout)], ["off"])
+        self.assertRegex(result.stderr, r"heard D \(.*\), but it fires nothing: its check failed")
+
     def test_text_and_csv_keep_a_name_as_text(self) -> None:
         config = "sensors:\n  " + DOOR.replace("Back door", "'=A, b'")
         sent = contact(OPEN | TAMPER)

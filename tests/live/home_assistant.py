@@ -29,6 +29,8 @@ def check(component: str, config: Record) -> None:
     assert config["availability_mode"] == "all", config
     assert config.get("entity_category", "diagnostic") == "diagnostic", config
     assert re.fullmatch("[^#+]+", config["state_topic"]), config
+    if config.get("device_class") == "signal_strength":
+        assert config["unit_of_measurement"] in ("dB", "dBm"), config
     if component == "event":
         assert config["device_class"] != "doorbell" or "ring" in config["event_types"], config
 
@@ -37,9 +39,12 @@ def render(config: Record, payload: str) -> str:
     """The one form of template that fobrx uses. Jinja prints a value as Python does."""
     if "value_template" not in config:
         return payload
-    found = re.fullmatch(r"{{ value_json\.(\w+) }}", config["value_template"])
+    found = re.fullmatch(r"{{ value_json\.([\w.]+) }}", config["value_template"])
     assert found, config
-    return str(json.loads(payload)[found[1]])
+    value = json.loads(payload)
+    for key in found[1].split("."):
+        value = value[key]
+    return str(value)
 
 
 def configs(retained: dict[str, str]) -> dict[tuple[str, str | None], Record]:

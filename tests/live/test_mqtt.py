@@ -5,7 +5,7 @@ import signal
 from datetime import datetime
 
 from broker import DOORBELL, Broker, BrokerTest, fob
-from home_assistant import check
+from home_assistant import check, configs, shown
 
 RING_TOPIC = "fobrx/remotes/Front_door/ring"
 STATES = ("fobrx/status", "fobrx/radio")
@@ -13,8 +13,12 @@ STATES = ("fobrx/status", "fobrx/radio")
 
 def entities(retained: dict[str, str]) -> dict[tuple[str, str], str]:
     """The discovery topic of each remote and button."""
-    configs = {topic: json.loads(text) for topic, text in retained.items() if "/config" in topic}
-    return {(each["device"]["name"], each["name"]): topic for topic, each in configs.items()}
+    events = {topic: json.loads(text) for topic, text in retained.items() if "/event/" in topic}
+    return {(each["device"]["name"], each["name"]): topic for topic, each in events.items()}
+
+
+def without_diagnostics(retained: dict[str, str]) -> dict[str, str]:
+    return {topic: text for topic, text in retained.items() if '"diagnostic"' not in text}
 
 
 class Presses(BrokerTest):
@@ -46,7 +50,12 @@ class Presses(BrokerTest):
 
         self.assertEqual(broker.texts("fobrx/status"), ["online", "offline"])
         retained = broker.retained()
-        self.assertEqual(set(retained), {*STATES, entities(retained)["Front door", "ring"]})
+        self.assertEqual(set(without_diagnostics(retained)), {
+            *STATES, "fobrx/heard/Front_door", entities(retained)["Front door", "ring"]})
+        running = retained | dict.fromkeys(STATES, "online")
+        self.assertEqual([shown(configs(retained)["Front door", name], running)
+                          for name in ("Signal", "Last heard")],
+                         [str(rings[-2]["snr_db"]), rings[-2]["utc"]])
         self.assertEqual(retained["fobrx/radio"], "offline")
 
     def test_the_will_and_the_stats(self) -> None:
@@ -59,8 +68,14 @@ class Presses(BrokerTest):
         self.assertAlmostEqual(stats["noise_dbfs"], -40, delta=2)
         self.assertGreater(stats["presses"], 0)
         self.assertEqual(set(stats["dropped"]), {"mqtt", "log", "output"})
-        self.assertEqual(broker.retained(),
+        retained = broker.retained()
+        self.assertEqual(without_diagnostics(retained),
                          {"home/attic/status": "online", "home/attic/radio": "online"})
+        known = retained | {"home/attic/stats": json.dumps(stats)}
+        self.assertEqual({name: shown(each, known) for (_, name), each in configs(known).items()},
+                         {"Radio": "on", "Noise": str(stats["noise_dbfs"]),
+                          "Lost samples": str(stats["lost_samples"]), "Skipped samples": "0",
+                          "Shed bursts": "0", "Dropped messages": str(stats["dropped"]["mqtt"])})
         run.stop(signal.SIGKILL)
         broker.server.wait_for(lambda: "offline" in broker.texts("home/attic/status"), "the will")
         self.assertEqual(broker.retained()["home/attic/status"], "offline")
@@ -75,7 +90,9 @@ class Radio(BrokerTest):
         broker = Broker(self.rig)
         run = self.listen(broker.url, "--reconnect")
         run.wait_for(lambda: broker.texts("fobrx/status"), "the status")
-        self.assertEqual(broker.retained(), {"fobrx/status": "online", "fobrx/radio": "offline"})
+        retained = broker.retained()
+        self.assertEqual([retained[topic] for topic in STATES], ["online", "offline"])
+        self.assertEqual(shown(configs(retained)["fobrx", "Radio"], retained), "off")
         unplugged.unlink()
         run.wait_for(lambda: len(broker.texts("fobrx/radio")) == 3, "the loss of the radio")
         self.assertEqual(
@@ -136,8 +153,8 @@ class Discovery(BrokerTest):
         retained = broker.retained()
         topics = entities(retained)
         self.assertEqual(set(topics), set(zip(names, names)))
-        configs = [json.loads(retained[topics[name, name]]) for name in names]
-        for name, config in zip(names, configs):
+        announced = [json.loads(retained[topics[name, name]]) for name in names]
+        for name, config in zip(names, announced):
             self.assertRegex(topics[name, name], r"(?a)^homeassistant/event/[\w-]+/[\w-]+/config$")
             check("event", config)
             self.assertEqual(config["event_types"], ["press", "hold", "release"])
@@ -148,8 +165,8 @@ class Discovery(BrokerTest):
                 [(each["event_type"], each["remote"], each["button"])
                  for each in broker.objects(config["state_topic"])],
                 [("press", name, name), ("release", name, name)])
-        self.assertEqual(len({each["unique_id"] for each in configs}), len(names))
-        self.assertEqual(len({each["device"]["identifiers"][0] for each in configs}), len(names))
+        self.assertEqual(len({each["unique_id"] for each in announced}), len(names))
+        self.assertEqual(len({each["device"]["identifiers"][0] for each in announced}), len(names))
 
     def test_a_removed_remote_is_withdrawn_and_nothing_else(self) -> None:
         self.ring_every_second()
@@ -171,7 +188,11 @@ class Discovery(BrokerTest):
         self.configure(DOORBELL)
         self.assertEqual(self.decode(broker.url).status, 0)
         kept = {*STATES, own["Front door", "ring"]}
-        self.assertEqual(set(broker.retained()), others | kept)
+        after = broker.retained()
+        self.assertEqual(set(without_diagnostics(after)) - others, kept)
+        self.assertLessEqual(others, set(after))
+        remaining = configs({topic: after[topic] for topic in set(after) - others})
+        self.assertEqual({device for device, _ in remaining}, {"fobrx", "Front door"})
 
     def test_it_is_sent_again_when_home_assistant_or_the_broker_restarts(self) -> None:
         self.ring_every_second()
@@ -181,7 +202,7 @@ class Discovery(BrokerTest):
 
         def wait_for_announcements(count: int) -> None:
             run.wait_for(lambda: broker.texts("fobrx/status").count("online") >= count, "online")
-            sent = [each for each in broker.messages() if each.topic.endswith("/config")]
+            sent = [each for each in broker.messages() if "/event/" in each.topic]
             self.assertEqual(sent, sent[:1] * count)
             self.assertIn(RING_TOPIC, sent[0].payload)
 

@@ -63,7 +63,8 @@ class Faults(BrokerTest):
 
     def test_what_the_acl_denies_is_not_delivered(self) -> None:
         acl = self.rig.folder / "acl"
-        acl.write_text("topic fobrx/status\ntopic fobrx/radio\ntopic fobrx/events\n")
+        acl.write_text("topic fobrx/status\ntopic fobrx/radio\ntopic fobrx/events\n"
+                       "topic homeassistant/sensor/#\ntopic homeassistant/binary_sensor/#\n")
         broker = Broker(self.rig, "allow_anonymous true", f"acl_file {acl}")
         self.configure(DOORBELL)
         run = self.decode(broker.url)

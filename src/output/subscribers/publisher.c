@@ -32,6 +32,17 @@ static void publish(publisher *self, const char *topic, const json_t *json, doub
     free(text);
 }
 
+/* Takes over `topic`. */
+static void retain(publisher *self, json_t *topic, const json_t *json)
+{
+    char *text = json_dumps(json, RECORD_JSON_FLAGS);
+    self->out_of_memory |=
+        !text || !topic ||
+        !retained_set_state(self->broker.retained, json_string_value(topic), text);
+    free(text);
+    json_decref(topic);
+}
+
 static void on_begin(subscriber *base)
 {
     publisher *self = (publisher *)base;
@@ -76,18 +87,13 @@ static void on_event(subscriber *base, const button_event *event, const air_time
         json_decref(topic);
     }
     publish(self, "events", json, when->age_s);
+    if (event->named && event->type == EVENT_PRESS && origin.utc) {
+        json_t *heard =
+            json_pack("{s:s, s:o?}", "last_heard", origin.utc, "snr_db", json_real(event->snr_db));
+        retain(self, remote_heard_topic(event->named, self->broker.url.prefix), heard);
+        json_decref(heard);
+    }
     json_decref(json);
-}
-
-/* Takes over `topic`. */
-static void retain(publisher *self, json_t *topic, const json_t *json)
-{
-    char *text = json_dumps(json, RECORD_JSON_FLAGS);
-    self->out_of_memory |=
-        !text || !topic ||
-        !retained_set_state(self->broker.retained, json_string_value(topic), text);
-    free(text);
-    json_decref(topic);
 }
 
 static void on_state(subscriber *base, const state_event *event, const air_time *when)

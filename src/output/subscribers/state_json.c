@@ -23,7 +23,7 @@ static double seconds_of(struct timespec time)
 
 static json_t *last_heard_to_json(const state_event *event, const air_time *when)
 {
-    if (isnan(event->state.heard_s)) {
+    if (when->file || isnan(event->state.heard_s)) {
         return json_null();
     }
     const double utc_s = seconds_of(when->utc) - fmax(event->time_s - event->state.heard_s, 0);
@@ -38,17 +38,17 @@ json_t *state_to_json(const state_event *event, const air_time *when)
     utc_text utc;
     const record_origin origin = origin_of(when, &utc);
     /* json_real gives null for NaN. "?" then writes a JSON null, and "*" leaves the key out. */
-    return json_pack("{s:s, s:f, s:s*, s:s, s:s?, s:o, s:o, s:b, s:o*, s:o?, s:o?, s:o*}", //
-                     "event_type", "state",                                                //
-                     "time", round(event->time_s * 1e6) / 1e6,                             //
-                     "utc", origin.utc,                                                    //
-                     "sensor", event->sensor->name,                                        //
-                     "state", state_names[state->values[VALUE_STATE]],                     //
-                     "tamper", flag_to_json(state->values[VALUE_TAMPER]),                  //
-                     "battery_low", flag_to_json(state->values[VALUE_BATTERY_LOW]),        //
-                     "available", !state->is_overdue,                                      //
-                     "last_heard", origin.utc ? last_heard_to_json(event, when) : NULL,    //
-                     "snr_db", json_real(state->snr_db),                                   //
+    return json_pack("{s:s, s:f, s:s*, s:s, s:s?, s:o, s:o, s:b, s:o, s:o?, s:o?, s:o*}", //
+                     "event_type", "state",                                               //
+                     "time", round(event->time_s * 1e6) / 1e6,                            //
+                     "utc", origin.utc,                                                   //
+                     "sensor", event->sensor->name,                                       //
+                     "state", state_names[state->values[VALUE_STATE]],                    //
+                     "tamper", flag_to_json(state->values[VALUE_TAMPER]),                 //
+                     "battery_low", flag_to_json(state->values[VALUE_BATTERY_LOW]),       //
+                     "available", !state->is_overdue,                                     //
+                     "last_heard", last_heard_to_json(event, when),                       //
+                     "snr_db", json_real(state->snr_db),                                  //
                      "freq_hz",
                      isfinite(state->freq_hz) ? json_integer(llround(state->freq_hz)) : NULL, //
                      "file", origin.file ? text_to_json(origin.file) : NULL);
