@@ -22,6 +22,10 @@
 /* A reading of no make may be a sideband's or one FSK tone's, which lie further out. */
 #define SAME_SIGNAL_HZ 50e3
 
+/* Real closing codes repeat too, up to six times, but they follow on within 45 ms. So a new button
+ * is a code that comes after a longer silence, and repeats. */
+#define NEW_BUTTON_PAUSE_S 0.07
+
 /* A carrier must follow on this closely, and can stand in for frames this long. */
 #define CARRIER_BREAK_S 0.2
 #define LONGEST_DAMAGE_S 1.0
@@ -51,6 +55,8 @@ typedef struct {
     transmitter_id transmitter;
     bool has_make;
     bool rolling;
+    bool has_repeated;
+    bool awaits_repeat; /* without one it is a stray frame of the press before, and is never told */
     bool broken_off;
     bool predates_names; /* its records are its own, whatever they are called now */
     double offset_hz;
@@ -121,6 +127,9 @@ static double length_s(const press *subject)
 
 static void advance(press_tracker *self, press *subject, bool ended)
 {
+    if (subject->awaits_repeat && !subject->has_repeated) {
+        return;
+    }
     const bool held = length_s(subject) >= HOLD_S;
     const bool name_is_final = subject->named || subject->is_muted ||
                                self->names->remotes.rule_count == 0 || held || ended;
@@ -190,10 +199,19 @@ static bool is_another_code_of(const press *subject, const press *heard)
     const bool told_apart =
         (heard->named || heard->is_muted) && (subject->named || subject->stage != PRESS_UNTOLD);
     const double reach_hz = subject->has_make && heard->has_make ? SAME_CARRIER_HZ : SAME_SIGNAL_HZ;
-    return !told_apart && !(subject->rolling && heard->rolling) &&
+    const bool is_stray = subject->awaits_repeat && !subject->has_repeated;
+    return !told_apart && !is_stray && !(subject->rolling && heard->rolling) &&
            !(subject->broken_off && heard->start_s >= subject->end_s) &&
            !(fabs(subject->offset_hz - heard->offset_hz) > reach_hz) &&
            !(fabs(subject->level_dbfs - heard->level_dbfs) > SAME_LEVEL_DB);
+}
+
+/* A lone frame is too little to be a press apart from what follows it. */
+static bool is_next_code_of(const press *subject, const press *heard)
+{
+    const double silence_s = fmax(heard->start_s - subject->end_s, subject->start_s - heard->end_s);
+    return is_another_code_of(subject, heard) &&
+           (silence_s < NEW_BUTTON_PAUSE_S || !subject->has_repeated);
 }
 
 /* The latest that `heard` could be a part of. */
@@ -220,7 +238,9 @@ static void extend(press_tracker *self, press *subject, const press *heard)
     /* A short look at the burst's first frame can put its level far too low. */
     if (is_same_button(subject, heard)) {
         subject->level_dbfs = fmax(subject->level_dbfs, heard->level_dbfs);
+        subject->has_repeated |= heard->start_s > subject->start_s + length_s(subject) / 2;
     }
+    subject->has_repeated |= heard->has_repeated;
     subject->start_s = fmin(subject->start_s, heard->start_s);
     subject->end_s = fmax(subject->end_s, heard->end_s);
     subject->carrier_end_s = fmax(subject->carrier_end_s, heard->end_s);
@@ -261,6 +281,7 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
                    .match = offer_keys(record, self->makes),
                    .transmitter = transmitter_of(record),
                    .has_make = reading != NULL,
+                   .has_repeated = record->repeats > 1,
                    .rolling = reading && reading->rolling,
                    .offset_hz = as_printed(record->offset_hz, 1),
                    .freq_hz = as_printed(record->freq_hz, 1),
@@ -278,7 +299,8 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
         subject = sure && subject->stage == PRESS_UNTOLD ? subject : NULL;
     }
     if (!subject && sure) {
-        subject = find(self, &heard, is_another_code_of);
+        subject = find(self, &heard, is_next_code_of);
+        heard.awaits_repeat = !rule && find(self, &heard, is_another_code_of);
     }
     if (subject) {
         extend(self, subject, &heard);

@@ -42,6 +42,20 @@ class Events(FolderCase):
             self.assertEqual(kinds(events), "press release press release press release")
             self.assertAlmostEqual(events[-1]["held_s"], 0.49, delta=0.02)
 
+    def test_a_code_after_a_silence_is_a_new_button_if_it_repeats(self) -> None:
+        config = self.folder / "first.yaml"
+        config.write_text("remotes: {A: {b: {code: 91568f}}}")
+        for start_s, repeats, codes in ((0.47, 4, ["91568f", "915684"]), (0.47, 1, ["91568f"]),
+                                        (0.28, 4, ["91568f"])):
+            path, _ = self.record(f"seconds=1 press bits={CODE} start_s=0.1 press "
+                                  f"bits={0x915684:024b} start_s={start_s} repeats={repeats}")
+            self.assertEqual(len(decode(path)), 2)
+            for options in ((), ("--each-frame",), ("--config", config)):
+                events = decode(path, "--events", *options)
+                self.assertEqual([each["match"]["code"] for each in events
+                                  if each["event_type"] == "press"], codes, options)
+                self.assertEqual(len(events), 2 * len(codes))
+
     def test_a_weak_press_is_heard_once(self) -> None:
         path, _ = self.record(f"seconds=2 noise_dbfs=-20 press bits={CODE} level_dbfs=-29 "
                               "repeats=30")
