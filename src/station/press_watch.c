@@ -65,6 +65,10 @@ void watch_take_gap(press_watch *self, uint64_t lost_samples)
     if (self->tracker && lost_samples == 0) {
         presses_take_break(self->tracker);
     }
+    /* Timers that ran out during an outage, before the radio counts as online again. */
+    if (self->states) {
+        states_settle(self->states, pipeline_elapsed_s(self->run));
+    }
 }
 
 void watch_settle(press_watch *self, double settled_s)
