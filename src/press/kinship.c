@@ -64,6 +64,16 @@ static float repeat_nats(const message *suspect, const message *model, spelling 
            again_nats(suspect, nats + garbled_nats, may_be_systematic ? SYSTEMATIC_NATS : INFINITY);
 }
 
+/* Messages of one length keep their fields in place, and only damage moves them. */
+static bool is_shifted(const alignment *found, token_list own, token_list its)
+{
+    size_t moved = 0;
+    for (size_t at = 0; own.count == its.count && at < own.count; at++) {
+        moved += found->partners[at] >= 0 && found->partners[at] != (long)at;
+    }
+    return 2 * moved > found->matched;
+}
+
 static void weigh_alignment(const message *suspect, const message *model, spelling way,
                             kinship *best, scratch *pool)
 {
@@ -95,11 +105,18 @@ static void weigh_alignment(const message *suspect, const message *model, spelli
             (float)(found.changes + found.cuts) * (1 + logf((float)its.count));
         if (as_sent && found.changes > 0 && found.matched < own.count) {
             best->own_nats =
-                fminf(best->own_nats, further_nats(suspect, model) + fields_nats - saved_nats +
-                                          (same_code ? 0 : OTHER_SHAPE_NATS));
+                fminf(best->own_nats,
+                      further_nats(suspect, model) + fields_nats - saved_nats +
+                          (same_code && !is_shifted(&found, own, its) ? 0 : OTHER_SHAPE_NATS));
         }
     }
     pool->top = mark;
+}
+
+/* No accident or misreading makes the model's runs many times finer. */
+static bool is_far_finer(const message *suspect, const message *model)
+{
+    return FINER_RATIO * code_unit(&suspect->code) < code_unit(&model->code);
 }
 
 static kinship weigh_as_scrap(const message *suspect, const message *model)
@@ -108,7 +125,9 @@ static kinship weigh_as_scrap(const message *suspect, const message *model)
     const bool may_be_preamble = news_share(suspect) < 1 && !message_has_shape_of(suspect, model);
     float nats = ACCIDENT_NATS + garbage_nats(suspect);
     if (!may_be_preamble) {
-        nats += fmaxf(UNMARKED_NATS - spell_most_mark_nats(suspect, model), 0);
+        nats += fmaxf(UNMARKED_NATS -
+                          (is_far_finer(suspect, model) ? 0 : spell_most_mark_nats(suspect, model)),
+                      0);
         nats += again_nats(suspect, nats + BIT_NATS * (float)suspect->count, SYSTEMATIC_NATS);
     }
     return (kinship){nats, DAMAGE_SCRAP, further_nats(suspect, model), false};
@@ -169,7 +188,8 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
                    : at_once   ? weigh_as_spur(suspect, model)
                                : (kinship){.repeat_nats = INFINITY};
     /* Detection may take a frame or two for another emitter's, as while the carrier chirps. */
-    if (!one_emitter && !at_once && suspect->frames > MOST_STRAY_FRAMES) {
+    if ((!one_emitter && !at_once && suspect->frames > MOST_STRAY_FRAMES) ||
+        is_far_finer(suspect, model)) {
         return best;
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);
