@@ -8,7 +8,7 @@
 
 /* The last that was told, so that a long press gets one line. Start from {0}. */
 typedef struct {
-    char name[2 * LABEL_MAX_BYTES + sizeof ": "];
+    char name[LABEL_MAX_BYTES + sizeof ": " + LABEL_MAX_BYTES];
     const char *reason;
     double time_s;
 } miss_log;
