@@ -1,6 +1,9 @@
 #include "events/sensors.h"
 
+#include <ctype.h>
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -228,6 +231,32 @@ static bool check_state_source(const reader *self)
     return true;
 }
 
+/* 32-bit FNV-1a, blind to letter case and spaces as a match is. */
+static uint32_t digest_text(uint32_t digest, const char *text)
+{
+    for (; *text; text++) {
+        digest = *text == ' ' ? digest
+                              : (digest ^ (uint32_t)tolower((unsigned char)*text)) * 0x01000193U;
+    }
+    return digest;
+}
+
+/* The field, and the first match for `match` and for `on`. A sum, so that the order of keys does
+ * not count. The broker holds these from run to run, so a new formula would lose every state once.
+ */
+static void write_definition(named_sensor *sensor)
+{
+    const uint32_t basis = 0x811c9dc5U;
+    uint32_t sum = digest_text(basis, sensor->state_field);
+    for (size_t role = ROLE_MATCH; role <= ROLE_ON; role++) {
+        const document_item *match = match_first(sensor->roles[role]);
+        for (const document_item *entry = match ? match->first : NULL; entry; entry = entry->next) {
+            sum += digest_text(digest_text(basis, entry->key), match_significant_text(entry->text));
+        }
+    }
+    snprintf(sensor->definition, sizeof sensor->definition, "%08" PRIx32, sum);
+}
+
 static bool read_sensor(const reader *self, const document_item *item)
 {
     if (!label_check(item, self->error)) {
@@ -253,6 +282,7 @@ static bool read_sensor(const reader *self, const document_item *item)
     if (!check_state_source(self)) {
         return false;
     }
+    write_definition(sensor);
     sensor->sends_tamper = sensor->roles[ROLE_TAMPER] || sends_flag(self, "tamper");
     sensor->sends_battery_low = sensor->roles[ROLE_BATTERY_LOW] || sends_flag(self, "battery_low");
     if (isnan(sensor->unavailable_after_s)) {

@@ -23,6 +23,7 @@ typedef struct {
     const char *device_class;               /* Home Assistant's, or null */
     const document_item *roles[ROLE_COUNT]; /* each a match, a list of them, or null */
     const char *state_field;                /* the flag that ROLE_MATCH takes for the state */
+    char definition[sizeof "ffffffff"];     /* a digest of what its state is taken from */
     bool has_chosen_field;
     bool sends_tamper;
     bool sends_battery_low;

@@ -105,6 +105,8 @@ static void carry_over(state_tracker *self, size_t index, const named_sensor *ea
         self->settled_s < was->state.heard_s + sensor->unavailable_after_s) {
         self->tracked[index].state.is_overdue = false;
         tell(self, index, self->settled_s, true);
+    } else if (strcmp(earlier->definition, sensor->definition) != 0) {
+        tell(self, index, self->settled_s, false);
     }
 }
 

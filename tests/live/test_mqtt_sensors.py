@@ -55,6 +55,7 @@ class Sensors(BrokerTest):
         self.rig.generate(*words, seconds=4.2, rate=self.RATE)
         self.configure(NAMES + "  Yard: {on: {code: 77aa01}, off_after_s: 600}\n"
                        "  Cellar: {on: {code: 66bb0a}, off: {code: 66bb0e}}\n"
+                       "  Moved: {on: {code: 66bb0a}, off: {code: 66bb0e}}\n"
                        "  Gone: {on: {code: 3c5a12}, off_after_s: 600}\n")
         run = self.listen(self.broker.url, "-T", "4.2")
         self.assertEqual(run.status, 0, run.stderr)
@@ -73,7 +74,8 @@ class Sensors(BrokerTest):
         """Shorter timers stand for the time that it was away."""
         self.rig.generate(*honeywell(3, HEARTBEAT), seconds=4, rate=self.RATE)
         self.configure(NAMES + "  Yard: {on: {code: 77aa01}, off_after_s: 0.001}\n  Cellar:\n"
-                       "    {on: {code: 66bb0a}, off: {code: 66bb0e}, unavailable_after_s: 0.01}\n")
+                       "    {on: {code: 66bb0a}, off: {code: 66bb0e}, unavailable_after_s: 0.01}\n"
+                       "  Moved: {on: {code: 66bb0e}, off: {code: 66bb0a}}\n")
         shed = self.broker.retained()["fobrx/sensors/Shed"]
         skipped = len(self.broker.messages())
         self.service = self.listen(self.broker.url)
@@ -95,8 +97,9 @@ class Sensors(BrokerTest):
              if key[1] in (None, "Tamper", "Battery")},
             {("Back door", None): "off", ("Back door", "Tamper"): "off",
              ("Back door", "Battery"): "off", ("Shed", None): "off", ("Shed", "Tamper"): "off",
-             ("Hall", None): "off", ("Yard", None): "off", ("Cellar", None): "unavailable"})
-        self.assertEqual(len(sensors_in(retained)), 5)
+             ("Hall", None): "off", ("Yard", None): "off", ("Cellar", None): "unavailable",
+             ("Moved", None): "unknown"})
+        self.assertEqual(len(sensors_in(retained)), 6)
 
     def restart_the_broker_with_no_memory(self) -> None:
         self.broker.stop()

@@ -100,6 +100,10 @@ static void on_state(subscriber *base, const state_event *event, const air_time 
 {
     publisher *self = (publisher *)base;
     json_t *json = state_to_json(event, when);
+    const radio_settings *radio = base->station->settings.radio;
+    if (radio && radio_is_recording(radio)) {
+        json_object_set_new(json, "last_heard", json_null()); /* so that no later run restores it */
+    }
     retain(self, sensor_state_topic(event->sensor, self->broker.url.prefix), json);
     if (event->is_change) {
         publish(self, "events", json, when->age_s);
@@ -135,7 +139,8 @@ static void restore_states_if_found(publisher *self)
         json_t *topic = sensor_state_topic(&sensors->items[i], self->broker.url.prefix);
         const char *text = json_string_value(json_object_get(found, json_string_value(topic)));
         if (text) {
-            const sensor_state earlier = state_from_json(text, pipeline_elapsed_s(&from->run), now);
+            const sensor_state earlier =
+                state_from_json(&sensors->items[i], text, pipeline_elapsed_s(&from->run), now);
             states_restore(from->watch.states, i, &earlier);
         }
         json_decref(topic);

@@ -38,19 +38,20 @@ json_t *state_to_json(const state_event *event, const air_time *when)
     utc_text utc;
     const record_origin origin = origin_of(when, &utc);
     /* json_real gives null for NaN. "?" then writes a JSON null, and "*" leaves the key out. */
-    return json_pack("{s:s, s:f, s:s*, s:s, s:s?, s:o, s:o, s:b, s:o, s:o?, s:o?, s:o*}", //
-                     "event_type", "state",                                               //
-                     "time", round(event->time_s * 1e6) / 1e6,                            //
-                     "utc", origin.utc,                                                   //
-                     "sensor", event->sensor->name,                                       //
-                     "state", state_names[state->values[VALUE_STATE]],                    //
-                     "tamper", flag_to_json(state->values[VALUE_TAMPER]),                 //
-                     "battery_low", flag_to_json(state->values[VALUE_BATTERY_LOW]),       //
-                     "available", !state->is_overdue,                                     //
-                     "last_heard", last_heard_to_json(event, when),                       //
-                     "snr_db", json_real(state->snr_db),                                  //
+    return json_pack("{s:s, s:f, s:s*, s:s, s:s?, s:o, s:o, s:b, s:o, s:o?, s:o?, s:s, s:o*}", //
+                     "event_type", "state",                                                    //
+                     "time", round(event->time_s * 1e6) / 1e6,                                 //
+                     "utc", origin.utc,                                                        //
+                     "sensor", event->sensor->name,                                            //
+                     "state", state_names[state->values[VALUE_STATE]],                         //
+                     "tamper", flag_to_json(state->values[VALUE_TAMPER]),                      //
+                     "battery_low", flag_to_json(state->values[VALUE_BATTERY_LOW]),            //
+                     "available", !state->is_overdue,                                          //
+                     "last_heard", last_heard_to_json(event, when),                            //
+                     "snr_db", json_real(state->snr_db),                                       //
                      "freq_hz",
                      isfinite(state->freq_hz) ? json_integer(llround(state->freq_hz)) : NULL, //
+                     "definition", event->sensor->definition,                                 //
                      "file", origin.file ? text_to_json(origin.file) : NULL);
 }
 
@@ -75,12 +76,14 @@ static double measure_of(const json_t *event, const char *key)
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-sensor_state state_from_json(const char *text, double now_s, struct timespec now_utc)
+sensor_state state_from_json(const named_sensor *sensor, const char *text, double now_s,
+                             struct timespec now_utc)
 {
     sensor_state state = {.heard_s = NAN, .snr_db = NAN, .freq_hz = NAN};
     json_t *event = json_loads(text, 0, NULL);
     const double heard_utc_s = parse_utc_s(json_string_value(json_object_get(event, "last_heard")));
-    if (!isnan(heard_utc_s)) {
+    const char *definition = json_string_value(json_object_get(event, "definition"));
+    if (!isnan(heard_utc_s) && definition && strcmp(definition, sensor->definition) == 0) {
         const char *name = json_string_value(json_object_get(event, "state"));
         state.values[VALUE_STATE] = !name                     ? FLAG_UNKNOWN
                                     : strcmp(name, "on") == 0 ? FLAG_ON

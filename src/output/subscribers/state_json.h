@@ -10,7 +10,9 @@
 json_t *state_to_json(const state_event *event, const air_time *when);
 
 /* `now_s` is the stream's time at `now_utc`. Text that does not say when the sensor was heard, as a
- * recording's does not, gives a state in which all is unknown. */
-sensor_state state_from_json(const char *text, double now_s, struct timespec now_utc);
+ * recording's does not, or that is of another definition of it, gives a state in which all is
+ * unknown. */
+sensor_state state_from_json(const named_sensor *sensor, const char *text, double now_s,
+                             struct timespec now_utc);
 
 #endif
