@@ -8,19 +8,25 @@
 #include <fobrx/makes.h>
 
 #include "events/event.h"
+#include "events/names.h"
 
 typedef struct press_tracker press_tracker;
 
 typedef void (*event_callback)(const button_event *event, void *user);
 
-/* `remotes` and `makes` must outlive it. Null if memory ran out. */
-press_tracker *presses_create(const remote_list *remotes, const fobrx_makes *makes,
+/* `names` and `makes` must outlive it. Null if memory ran out. */
+press_tracker *presses_create(const device_names *names, const fobrx_makes *makes,
                               event_callback on_event, void *user);
 void presses_destroy(press_tracker *self);
+
+/* Changes both, and lets go of the old ones. A press that is under way goes on if its button has
+ * kept its name, and otherwise ends here. It never fires again under a new name. */
+void presses_rename(press_tracker *self, const device_names *names, const fobrx_makes *makes);
 
 typedef enum {
     RECORD_TAKEN,
     RECORD_PUT_OFF, /* it may yet start a press, so later ones must wait for it */
+    RECORD_DOUBTED, /* it is no part of any press, and too doubtful to start one */
     RECORD_NO_MEMORY
 } record_fate;
 

@@ -2,10 +2,10 @@
 #ifndef FOBRX_EVENTS_REMOTES_H
 #define FOBRX_EVENTS_REMOTES_H
 
+#include "events/label.h"
 #include "events/match.h"
 
 enum {
-    REMOTES_MAX_NAME_BYTES = 100,
     REMOTES_MAX_MATCHES = 1000
 };
 
@@ -14,6 +14,7 @@ typedef struct {
     const char *button;
     char *topic; /* "REMOTE/BUTTON", safe for MQTT, and no other button's */
     size_t line;
+    bool is_doorbell;
 } named_button;
 
 typedef struct {
@@ -37,5 +38,8 @@ void remotes_free(remote_list *list);
 /* Of the rules that fit a record, the one with the most keys; then one whose leading zeros
  * agree too; then the first. Null if none fits. */
 const naming_rule *remotes_find(const remote_list *list, const fobrx_record *record);
+
+/* The button with the same two names as one of another list, or null. */
+const named_button *remotes_find_button(const remote_list *list, const named_button *other);
 
 #endif

@@ -2,22 +2,29 @@
 
 #include <math.h>
 
-/* False where a provisional record must wait for more of its press. */
-static bool take_record(press_watch *self, const fobrx_record *record, bool provisional)
+static record_fate take_record(press_watch *self, const fobrx_record *record, bool provisional)
 {
-    if (!self->tracker || !record_filter_keeps(self->filter, record)) {
-        return true;
+    if (!self->tracker) {
+        return RECORD_TAKEN;
+    }
+    if (!record_filter_keeps(self->filter, record)) {
+        return RECORD_DOUBTED;
+    }
+    if (self->states) {
+        states_take_record(self->states, record, provisional);
     }
     const record_fate fate = presses_take_record(self->tracker, record, provisional);
     if (fate == RECORD_NO_MEMORY) {
         self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
-    return fate == RECORD_TAKEN;
+    return fate;
 }
 
+/* False where a provisional record must wait for more of its press. */
 static bool on_provisional(const fobrx_record *record, void *user)
 {
-    return take_record(user, record, true);
+    const record_fate fate = take_record(user, record, true);
+    return fate == RECORD_TAKEN || fate == RECORD_DOUBTED;
 }
 
 void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
@@ -31,9 +38,17 @@ void watch_attach(press_watch *self, press_tracker *tracker, pipeline *run,
     }
 }
 
-void watch_take_record(press_watch *self, const fobrx_record *record)
+void watch_attach_states(press_watch *self, state_tracker *states)
 {
-    take_record(self, record, false);
+    self->states = states;
+    if (!states) {
+        self->run->error = fobrx_status_text(FOBRX_ERROR_MEMORY);
+    }
+}
+
+bool watch_take_record(press_watch *self, const fobrx_record *record)
+{
+    return take_record(self, record, false) != RECORD_DOUBTED;
 }
 
 void watch_take_burst(press_watch *self, const tap_burst *burst)
@@ -50,6 +65,10 @@ void watch_take_gap(press_watch *self, uint64_t lost_samples)
     if (self->tracker && lost_samples == 0) {
         presses_take_break(self->tracker);
     }
+    /* Timers that ran out during an outage, before the radio counts as online again. */
+    if (self->states) {
+        states_settle(self->states, pipeline_elapsed_s(self->run));
+    }
 }
 
 void watch_settle(press_watch *self, double settled_s)
@@ -57,11 +76,16 @@ void watch_settle(press_watch *self, double settled_s)
     if (self->tracker) {
         presses_settle(self->tracker, settled_s);
     }
+    if (self->states) {
+        states_settle(self->states, fmin(settled_s, pipeline_elapsed_s(self->run)));
+    }
 }
 
 void watch_finish(press_watch *self)
 {
     watch_settle(self, INFINITY);
     presses_destroy(self->tracker);
+    states_destroy(self->states);
     self->tracker = NULL;
+    self->states = NULL;
 }

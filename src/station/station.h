@@ -5,7 +5,8 @@
  *     while (station_step(&self)) { ... }
  *     bool ok = station_finish(&self);
  *
- * It turns records into events. For a radio it also hops, and keeps the lag within its limit. */
+ * It turns records into events and states. For a radio it also hops, and keeps the lag within its
+ * limit. */
 #ifndef FOBRX_STATION_STATION_H
 #define FOBRX_STATION_STATION_H
 
@@ -13,6 +14,7 @@
 #include "station/carriers.h"
 #include "station/hop.h"
 #include "station/lag.h"
+#include "station/misses.h"
 #include "station/press_watch.h"
 #include "station/record_filter.h"
 #include "station/subscriber.h"
@@ -24,7 +26,7 @@ typedef struct {
     const char *file;            /* the recording's path; null for a radio */
     fobrx_config config;         /* the source fills in the rate, the centre and the input */
     record_filter filter;
-    const remote_list *remotes;
+    const device_names *names;
     const subscriber_list *subscribers;
     notifier say;
 } station_settings;
@@ -35,11 +37,13 @@ typedef struct station {
     pipeline run;
     uint64_t records_left_out;
     uint64_t presses; /* counted only for a radio, or where a subscriber takes events */
+    uint64_t state_changes;
 
     burst_fates fates;
     carrier_watch carriers;
     bool wants_carriers;
     press_watch watch;
+    miss_log misses;
     hop_timer hops;
     lag_guard lag;
 } station;
@@ -48,6 +52,10 @@ void station_start(station *self);
 
 /* One read of the source. False at its end, or once it or a subscriber has failed. */
 bool station_step(station *self);
+
+/* Between steps. The old names may be freed at once, and the old makes when `run.next_makes` is
+ * null again, which it is as soon as the receiver holds no message. */
+void station_rename(station *self, const device_names *names, const fobrx_makes *makes);
 
 /* Reports what is pending; the source stays open. False if `run.error` is set. */
 bool station_finish(station *self);

@@ -6,6 +6,7 @@
 #include "output/delivery/mqtt.h"
 #include "output/subscribers/event_json.h"
 #include "output/subscribers/origin.h"
+#include "output/subscribers/state_json.h"
 #include "sources/radio/stream_clock.h"
 #include "support/numeric.h"
 
@@ -13,6 +14,7 @@
 
 typedef struct {
     subscriber base;
+    broker_link broker;
     queue_policy policy;
     double stats_stream_s; /* when the stats were last published, by either clock */
     double stats_clock_s;
@@ -28,6 +30,17 @@ static void publish(publisher *self, const char *topic, const json_t *json, doub
         self->out_of_memory = true;
     }
     free(text);
+}
+
+/* Takes over `topic`. */
+static void retain(publisher *self, json_t *topic, const json_t *json)
+{
+    char *text = json_dumps(json, RECORD_JSON_FLAGS);
+    self->out_of_memory |=
+        !text || !topic ||
+        !retained_set_state(self->broker.retained, json_string_value(topic), text);
+    free(text);
+    json_decref(topic);
 }
 
 static void on_begin(subscriber *base)
@@ -74,7 +87,66 @@ static void on_event(subscriber *base, const button_event *event, const air_time
         json_decref(topic);
     }
     publish(self, "events", json, when->age_s);
+    if (event->named && event->type == EVENT_PRESS && origin.utc) {
+        json_t *heard =
+            json_pack("{s:s, s:o?}", "last_heard", origin.utc, "snr_db", json_real(event->snr_db));
+        retain(self, remote_heard_topic(event->named, self->broker.url.prefix), heard);
+        json_decref(heard);
+    }
     json_decref(json);
+}
+
+static void on_state(subscriber *base, const state_event *event, const air_time *when)
+{
+    publisher *self = (publisher *)base;
+    json_t *json = state_to_json(event, when);
+    const radio_settings *radio = base->station->settings.radio;
+    if (radio && radio_is_recording(radio)) {
+        json_object_set_new(json, "last_heard", json_null()); /* so that no later run restores it */
+    }
+    retain(self, sensor_state_topic(event->sensor, self->broker.url.prefix), json);
+    if (event->is_change) {
+        publish(self, "events", json, when->age_s);
+    }
+    json_decref(json);
+}
+
+static void on_names(subscriber *base)
+{
+    publisher *self = (publisher *)base;
+    json_t *topics =
+        discovery_topics(base->station->settings.names,
+                         (topic_prefixes){self->broker.url.prefix, self->broker.discovery_prefix});
+    if (topics) {
+        retained_set_topics(self->broker.retained, topics);
+    } else {
+        self->out_of_memory = true;
+    }
+}
+
+/* The broker is the sensors' memory from one run to the next. */
+static void restore_states_if_found(publisher *self)
+{
+    const station *from = self->base.station;
+    json_t *found = retained_take_found(self->broker.retained);
+    if (!found) {
+        return;
+    }
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const sensor_list *sensors = &from->settings.names->sensors;
+    for (size_t i = 0; i < sensors->count; i++) {
+        json_t *topic = sensor_state_topic(&sensors->items[i], self->broker.url.prefix);
+        const char *text = json_string_value(json_object_get(found, json_string_value(topic)));
+        if (text) {
+            const sensor_state earlier =
+                state_from_json(&sensors->items[i], text, pipeline_elapsed_s(&from->run), now);
+            states_restore(from->watch.states, i, &earlier);
+        }
+        json_decref(topic);
+    }
+    json_decref(found);
+    retained_end_restoring(self->broker.retained);
 }
 
 /* The first three keys are there even where the output is not. */
@@ -132,6 +204,12 @@ static void publish_stats_if_due(subscriber *base)
     }
 }
 
+static void on_step(subscriber *base)
+{
+    restore_states_if_found((publisher *)base);
+    publish_stats_if_due(base);
+}
+
 static bool has_failed(const subscriber *base)
 {
     return ((const publisher *)base)->out_of_memory;
@@ -151,11 +229,11 @@ static bool close_publisher(subscriber *base)
     return succeeded;
 }
 
-subscriber *publisher_subscriber(outbox *broker, const queue_policy *policy)
+subscriber *publisher_subscriber(const broker_link *broker, const queue_policy *policy)
 {
     publisher *self = malloc(sizeof *self);
     if (!self) {
-        outbox_finish(broker, 0, NULL);
+        outbox_finish(broker->queue, 0, NULL);
         return NULL;
     }
     *self = (publisher){.base = {.on_begin = on_begin,
@@ -163,11 +241,14 @@ subscriber *publisher_subscriber(outbox *broker, const queue_policy *policy)
                                  .on_gap = on_gap,
                                  .on_record = on_record,
                                  .on_event = on_event,
-                                 .on_step = policy->patient ? NULL : publish_stats_if_due,
+                                 .on_state = on_state,
+                                 .on_names = on_names,
+                                 .on_step = policy->patient ? NULL : on_step,
                                  .has_failed = has_failed,
                                  .close = close_publisher,
                                  .name = "mqtt",
-                                 .queue = broker},
+                                 .queue = broker->queue},
+                        .broker = *broker,
                         .policy = *policy};
     return &self->base;
 }
