@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "support/aligned.h"
 #include "support/numeric.h"
 #include "support/vector.h"
 
@@ -53,10 +54,14 @@ bool history_reserve(history *stored, size_t samples)
     fitted.capacity = power_of_two_from((double)samples);
     if (fitted.capacity > stored->allocated) {
         fitted.allocated = fitted.capacity;
-        fitted.ring = realloc(stored->ring, fitted.capacity * stored->element_bytes);
+        fitted.ring = cache_aligned_alloc(fitted.capacity * stored->element_bytes);
         if (!fitted.ring) {
             return false;
         }
+        if (stored->ring) {
+            memcpy(fitted.ring, stored->ring, stored->capacity * stored->element_bytes);
+        }
+        free(stored->ring);
         stored->ring = fitted.ring;
     }
     /* A sample keeps its slot or moves to one that is not in use, so nothing is overwritten. */

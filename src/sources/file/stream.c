@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "support/aligned.h"
 #include "support/numeric.h"
 
 enum {
@@ -25,7 +26,7 @@ static int adopt(byte_stream *stream, int descriptor, bool regular_only)
                 : S_ISDIR(status.st_mode)                  ? EISDIR
                 : regular_only && !S_ISREG(status.st_mode) ? ESPIPE
                                                            : 0;
-    uint8_t *buffer = error ? NULL : malloc(READ_BYTES);
+    uint8_t *buffer = error ? NULL : cache_aligned_alloc(READ_BYTES);
     if (!buffer) {
         close(descriptor);
         return error ? error : ENOMEM;
