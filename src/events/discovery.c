@@ -150,7 +150,7 @@ json_t *remote_heard_topic(const named_button *named, const char *own_prefix)
 static void add_remote(catalogue *self, const named_button *named)
 {
     const char *own = self->prefixes.own;
-    self->device = identify((const char *[]){own, named->remote, NULL});
+    self->device = identify((const char *[]){own, named->remote_id, NULL});
     self->device_name = named->remote;
     add_topic(self, remote_heard_topic(named, own), json_null());
     add_diagnostics(self, remote_heard_topic(named, own), heard_diagnostics,
@@ -160,7 +160,9 @@ static void add_remote(catalogue *self, const named_button *named)
 static void add_button(catalogue *self, const named_button *named)
 {
     const char *own = self->prefixes.own;
-    add_entity(self, "event", identify((const char *[]){own, named->remote, named->button, NULL}),
+    /* A button of the page's has an id of its own, which it keeps on any remote. */
+    const char *scope = named->is_from_page ? "" : named->remote_id;
+    add_entity(self, "event", identify((const char *[]){own, scope, named->button_id, NULL}),
                json_pack("{s:s, s:s++, s:[sss], s:s}",                  //
                          "name", named->button,                         //
                          "state_topic", own, "/remotes/", named->topic, //
@@ -179,7 +181,7 @@ json_t *sensor_state_topic(const named_sensor *sensor, const char *own_prefix)
 static identifier identify_in_sensor(const catalogue *self, const named_sensor *sensor,
                                      const char *key)
 {
-    return identify((const char *[]){self->prefixes.own, "", "sensors", sensor->name, key, NULL});
+    return identify((const char *[]){self->prefixes.own, "", "sensors", sensor->id, key, NULL});
 }
 
 /* fobrx runs the timers. Home Assistant's own would start again with each retained message. */

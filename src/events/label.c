@@ -29,6 +29,15 @@ bool label_check(const document_item *item, document_error *error)
     return true;
 }
 
+place_text label_place(size_t line)
+{
+    place_text place = {"named on the page"};
+    if (line > 0) {
+        snprintf(place.text, sizeof place.text, "on line %zu of the configuration", line);
+    }
+    return place;
+}
+
 char *label_write_topic(char *topic, const char *name)
 {
     for (const unsigned char *at = (const unsigned char *)name; *at; at++) {

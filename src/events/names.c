@@ -43,7 +43,20 @@ void names_free(device_names *names)
 {
     remotes_free(&names->remotes);
     sensors_free(&names->sensors);
-    names->ignored = NULL;
+    names->ignored = names->ignored_on_page = NULL;
+}
+
+bool names_configure(const device_names *names, const fobrx_record *record)
+{
+    const naming_rule *rule = remotes_find(&names->remotes, record);
+    const named_sensor *sensor = sensors_find(&names->sensors, record);
+    return (rule && !rule->named->is_from_page) || (sensor && !sensor->is_from_page);
+}
+
+const naming_rule *names_find_button(const device_names *names, const fobrx_record *record)
+{
+    const naming_rule *rule = remotes_find(&names->remotes, record);
+    return rule && rule->named->is_from_page && names_configure(names, record) ? NULL : rule;
 }
 
 bool names_know(const device_names *names, const fobrx_record *record)
@@ -51,13 +64,18 @@ bool names_know(const device_names *names, const fobrx_record *record)
     return remotes_find(&names->remotes, record) || sensors_find(&names->sensors, record);
 }
 
-bool names_mute(const device_names *names, const fobrx_record *record)
+static bool any_fits(const document_item *all, const fobrx_record *record)
 {
-    const document_item *all = names->ignored;
     for (const document_item *match = match_first(all); match; match = match_next(all, match)) {
         if (match_fits(match, record) != MATCH_MISSES) {
             return true;
         }
     }
-    return sensors_find(&names->sensors, record) != NULL;
+    return false;
+}
+
+bool names_mute(const device_names *names, const fobrx_record *record)
+{
+    return any_fits(names->ignored, record) || any_fits(names->ignored_on_page, record) ||
+           sensors_find(&names->sensors, record);
 }

@@ -267,7 +267,7 @@ static void begin(press_tracker *self, const press *heard)
 
 record_fate presses_take_record(press_tracker *self, const fobrx_record *record, bool provisional)
 {
-    const naming_rule *rule = remotes_find(&self->names->remotes, record);
+    const naming_rule *rule = names_find_button(self->names, record);
     const document_item *match = rule ? rule->match : NULL;
     const fobrx_reading *reading = record_reading(record);
     const double start_s = as_printed(record->time_s, 1e6);

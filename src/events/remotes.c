@@ -19,9 +19,8 @@ static bool add_rule(const reader *self, const document_item *match, const named
     for (size_t i = 0; i < list->rule_count; i++) {
         const naming_rule *rule = &list->rules[i];
         if (rule->named != named && match_equals(rule->match, match)) {
-            return document_fail(self->error, match->line,
-                                 "this match already names a button, on line %zu",
-                                 rule->match->line);
+            return document_fail(self->error, match->line, "this match already names a button, %s",
+                                 label_place(rule->match->line).text);
         }
     }
     if (list->rule_count == REMOTES_MAX_MATCHES) {
@@ -31,33 +30,45 @@ static bool add_rule(const reader *self, const document_item *match, const named
     return true;
 }
 
-static bool add_button(const reader *self, const char *remote, const document_item *button,
-                       bool is_doorbell)
+/* Every button has a match, but for the one that is refused. */
+static bool make_room(remote_list *list)
 {
-    remote_list *list = self->list;
+    if (!list->buttons) {
+        list->buttons = reallocarray(NULL, REMOTES_MAX_MATCHES + 1, sizeof *list->buttons);
+        list->rules = reallocarray(NULL, REMOTES_MAX_MATCHES, sizeof *list->rules);
+    }
+    return list->buttons && list->rules;
+}
+
+bool remotes_add(remote_list *list, named_button named, const document_item *matches,
+                 const make_vocabulary *makes, document_error *error)
+{
     char topic[2 * LABEL_TOPIC_SIZE];
-    char *end = label_write_topic(topic, remote);
+    char *end = label_write_topic(topic, named.remote);
     *end++ = '/';
-    label_write_topic(end, button->key);
+    label_write_topic(end, named.button);
     for (size_t i = 0; i < list->button_count; i++) {
         if (strcmp(list->buttons[i].topic, topic) == 0) {
-            return document_fail(self->error, button->line,
-                                 "this button would share the topic %s with the one on line %zu; "
-                                 "rename one",
-                                 topic, list->buttons[i].line);
+            return document_fail(error, matches->line,
+                                 "this button would share the topic %s with the one %s; rename one",
+                                 topic, label_place(list->buttons[i].line).text);
         }
     }
-    named_button *named = &list->buttons[list->button_count++];
-    *named = (named_button){remote, button->key, strdup(topic), button->line, is_doorbell};
-    if (!named->topic) {
-        return document_fail(self->error, 0, "out of memory");
+    named.line = matches->line;
+    if (!make_room(list) || !(named.topic = strdup(topic))) {
+        return document_fail(error, 0, "out of memory");
     }
-    for (const document_item *match = match_first(button); match;
-         match = match_next(button, match)) {
-        if (!add_rule(self, match, named)) {
+    list->buttons[list->button_count] = named;
+    const size_t rules_before = list->rule_count;
+    for (const document_item *match = match_first(matches); match;
+         match = match_next(matches, match)) {
+        if (!add_rule(&(reader){makes, list, error}, match, &list->buttons[list->button_count])) {
+            list->rule_count = rules_before;
+            free(named.topic);
             return false;
         }
     }
+    list->button_count++;
     return true;
 }
 
@@ -83,8 +94,13 @@ static bool add_remote(const reader *self, const document_item *remote)
                              kind->text);
     }
     for (const document_item *button = remote->first; button; button = button->next) {
+        const named_button named = {.remote = remote->key,
+                                    .button = button->key,
+                                    .is_doorbell = is_doorbell,
+                                    .remote_id = remote->key,
+                                    .button_id = button->key};
         if (button != kind && (!label_check(button, self->error) ||
-                               !add_button(self, remote->key, button, is_doorbell))) {
+                               !remotes_add(self->list, named, button, self->makes, self->error))) {
             return false;
         }
     }
@@ -101,12 +117,6 @@ bool remotes_read(const document_item *remotes, const make_vocabulary *makes, re
         return document_fail(error, remotes->line,
                              "remotes needs names indented under it, as in 'Front door:', with no "
                              "dashes");
-    }
-    /* Every button has a match, but for the one that is refused. */
-    list->buttons = reallocarray(NULL, REMOTES_MAX_MATCHES + 1, sizeof *list->buttons);
-    list->rules = reallocarray(NULL, REMOTES_MAX_MATCHES, sizeof *list->rules);
-    if (!list->buttons || !list->rules) {
-        return document_fail(error, 0, "out of memory");
     }
     const reader self = {makes, list, error};
     for (const document_item *remote = remotes->first; remote; remote = remote->next) {
@@ -133,6 +143,9 @@ const naming_rule *remotes_find(const remote_list *list, const fobrx_record *rec
     match_fit best_fit = MATCH_MISSES;
     for (size_t i = 0; i < list->rule_count; i++) {
         const naming_rule *rule = &list->rules[i];
+        if (best && rule->named->is_from_page && !best->named->is_from_page) {
+            break; /* the page's rules come last */
+        }
         const match_fit fit = match_fits(rule->match, record);
         if (fit != MATCH_MISSES && (!best || rule->match->count > best->match->count ||
                                     (rule->match->count == best->match->count && fit > best_fit))) {
@@ -147,8 +160,8 @@ const named_button *remotes_find_button(const remote_list *list, const named_but
 {
     for (size_t i = 0; i < list->button_count; i++) {
         const named_button *named = &list->buttons[i];
-        if (strcmp(named->remote, other->remote) == 0 &&
-            strcmp(named->button, other->button) == 0) {
+        if (strcmp(named->remote_id, other->remote_id) == 0 &&
+            strcmp(named->button_id, other->button_id) == 0) {
             return named;
         }
     }

@@ -265,12 +265,23 @@ typedef struct {
     void (*warn)(const char *text);
 } reviewer;
 
+static bool check_match(const document_item *match, bool is_alone, const fobrx_makes *makes,
+                        document_error *fault)
+{
+    const subject self = {match, named_make(match, makes), makes, fault};
+    return check_not_decimal(&self) && check_can_fit(&self) &&
+           check_fits_every_press(&self, is_alone) && check_fits_one_remote(&self);
+}
+
+bool review_match(const document_item *match, const fobrx_makes *makes, document_error *fault)
+{
+    return check_match(match, false, makes, fault);
+}
+
 static void review(const reviewer *by, const document_item *match, bool is_alone)
 {
     document_error warning = {.name = by->path};
-    const subject self = {match, named_make(match, by->makes), by->makes, &warning};
-    if (!check_not_decimal(&self) || !check_can_fit(&self) ||
-        !check_fits_every_press(&self, is_alone) || !check_fits_one_remote(&self)) {
+    if (!check_match(match, is_alone, by->makes, &warning)) {
         by->warn(warning.text);
     }
 }

@@ -12,4 +12,7 @@
 void review_matches(const device_names *names, const fobrx_makes *makes, const char *path,
                     void (*warn)(const char *text));
 
+/* The same for one match of a button or a sensor, which may have others. False with the fault. */
+bool review_match(const document_item *match, const fobrx_makes *makes, document_error *fault);
+
 #endif

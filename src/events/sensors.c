@@ -291,6 +291,31 @@ static bool read_sensor(const reader *self, const document_item *item)
     return true;
 }
 
+bool sensors_add(sensor_list *list, const document_item *item, const char *page_id,
+                 const make_vocabulary *makes, document_error *error)
+{
+    named_sensor added;
+    if (!read_sensor(&(reader){makes, &added, error}, item)) {
+        return false;
+    }
+    added.id = page_id ? page_id : added.name;
+    added.is_from_page = page_id != NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        if (strcmp(list->items[i].topic, added.topic) == 0) {
+            return document_fail(error, item->line,
+                                 "this sensor would share the topic %s with the one %s; rename one",
+                                 added.topic, label_place(list->items[i].line).text);
+        }
+    }
+    named_sensor *items = reallocarray(list->items, list->count + 1, sizeof *items);
+    if (!items) {
+        return document_fail(error, 0, "out of memory");
+    }
+    items[list->count++] = added;
+    list->items = items;
+    return true;
+}
+
 bool sensors_read(const document_item *sensors, const make_vocabulary *makes, sensor_list *list,
                   document_error *error)
 {
@@ -302,24 +327,10 @@ bool sensors_read(const document_item *sensors, const make_vocabulary *makes, se
                              "sensors needs names indented under it, as in 'Back door:', with no "
                              "dashes");
     }
-    list->items = calloc(sensors->count + 1, sizeof *list->items);
-    if (!list->items) {
-        return document_fail(error, 0, "out of memory");
-    }
     for (const document_item *item = sensors->first; item; item = item->next) {
-        named_sensor *added = &list->items[list->count];
-        if (!read_sensor(&(reader){makes, added, error}, item)) {
+        if (!sensors_add(list, item, NULL, makes, error)) {
             return false;
         }
-        for (const named_sensor *other = list->items; other < added; other++) {
-            if (strcmp(other->topic, added->topic) == 0) {
-                return document_fail(error, item->line,
-                                     "this sensor would share the topic %s with the one on line "
-                                     "%zu; rename one",
-                                     added->topic, other->line);
-            }
-        }
-        list->count++;
     }
     return true;
 }
@@ -355,13 +366,20 @@ bool sensor_keeps_meaning(const named_sensor *earlier, const named_sensor *later
     return keeps;
 }
 
+const document_item *sensor_match(const named_sensor *sensor, const fobrx_record *record)
+{
+    const document_item *match = NULL;
+    for (sensor_role role = 0; !match && role < ROLE_COUNT; role++) {
+        match = sensor_fit(sensor, role, record);
+    }
+    return match;
+}
+
 const named_sensor *sensors_find(const sensor_list *list, const fobrx_record *record)
 {
     for (size_t i = 0; i < list->count; i++) {
-        for (sensor_role role = 0; role < ROLE_COUNT; role++) {
-            if (sensor_fit(&list->items[i], role, record)) {
-                return &list->items[i];
-            }
+        if (sensor_match(&list->items[i], record)) {
+            return &list->items[i];
         }
     }
     return NULL;

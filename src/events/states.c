@@ -26,8 +26,9 @@ typedef struct {
 } tracked_sensor;
 
 struct state_tracker {
-    const sensor_list *sensors;
-    tracked_sensor *tracked; /* one for each sensor */
+    const device_names *names;
+    const sensor_list *sensors; /* of those */
+    tracked_sensor *tracked;    /* one for each sensor */
     state_hooks hooks;
     double settled_s;
 };
@@ -46,8 +47,9 @@ static tracked_sensor *unheard_sensors(size_t count)
     return tracked;
 }
 
-state_tracker *states_create(const sensor_list *sensors, state_hooks hooks)
+state_tracker *states_create(const device_names *names, state_hooks hooks)
 {
+    const sensor_list *sensors = &names->sensors;
     state_tracker *self = malloc(sizeof *self);
     tracked_sensor *tracked = unheard_sensors(sensors->count);
     if (!self || !tracked) {
@@ -55,7 +57,7 @@ state_tracker *states_create(const sensor_list *sensors, state_hooks hooks)
         free(tracked);
         return NULL;
     }
-    *self = (state_tracker){.sensors = sensors, .tracked = tracked, .hooks = hooks};
+    *self = (state_tracker){.names = names, .sensors = sensors, .tracked = tracked, .hooks = hooks};
     return self;
 }
 
@@ -105,24 +107,29 @@ static void carry_over(state_tracker *self, size_t index, const named_sensor *ea
         self->settled_s < was->state.heard_s + sensor->unavailable_after_s) {
         self->tracked[index].state.is_overdue = false;
         tell(self, index, self->settled_s, true);
-    } else if (strcmp(earlier->definition, sensor->definition) != 0) {
+    } else if (strcmp(earlier->definition, sensor->definition) != 0 ||
+               strcmp(earlier->topic, sensor->topic) != 0) {
         tell(self, index, self->settled_s, false);
     }
 }
 
-bool states_rename(state_tracker *self, const sensor_list *sensors)
+bool states_rename(state_tracker *self, const device_names *names)
 {
+    const sensor_list *sensors = &names->sensors;
     tracked_sensor *tracked = unheard_sensors(sensors->count);
     if (!tracked) {
         return false;
     }
     const state_tracker before = *self;
+    self->names = names;
     self->sensors = sensors;
     self->tracked = tracked;
     for (size_t i = 0; i < sensors->count; i++) {
         for (size_t old = 0; old < before.sensors->count; old++) {
-            if (strcmp(sensors->items[i].topic, before.sensors->items[old].topic) == 0) {
-                carry_over(self, i, &before.sensors->items[old], &before.tracked[old]);
+            const named_sensor *earlier = &before.sensors->items[old];
+            if (strcmp(sensors->items[i].topic, earlier->topic) == 0 ||
+                strcmp(sensors->items[i].id, earlier->id) == 0) {
+                carry_over(self, i, earlier, &before.tracked[old]);
             }
         }
     }
@@ -259,7 +266,9 @@ void states_take_record(state_tracker *self, const fobrx_record *record, bool pr
 {
     for (size_t i = 0; i < self->sensors->count; i++) {
         report heard;
-        if (read_report(&self->sensors->items[i], record, &heard) &&
+        const named_sensor *sensor = &self->sensors->items[i];
+        if (read_report(sensor, record, &heard) &&
+            !(sensor->is_from_page && names_configure(self->names, record)) &&
             !record_doubt(record, heard.match, provisional)) {
             run_timers(self, i, heard.start_s);
             apply(self, i, record, &heard);

@@ -5,7 +5,7 @@
 #ifndef FOBRX_EVENTS_STATES_H
 #define FOBRX_EVENTS_STATES_H
 
-#include "events/sensors.h"
+#include "events/names.h"
 
 typedef enum {
     FLAG_UNKNOWN,
@@ -44,13 +44,14 @@ typedef struct {
 
 typedef struct state_tracker state_tracker;
 
-/* `sensors` must outlive it. Null if memory ran out. */
-state_tracker *states_create(const sensor_list *sensors, state_hooks hooks);
+/* `names` must outlive it. Null if memory ran out. */
+state_tracker *states_create(const device_names *names, state_hooks hooks);
 void states_destroy(state_tracker *self);
 
-/* Changes the list, and lets go of the old one. A sensor of the same name keeps its state, unless
- * its matches now mean something else. False, with nothing changed, if memory ran out. */
-bool states_rename(state_tracker *self, const sensor_list *sensors);
+/* Changes the names, and lets go of the old ones. A sensor keeps its state, even if the page has
+ * renamed it, unless its matches now mean something else.
+ * False, with nothing changed, if memory ran out. */
+bool states_rename(state_tracker *self, const device_names *names);
 
 void states_take_record(state_tracker *self, const fobrx_record *record, bool provisional);
 

@@ -38,6 +38,10 @@ source *file_source_open(const char *path, const file_options *options,
 /* Only for a source from file_source_open. */
 file_facts file_source_facts(const source *file);
 
+/* Likewise. Seeks over samples, as far as the next gap or header, and returns how many it passed.
+ * Timings cannot be passed over so. */
+uint64_t file_source_skip(source *file, uint64_t most);
+
 /* The path without a prefix such as "cu8:". */
 const char *file_path_without_format(const char *path);
 

@@ -4,6 +4,9 @@
 
 #include "receiver/tap.h"
 
+/* Of quiet either side of a burst that is kept: enough to measure the noise again. */
+#define BURST_MARGIN_S 0.15
+
 /* A burst has the highest that any of its frames met. */
 typedef enum {
     FATE_UNDECODED, /* it gave no frame, and the verdict says why */

@@ -11,18 +11,14 @@
 static const document_item *find_name(const device_names *names, const fobrx_record *record,
                                       miss_log *miss)
 {
-    const naming_rule *rule = remotes_find(&names->remotes, record);
+    const naming_rule *rule = names_find_button(names, record);
     if (rule) {
         snprintf(miss->name, sizeof miss->name, "%s: %s", rule->named->remote, rule->named->button);
         return rule->match;
     }
     const named_sensor *sensor = sensors_find(&names->sensors, record);
-    const document_item *match = NULL;
-    for (sensor_role role = 0; sensor && !match && role < ROLE_COUNT; role++) {
-        match = sensor_fit(sensor, role, record);
-    }
     snprintf(miss->name, sizeof miss->name, "%s", sensor ? sensor->name : "");
-    return match;
+    return sensor ? sensor_match(sensor, record) : NULL;
 }
 
 static const char *find_reason(const fobrx_record *record, const document_item *match,

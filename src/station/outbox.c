@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include "sources/radio/stream_clock.h"
+#include "support/threads.h"
 
 #define GLANCE_S 0.05       /* between looks for a request to stop */
 #define STOP_PATIENCE_S 2.0 /* to deliver the rest after such a request */
@@ -50,11 +51,7 @@ double outbox_clock_s(void)
 
 static void wait_for_change(outbox *box, double wait_s)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    const double until_s = (double)now.tv_nsec * 1e-9 + wait_s;
-    const struct timespec until = {now.tv_sec + (time_t)until_s, (long)(fmod(until_s, 1) * 1e9)};
-    pthread_cond_timedwait(&box->changed, &box->lock, &until);
+    condition_wait_until(&box->changed, &box->lock, monotonic_s() + wait_s);
 }
 
 static void set_flag(outbox *box, bool *flag, bool value)
@@ -124,20 +121,12 @@ outbox *outbox_start(const outbox_job *job, const queue_policy *policy)
         return NULL;
     }
     *box = (outbox){.job = *job, .policy = *policy, .last_link = &box->first};
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&box->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    condition_init(&box->changed);
     pthread_mutex_init(&box->lock, NULL);
 
-    /* Signals belong to the main thread, where they interrupt a blocked read. */
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    const sigset_t previous = block_signals();
     const int failure = pthread_create(&box->thread, NULL, run, box);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    restore_signals(previous);
     if (failure) {
         destroy(box);
         return NULL;

@@ -118,11 +118,21 @@ static void on_drop(const tap_drop *given, void *user)
     TELL(self, on_drop, (each, &drop))
 }
 
+static bool wants_carriers(const station *self)
+{
+    const subscriber *each = self->settings.subscribers->first;
+    while (each && !(each->on_burst && each->wants_carriers)) {
+        each = each->next;
+    }
+    return each != NULL;
+}
+
 static void on_tile(const tap_tile *tile, void *user)
 {
     station *self = user;
-    if (self->wants_carriers && self->run.active.input != FOBRX_INPUT_ENVELOPE &&
-        !carriers_take_tile(&self->carriers, tile, &self->run, &self->fates)) {
+    if (!wants_carriers(self) || self->run.active.input == FOBRX_INPUT_ENVELOPE) {
+        carriers_reset(&self->carriers);
+    } else if (!carriers_take_tile(&self->carriers, tile, &self->run, &self->fates)) {
         self->run.error = fobrx_status_text(FOBRX_ERROR_MEMORY);
     }
     TELL(self, on_spectrum, (each, tile))
@@ -172,7 +182,6 @@ void station_start(station *self)
     for (subscriber *each = settings->subscribers->first; each; each = each->next) {
         each->station = self;
         wants_events |= each->on_event || each->on_state;
-        self->wants_carriers |= each->on_burst != NULL;
         self->run.on_tile = each->on_spectrum || each->on_burst ? on_tile : self->run.on_tile;
     }
     if (wants_events) {
@@ -181,7 +190,7 @@ void station_start(station *self)
                      &self->run, &settings->filter);
         watch_attach_states(
             &self->watch,
-            states_create(&settings->names->sensors, (state_hooks){on_state, on_other_loop, self}));
+            states_create(settings->names, (state_hooks){on_state, on_other_loop, self}));
     }
     if (settings->radio) {
         self->hops = (hop_timer){.dwell_s = settings->radio->dwell_s,
@@ -230,7 +239,7 @@ void station_rename(station *self, const device_names *names, const fobrx_makes 
     self->settings.names = names;
     self->settings.config.makes = self->run.next_makes = makes;
     TELL(self, on_names, (each))
-    if (self->watch.states && !states_rename(self->watch.states, &names->sensors)) {
+    if (self->watch.states && !states_rename(self->watch.states, names)) {
         states_destroy(self->watch.states);
         watch_attach_states(&self->watch, NULL);
     }

@@ -41,7 +41,6 @@ typedef struct station {
 
     burst_fates fates;
     carrier_watch carriers;
-    bool wants_carriers;
     press_watch watch;
     miss_log misses;
     hop_timer hops;

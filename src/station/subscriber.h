@@ -67,8 +67,9 @@ typedef struct subscriber {
     /* Delivers the rest, says what was lost, and frees it. False if the command has failed. */
     bool (*close)(struct subscriber *self);
 
-    const char *name; /* under which the stats count what `queue` has dropped */
-    outbox *queue;    /* null if it has none */
+    bool wants_carriers; /* unkeyed ones too, in on_burst; it may change at any time */
+    const char *name;    /* under which the stats count what `queue` has dropped */
+    outbox *queue;       /* null if it has none */
 
     const struct station *station;
     struct subscriber *next;

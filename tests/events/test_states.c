@@ -11,7 +11,7 @@
 
 typedef struct {
     document_item *document;
-    sensor_list list;
+    device_names names;
 } sensor_file;
 
 typedef struct {
@@ -35,13 +35,13 @@ static sensor_file read_file(const char *text)
     document_error error = {.name = "test"};
     sensor_file file = {.document = document_parse(text, strlen(text), &error)};
     const make_vocabulary makes = {make_is_known, make_field_is_known, make_has_flag};
-    assert_true(sensors_read(file.document, &makes, &file.list, &error));
+    assert_true(sensors_read(file.document, &makes, &file.names.sensors, &error));
     return file;
 }
 
 static void free_file(sensor_file *file)
 {
-    sensors_free(&file->list);
+    names_free(&file->names);
     document_free(file->document);
 }
 
@@ -49,7 +49,7 @@ static void start(bench *self, const char *sensors)
 {
     *self = (bench){.file = read_file(sensors)};
     self->tracker =
-        states_create(&self->file.list, (state_hooks){.on_state = on_state, .user = self});
+        states_create(&self->file.names, (state_hooks){.on_state = on_state, .user = self});
 }
 
 static void hear(bench *self, double from_s, double to_s, const char *code, double confidence)
@@ -122,7 +122,7 @@ static void a_reload_keeps_a_state_unless_the_codes_now_mean_something_else(void
         start(&self, SHED "}");
         hear(&self, 1, 2, "a", 1);
         sensor_file later = read_file(cases[i][0]);
-        assert_true(states_rename(self.tracker, &later.list));
+        assert_true(states_rename(self.tracker, &later.names));
         hear(&self, 5, 6, "a", 1);
         expect(&self, cases[i][1]);
         free_file(&later);

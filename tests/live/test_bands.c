@@ -120,6 +120,7 @@ static void a_subscriber_gets_each_burst_after_its_record_with_an_id_of_its_own(
         (gen_press){.start_s = 0.1, .repeats = 4, .level_dbfs = -15, .offset_hz = 30e3});
     witness seen = {.base = {.on_record = count_record,
                              .on_burst = check_burst,
+                             .wants_carriers = true,
                              .on_spectrum = count_spectrum}};
     station hopping = {.settings = {.source = &air.base,
                                     .file = "air",

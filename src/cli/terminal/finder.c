@@ -154,6 +154,7 @@ subscriber *finder_subscriber(finder *self, bool is_live)
 {
     const bool speaks =
         current_verbosity() == VERBOSITY_DETAILED || (is_live && can_show_transient_line());
-    *self = (finder){.base = {.on_burst = speaks ? on_burst : NULL, .on_drop = on_drop}};
+    *self = (finder){
+        .base = {.on_burst = speaks ? on_burst : NULL, .on_drop = on_drop, .wants_carriers = true}};
     return &self->base;
 }

@@ -57,6 +57,7 @@ static void on_step(subscriber *base)
     live_display *self = (live_display *)base;
     const pipeline *run = &base->station->run;
     tell_of_overlong_frame(self);
+    self->status.gain_db = radio_get_tuning(run->source)->gain_db;
     self->status.presses = base->station->presses;
     fobrx_stats stats = pipeline_stats(run);
     double stream_s = pipeline_elapsed_s(run);

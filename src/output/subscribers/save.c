@@ -6,15 +6,13 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "output/subscribers/origin.h"
 #include "output/subscribers/save_backlog.h"
 #include "output/subscribers/save_notes.h"
+#include "station/folders.h"
 #include "support/numeric.h"
 
-#define MARGIN_S 0.15       /* of quiet either side: enough to measure the noise again */
 #define LATEST_REPORT_S 3.0 /* a burst is reported within this time of its start */
 #define MOST_BACKLOG_BYTES (512.0 * 1024 * 1024)
 
@@ -47,22 +45,6 @@ typedef struct {
     int error;
     bool met_pulses;
 } saver;
-
-static int make_folders(const char *folder)
-{
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/", folder) >= (int)sizeof path) {
-        return ENAMETOOLONG;
-    }
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return errno;
-        }
-        *slash = '/';
-    }
-    return access(path, W_OK | X_OK) == 0 ? 0 : errno;
-}
 
 static void note_error(saver *self, int error)
 {
@@ -214,7 +196,7 @@ static void on_samples(subscriber *base, const source_block *block)
     uint64_t most_held = LESSER(samples_in(self, LATEST_REPORT_S),
                                 (uint64_t)MOST_BACKLOG_BYTES / self->backlog.sample_size);
     uint64_t reported = GREATER(stats->settled_sample, earlier_by(self->backlog.end, most_held));
-    advance_to(self, earlier_by(reported, samples_in(self, MARGIN_S)));
+    advance_to(self, earlier_by(reported, samples_in(self, BURST_MARGIN_S)));
     note_error(self, notes_release(&self->notes, self->writer, stats->settled_sample,
                                    self->backlog.start));
     note_error(self, backlog_append(&self->backlog, block) ? 0 : ENOMEM);
@@ -246,7 +228,7 @@ static void on_burst_part(subscriber *base, const tap_burst *burst)
     if (!self->started || self->error) {
         return;
     }
-    uint64_t margin = samples_in(self, MARGIN_S);
+    uint64_t margin = samples_in(self, BURST_MARGIN_S);
     span wanted = {GREATER(earlier_by(burst->start_sample, margin), self->backlog.start),
                    burst->end_sample + margin};
     if (wanted.start < wanted.end) {
@@ -307,7 +289,7 @@ static bool close_saver(subscriber *base)
 
 subscriber *saver_subscriber(const char *folder, notifier say)
 {
-    int error = make_folders(folder);
+    int error = make_folders(folder, 0777);
     saver *self = error ? NULL : calloc(1, sizeof *self);
     if (!self) {
         error = error ? error : ENOMEM;

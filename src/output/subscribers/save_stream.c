@@ -60,6 +60,7 @@ static int start_segment(stream_recorder *self, const source *radio)
 {
     utc_text utc = format_utc(radio_utc_of(radio, self->position));
     if (self->writer) {
+        sigmf_retune(self->writer, radio->center_freq_hz);
         return sigmf_resume(self->writer, self->position, utc.text);
     }
     sigmf_header header = {.input = radio->input,

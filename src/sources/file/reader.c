@@ -218,6 +218,22 @@ static source_event read_samples(source *self, source_block *block)
     return SOURCE_SAMPLES;
 }
 
+uint64_t file_source_skip(source *file, uint64_t most)
+{
+    file_reader *reader = (file_reader *)file;
+    if (file->read != read_samples) {
+        return 0;
+    }
+    uint64_t *bytes_left = &reader->segment.bytes;
+    const size_t size = sample_bytes(reader->format);
+    const uint64_t count =
+        LESSER(most, LESSER(stream_visible(&reader->stream), *bytes_left) / size);
+    stream_skip(&reader->stream, count * size);
+    *bytes_left -= *bytes_left == UNTIL_END ? 0 : count * size;
+    reader->sample_count += count;
+    return count;
+}
+
 bool reader_start_samples(file_reader *reader)
 {
     static const char *const layout_names[] = {[LAYOUT_IQ] = "",

@@ -125,6 +125,13 @@ size_t stream_fill_while_flowing(byte_stream *stream, size_t count)
 
 bool stream_skip(byte_stream *stream, uint64_t count)
 {
+    const uint64_t jump = LESSER(count, stream_visible(stream));
+    if (stream->seekable && jump > stream_available(stream) &&
+        lseek(stream->descriptor, (off_t)(jump - stream_available(stream)), SEEK_CUR) >= 0) {
+        stream->start = stream->end = 0;
+        stream->position += jump;
+        count -= jump;
+    }
     while (count > 0 && stream_fill(stream, 1) > 0) {
         size_t step = LESSER(count, stream_available(stream));
         stream_consume(stream, step);

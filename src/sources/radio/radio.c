@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sources/radio/reader.h"
+#include "sources/radio/state.h"
 #include "sources/radio/stream_clock.h"
 #include "support/numeric.h"
 
@@ -20,32 +20,6 @@
 #define SILENCE_S 1.0      /* longer than any radio takes between two blocks */
 #define HOP_PATIENCE_S 2.0 /* for a caller to catch up; then the radio moves on ahead of it */
 #define FIRST_BLOCK_S 0.2  /* for a whole block to arrive, which sets the stream's clock */
-
-typedef struct {
-    source base;
-    radio_settings settings;
-    radio_tuning tuning;
-    sample_ring *ring;
-    double ring_s;
-    radio_reader reader;
-    uint64_t position;   /* samples and gaps handed out */
-    uint64_t end_sample; /* where the duration is over */
-    uint64_t lost_samples;
-    uint64_t noticed_lost_samples;
-    double next_loss_notice_s;
-    double next_attempt_s;
-    double first_sample_due_s; /* until one comes, the duration runs on the computer's clock */
-    bool outage_gap_due;       /* the next gap is the time spent reconnecting */
-    double silent_s;           /* spent waiting, less the length of what has arrived since */
-    uint64_t arrived;          /* the ring's position when that was worked out */
-    bool hopping;
-    bool hop_was_asked;      /* since the last read */
-    double first_hop_s;      /* the earliest on this connection */
-    uint64_t hop_due_sample; /* since when the caller has asked for a hop after every read; or 0 */
-    uint64_t leave_sample;   /* the first that may be from after the retune */
-    uint64_t hop_samples;    /* discarded so far */
-    char noticed_fault[SOURCE_ERROR_SIZE];
-} radio;
 
 /* Says why it is waiting, once for each reason. */
 static void notice_wait(radio *self, const char *fault)
@@ -87,7 +61,7 @@ static void take_tuning(radio *self, const radio_tuning *tuning)
     self->tuning = *tuning;
 }
 
-static source_event resume(radio *self, radio_driver *driver)
+source_event radio_resume(radio *self, radio_driver *driver)
 {
     if (driver->tuning.sample_rate_hz != self->tuning.sample_rate_hz) {
         driver->close(driver);
@@ -142,7 +116,7 @@ static source_event try_reconnecting(radio *self)
     radio_status status = driver_open(&self->settings, &driver, error);
     self->next_attempt_s = monotonic_s() + RETRY_S;
     if (status == RADIO_OK) {
-        return resume(self, driver);
+        return radio_resume(self, driver);
     }
     if (status == RADIO_BAD_SETTING) {
         return fail(self, error);
@@ -159,12 +133,20 @@ static source_event on_reader_end(radio *self, source_block *block)
     if (self->reader.fault[0] == '\0') {
         return SOURCE_END;
     }
-    if (!self->settings.reconnect) {
+    if (!self->settings.reconnect && !self->settings.outlasts_loss) {
         return fail(self, self->reader.fault);
     }
     /* A break makes the receiver give up the last press now, before the fault is mentioned. */
     self->next_attempt_s = monotonic_s() + RETRY_S;
     *block = (source_block){NULL, 0};
+    return SOURCE_GAP;
+}
+
+static source_event give_discarded(radio *self, source_block *block)
+{
+    *block =
+        (source_block){NULL, (size_t)LESSER(self->hop_samples, self->end_sample - self->position)};
+    self->position += block->count;
     return SOURCE_GAP;
 }
 
@@ -174,10 +156,7 @@ static source_event arrive(radio *self, source_block *block)
     self->hopping = false;
     self->base.center_freq_hz = retuned ? self->reader.retune_hz : self->settings.center_freq_hz;
     self->base.band = (self->base.band + 1) % self->settings.hop_count;
-    *block =
-        (source_block){NULL, (size_t)LESSER(self->hop_samples, self->end_sample - self->position)};
-    self->position += block->count;
-    return SOURCE_GAP;
+    return give_discarded(self, block);
 }
 
 /* From the request until the radio has settled, samples belong to neither band. */
@@ -201,6 +180,15 @@ static source_event discard_until_retuned(radio *self, source_block *block)
     }
 }
 
+static void note_unbroken(radio *self, size_t count)
+{
+    if (self->unbroken.end_sample != self->position) {
+        self->unbroken.first_sample = self->position;
+        self->unbroken.first_index = ring_block_index(self->ring);
+    }
+    self->unbroken.end_sample = self->position + count;
+}
+
 static source_event read_samples(radio *self, source_block *block)
 {
     size_t most = (size_t)ceil(DRIVER_WAIT_S * self->tuning.sample_rate_hz);
@@ -216,12 +204,15 @@ static source_event read_samples(radio *self, source_block *block)
             self->first_hop_s = monotonic_s() + FIRST_BLOCK_S;
         }
         block->count = (size_t)LESSER(block->count, self->end_sample - self->position);
-        self->position += block->count;
-        if (event == SOURCE_GAP) {
+        const bool was_retuning = self->outage_gap_due && !self->noticed_fault[0];
+        if (event == SOURCE_SAMPLES) {
+            note_unbroken(self, block->count);
+        } else if (!was_retuning) {
             self->lost_samples += block->count;
             self->noticed_lost_samples += self->outage_gap_due ? block->count : 0;
         }
-        if (self->outage_gap_due) {
+        self->position += block->count;
+        if (self->outage_gap_due && !was_retuning) {
             notice_return(self);
         }
         self->outage_gap_due = false;
@@ -268,6 +259,11 @@ static source_event read_radio(source *base, source_block *block)
     notice_losses(self);
     if (self->position >= self->end_sample) {
         return SOURCE_END;
+    }
+    if (self->retune_gap_due) {
+        self->retune_gap_due = false;
+        base->center_freq_hz = self->tuning.center_freq_hz;
+        return give_discarded(self, block);
     }
     const double before_s = monotonic_s();
     const source_event event =
@@ -383,6 +379,22 @@ double radio_ring_s(const source *opened)
 bool radio_is_connected(const source *opened)
 {
     return ((const radio *)opened)->reader.running;
+}
+
+const char *radio_fault(const source *opened)
+{
+    return ((const radio *)opened)->noticed_fault;
+}
+
+size_t radio_recall(const source *opened, uint64_t first_sample, size_t most, void *samples)
+{
+    const radio *self = (const radio *)opened;
+    if (first_sample < self->unbroken.first_sample || first_sample >= self->unbroken.end_sample) {
+        return 0;
+    }
+    const size_t count = (size_t)LESSER(most, self->unbroken.end_sample - first_sample);
+    const uint64_t index = self->unbroken.first_index + first_sample - self->unbroken.first_sample;
+    return ring_recall(self->ring, index, count, samples) ? count : 0;
 }
 
 void radio_hop(source *opened)

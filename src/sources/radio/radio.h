@@ -32,6 +32,7 @@ typedef struct {
     double duration_s; /* 0: no end */
     double max_lag_s;  /* for the caller to heed; 0: no limit */
     bool reconnect;
+    bool outlasts_loss;             /* as `reconnect`, but the radio must be there at the start */
     file_options recording;         /* how "file:PATH" is read */
     bool (*stop_requested)(void);   /* any thread may ask */
     void (*warn)(const char *text); /* likewise */
@@ -81,6 +82,18 @@ void radio_hop(source *opened);
 
 /* False while `reconnect` is waiting for the radio to come back. */
 bool radio_is_connected(const source *opened);
+
+/* Why it is waiting, or empty. */
+const char *radio_fault(const source *opened);
+
+/* Copies samples that were read since the last gap, for as long as the ring still holds them: a
+ * second at least, unless the caller lags. Returns how many. */
+size_t radio_recall(const source *opened, uint64_t first_sample, size_t most, void *samples);
+
+/* Between reads. A frequency ends any hopping, and 0 leaves it as it is; a gain of NaN is
+ * automatic. A radio that refuses goes on as before, and `error` says why. Either way a gap
+ * follows. */
+radio_status radio_retune(source *opened, double freq_hz, double gain_db, char *error);
 
 typedef struct {
     const char *device; /* what selects it */

@@ -1,11 +1,11 @@
 #include "sources/radio/reader.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "sources/radio/stream_clock.h"
+#include "support/threads.h"
 
 /* A radio that keeps below this share of its sample rate has stalled. */
 #define LEAST_RATE_SHARE 0.1
@@ -63,13 +63,9 @@ bool reader_start(radio_reader *reader, radio_driver *driver, sample_ring *ring,
     *reader = (radio_reader){.driver = driver, .ring = ring, .stop_requested = stop_requested};
     ring_set_ended(ring, false);
 
-    /* Signals belong to the main thread, where they interrupt a blocked write. */
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
+    const sigset_t previous = block_signals();
     int failure = pthread_create(&reader->thread, NULL, run, reader);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    restore_signals(previous);
 
     reader->running = failure == 0;
     if (failure) {

@@ -1,11 +1,11 @@
 #include "sources/radio/ring.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "sources/radio/stream_clock.h"
 #include "support/numeric.h"
+#include "support/threads.h"
 
 enum {
     MAX_GAPS = 64 /* waiting to be read; with no room for another, the last one grows */
@@ -48,11 +48,7 @@ sample_ring *ring_create(size_t sample_size, size_t capacity, double sample_rate
                           .sample_size = sample_size,
                           .capacity = capacity,
                           .clock = stream_clock_start(sample_rate_hz)};
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&ring->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    condition_init(&ring->changed);
     pthread_mutex_init(&ring->lock, NULL);
     return ring;
 }
@@ -164,18 +160,37 @@ static source_event take(sample_ring *ring, size_t most, source_block *block)
 
 source_event ring_read(sample_ring *ring, size_t most, double wait_s, source_block *block)
 {
-    double until_s = monotonic_s() + wait_s;
-    struct timespec until = {(time_t)until_s, (long)(fmod(until_s, 1) * 1e9)};
+    const double until_s = monotonic_s() + wait_s;
     pthread_mutex_lock(&ring->lock);
     ring->released += ring->lent;
     ring->lent = 0;
     source_event event = take(ring, most, block);
     if (event == SOURCE_TIMEOUT) {
-        pthread_cond_timedwait(&ring->changed, &ring->lock, &until);
+        condition_wait_until(&ring->changed, &ring->lock, until_s);
         event = take(ring, most, block);
     }
     pthread_mutex_unlock(&ring->lock);
     return event;
+}
+
+uint64_t ring_block_index(const sample_ring *ring)
+{
+    return ring->released; /* which only the reader changes */
+}
+
+bool ring_recall(sample_ring *ring, uint64_t index, size_t count, void *samples)
+{
+    const size_t size = ring->sample_size;
+    const size_t at = (size_t)(index % ring->capacity);
+    const size_t first = LESSER(count, ring->capacity - at);
+    pthread_mutex_lock(&ring->lock);
+    const bool is_held = ring->stored - index <= ring->capacity;
+    if (is_held) {
+        memcpy(samples, ring->bytes + at * size, first * size);
+        memcpy((unsigned char *)samples + first * size, ring->bytes, (count - first) * size);
+    }
+    pthread_mutex_unlock(&ring->lock);
+    return is_held;
 }
 
 uint64_t ring_waiting(sample_ring *ring)

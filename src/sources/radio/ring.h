@@ -25,6 +25,12 @@ void ring_set_ended(sample_ring *ring, bool ended);
 /* Gives at most `most` samples, which stay valid until the next call, or a gap, or the end. */
 source_event ring_read(sample_ring *ring, size_t most, double wait_s, source_block *block);
 
+/* For the reader: how many samples came before the block that it holds, gaps not counted. */
+uint64_t ring_block_index(const sample_ring *ring);
+
+/* Copies samples that have been read, from such an index on. False once they are overwritten. */
+bool ring_recall(sample_ring *ring, uint64_t index, size_t count, void *samples);
+
 /* Samples that are yet to be read. Gaps take no work, and do not count. */
 uint64_t ring_waiting(sample_ring *ring);
 

@@ -30,6 +30,7 @@ typedef struct {
     sample_ring *ring;
     pthread_t usb_thread;
     bool streaming;
+    bool is_awaited; /* if it is lost */
     atomic_bool finished;
     /* The USB thread's own. */
     double last_transfer_s;
@@ -88,10 +89,9 @@ static bool pump(radio_driver *base, sample_ring *ring, char *error)
     }
     sleep_s(DRIVER_WAIT_S);
     if (self->finished) {
-        driver_fail(RADIO_UNAVAILABLE, error,
-                    "%s was unplugged, or its USB link failed. With --reconnect, fobrx waits for "
-                    "it to come back.",
-                    base->tuning.name);
+        driver_fail(RADIO_UNAVAILABLE, error, "%s was unplugged, or its USB link failed.%s",
+                    base->tuning.name,
+                    self->is_awaited ? "" : " With --reconnect, fobrx waits for it to come back.");
         return false;
     }
     return true;
@@ -294,6 +294,7 @@ radio_status driver_open_rtlsdr(const radio_settings *settings, radio_driver **o
                                 .settle_s = SETTLE_S,
                                 .stall_s = STALL_S,
                                 .stall_advice = "Replug it, or try another port or a powered hub."};
+    self->is_awaited = settings->reconnect || settings->outlasts_loss;
     uint32_t index = 0;
     radio_status status =
         rtl_plan_tuning(settings, DRIVER_DEFAULT_RATE_HZ, &self->base.tuning, error);
