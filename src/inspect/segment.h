@@ -23,9 +23,9 @@ static inline bool ranges_overlap(time_range one, time_range other)
     return one.from_s <= other.to_s && other.from_s <= one.to_s;
 }
 
-static inline double range_length_s(time_range range)
+static inline double range_length_s(time_range stretch)
 {
-    return range.to_s - range.from_s;
+    return stretch.to_s - stretch.from_s;
 }
 
 #endif

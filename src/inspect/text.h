@@ -13,7 +13,6 @@ typedef struct {
 
 void write_recording_text(const text_page *page, const json_t *recording);
 void write_burst_text(const text_page *page, const json_t *burst);
-void write_comparison_text(const text_page *page, const json_t *comparison);
 
 /* The path, or "standard input" for "-". */
 const char *file_title(const char *path);

@@ -2,7 +2,7 @@
 #ifndef FOBRX_LEARN_LAYOUT_H
 #define FOBRX_LEARN_LAYOUT_H
 
-#include "inspect/checksum.h"
+#include "learn/checksum.h"
 #include "learn/samples.h"
 
 /* Flags, so that a set of roles chooses bits. */
@@ -27,7 +27,7 @@ typedef struct {
     size_t width;                            /* in bits */
     char bits[MOST_SAMPLES][MOST_MAKE_BITS]; /* '0' and '1', for each sample */
     uint8_t roles[MOST_MAKE_BITS];
-    unsigned char counter_way; /* as in inspect/fields.h */
+    unsigned char counter_way; /* as in learn/fields.h */
     bool has_check;
     checksum check;
     bool several_codes;      /* a button has a list of fixed codes, and only a toggle rolls */

@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "output/safe_text.h"
-#include "sources/file/name.h"
-#include "sources/quantity.h"
 #include "support/numeric.h"
 
 static const double LEAST_CONFIDENCE = 0.9;
@@ -16,41 +14,24 @@ enum {
     TRUSTED_REPEATS = 3     /* beside which a lone frame is more likely damaged than another code */
 };
 
-/* Such as 433.92M or 250k; a bare number may be a button's. */
-static bool is_rate_or_frequency(const char *word)
-{
-    double value;
-    return parse_quantity(word, &value) && value >= FOBRX_MIN_RATE_HZ;
-}
-
-static void write_label(const char *path, char label[LABEL_SIZE])
+/* Valid UTF-8 without control characters, so that YAML can hold it. */
+static void clean_label(const char *given, char label[LABEL_SIZE])
 {
     /* A third of the room, since a byte that is no UTF-8 becomes three. */
-    char stem[LABEL_SIZE / 3];
-    const char *name = base_name(path);
-    snprintf(stem, sizeof stem, "%.*s", (int)(extension_of(path) - name), name);
-    char *valid = valid_utf8_copy(stem);
-    char *rest = valid;
-    size_t used = 0;
-    for (const char *word; (word = strsep(&rest, "_"));) {
-        if (*word && !is_rate_or_frequency(word)) {
-            used +=
-                (size_t)snprintf(label + used, LABEL_SIZE - used, "%s%s", used ? "_" : "", word);
-        }
-    }
+    char cut[LABEL_SIZE / 3];
+    snprintf(cut, sizeof cut, "%s", given);
+    char *valid = valid_utf8_copy(cut);
+    snprintf(label, LABEL_SIZE, "%s", valid && *valid ? valid : "button");
     free(valid);
-    for (char *at = label; at < label + used; at++) {
+    for (char *at = label; *at; at++) {
         *at = (unsigned char)*at < ' ' || *at == 0x7F ? '_' : *at;
-    }
-    if (used == 0) {
-        snprintf(label, LABEL_SIZE, "button");
     }
 }
 
-size_t samples_button_of(sample_list *list, const char *path)
+size_t samples_button_of(sample_list *list, const char *given)
 {
     char label[LABEL_SIZE] = "";
-    write_label(path, label);
+    clean_label(given, label);
     size_t button = 0;
     while (button < list->button_count && strcmp(list->labels[button], label) != 0) {
         button++;

@@ -36,9 +36,8 @@ typedef struct {
     bool code_recurs; /* two messages are the same */
 } sample_list;
 
-/* The button that a recording's name gives, added if it is new. MOST_BUTTONS if there is no room.
- */
-size_t samples_button_of(sample_list *list, const char *path);
+/* The button that has this label, added if it is new. MOST_BUTTONS if there is no room. */
+size_t samples_button_of(sample_list *list, const char *given);
 
 /* Passes over a doubtful or overlong message, and those after a button's first 40. */
 void samples_add(sample_list *list, size_t button, const sighting *seen,

@@ -73,6 +73,24 @@ void fobrx_makes_destroy(fobrx_makes *makes)
     free(makes);
 }
 
+void makes_borrow(fobrx_makes *borrowed, const fobrx_makes *owner, const char *name,
+                  make *replacement)
+{
+    *borrowed = (fobrx_makes){0};
+    size_t at = 0;
+    for (; at < owner->count && strcmp(owner->sorted[at]->name, name) < 0; at++) {
+        borrowed->sorted[borrowed->count++] = owner->sorted[at];
+    }
+    if (replacement && borrowed->count < FOBRX_MAX_MAKES) {
+        borrowed->sorted[borrowed->count++] = replacement;
+    }
+    for (; at < owner->count && borrowed->count < FOBRX_MAX_MAKES; at++) {
+        if (strcmp(owner->sorted[at]->name, name) != 0) {
+            borrowed->sorted[borrowed->count++] = owner->sorted[at];
+        }
+    }
+}
+
 /* The next letter in lower case, passing over what only joins words; 0 at the end. */
 static int take_letter(const char **text, const char *end)
 {

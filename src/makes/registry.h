@@ -28,4 +28,9 @@ extern const embedded_file built_in_make_files[];
 /* By its name, or else by an alias or another spelling: "Nice FLO" is nice-flo. Null if none. */
 const make *makes_find(const fobrx_makes *makes, const char *name, size_t length);
 
+/* Fills `borrowed` with the makes of `owner`, but with `replacement` (or, if that is null, nothing)
+ * under `name`. It owns none of them, so it is never destroyed or added to. */
+void makes_borrow(fobrx_makes *borrowed, const fobrx_makes *owner, const char *name,
+                  make *replacement);
+
 #endif

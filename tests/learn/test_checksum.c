@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "generator/generator.h"
-#include "inspect/checksum.h"
+#include "learn/checksum.h"
 
 enum {
     DATA_BITS = 32,

@@ -12,9 +12,10 @@
 #include "cli/terminal/progress.h"
 #include "cli/terminal/stop.h"
 #include "inspect/close_up.h"
-#include "inspect/presses.h"
 #include "inspect/text.h"
 #include "inspect/values.h"
+#include "learn/presses.h"
+#include "learn/text_comparison.h"
 #include "output/json.h"
 #include "station/pipeline.h"
 

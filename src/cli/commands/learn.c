@@ -11,207 +11,138 @@
 #include "cli/options/make_files.h"
 #include "cli/options/shared_options.h"
 #include "cli/terminal/messages.h"
-#include "learn/draft.h"
-#include "station/pipeline.h"
+#include "learn/learner.h"
+#include "makes/registry.h"
+#include "sources/file/name.h"
+#include "sources/quantity.h"
 #include "support/numeric.h"
 
 typedef struct {
     file_options input;
+    fobrx_config config;
     const char *name;
     const char *make_path;
-    char **paths;
-    int path_count;
+} learn_settings;
 
-    fobrx_makes *makes;
-    sample_list heard;
-    layout found;
-    char *text;
-    size_t text_size;
-
-    /* The recording at hand. */
-    size_t button;
-    size_t named_records;
-} learner;
+typedef struct {
+    const char *path;
+    const file_options *input;
+    char label[NAME_MAX + 1];
+} recording_file;
 
 static const option learn_options[] = {{'o', "make-file", "FILE.yaml", set_text,
-                                        offsetof(learner, make_path),
+                                        offsetof(learn_settings, make_path),
                                         "where to write the make; it must not exist yet"},
                                        {0}};
 
-static void on_sighting(const sighting *seen, const fobrx_record *record, void *user)
+/* Such as 433.92M or 250k; a bare number may be a button's. */
+static bool is_rate_or_frequency(const char *word)
 {
-    learner *self = user;
-    samples_add(&self->heard, self->button, seen, record);
+    double value;
+    return parse_quantity(word, &value) && value >= FOBRX_MIN_RATE_HZ;
 }
 
-static void on_record(const fobrx_record *record, void *user)
+static void label_by_name(recording_file *file)
 {
-    learner *self = user;
-    if (record->reading_count == 0 || strcmp(record->readings[0]->protocol, self->name) != 0) {
-        return;
+    const char *path = file_path_without_format(file->path);
+    const char *name = base_name(path);
+    char stem[sizeof file->label];
+    snprintf(stem, sizeof stem, "%.*s", (int)(extension_of(path) - name), name);
+    char *rest = stem;
+    size_t used = 0;
+    for (const char *word; (word = strsep(&rest, "_"));) {
+        if (*word && !is_rate_or_frequency(word)) {
+            used += (size_t)snprintf(file->label + used, sizeof file->label - used, "%s%s",
+                                     used ? "_" : "", word);
+        }
     }
-    bool right = self->heard.button_count == 1;
-    for (size_t i = 0; i < record->readings[0]->field_count; i++) {
-        const fobrx_field *field = record->readings[0]->fields[i];
-        right = right || (strcmp(field->name, "action") == 0 && field->text &&
-                          strcmp(field->text, self->heard.labels[self->button]) == 0);
-    }
-    self->named_records += right;
 }
 
-static bool is_sidecar(const learner *self, int index)
+static source *open_again(void *user, char *error, size_t error_size)
 {
-    char *const *path = self->paths + index;
-    return (index > 0 && file_is_sidecar_of(path[0], path[-1])) ||
-           (index + 1 < self->path_count && file_is_sidecar_of(path[0], path[1]));
+    (void)error_size;
+    const recording_file *file = user;
+    return file_source_open(file->path, file->input, error);
 }
 
-static bool decode_recording(learner *self, const char *path)
+/* Opens it once, to say how it will be read. */
+static bool can_read(const recording_file *file)
 {
     struct stat facts;
-    if (stat(file_path_without_format(path), &facts) == 0 ? S_ISFIFO(facts.st_mode)
-                                                          : strcmp(path, "-") == 0) {
-        say_error("%s: each recording is read twice, so it must be a file", recording_name(path));
+    if (stat(file_path_without_format(file->path), &facts) == 0 ? S_ISFIFO(facts.st_mode)
+                                                                : strcmp(file->path, "-") == 0) {
+        say_error("%s: each recording is read twice, so it must be a file",
+                  recording_name(file->path));
         return false;
     }
-    self->button = samples_button_of(&self->heard, file_path_without_format(path));
-    self->named_records = 0;
-    if (self->button == MOST_BUTTONS) {
-        say_error("%s: more than %d buttons", path, MOST_BUTTONS);
-        return false;
+    source *opened = open_recording(file->path, file->input);
+    if (opened) {
+        opened->close(opened);
     }
-    source *file = open_recording(path, &self->input);
-    if (!file) {
-        return false;
-    }
-    pipeline run = {
-        .source = file, .config = FOBRX_CONFIG_INIT, .on_record = on_record, .user = self};
-    run.config.makes = self->makes;
-    while (pipeline_step(&run)) {
-    }
-    const bool read = pipeline_finish(&run);
-    if (!read) {
-        say_error("%s: %s", path, run.error);
-    }
-    file->close(file);
-    return read;
+    return opened != NULL;
 }
 
-static bool hear_every_button(learner *self)
+static bool save_make(const char *path, const char *text)
 {
-    self->makes->on_sighting = on_sighting;
-    self->makes->user = self;
-    for (int i = 0; i < self->path_count; i++) {
-        if (!is_sidecar(self, i) && !decode_recording(self, self->paths[i])) {
-            return false;
-        }
-    }
-    self->makes->on_sighting = NULL;
-    samples_keep_common_frame(&self->heard);
-    for (size_t button = 0; button < self->heard.button_count; button++) {
-        if (samples_of_button(&self->heard, button) == 0) {
-            say_error("'%s' has no clear frame%s; look at it with fobrx decode, and record it "
-                      "again or leave it out",
-                      self->heard.labels[button],
-                      self->heard.count ? " of the others' code and length" : "");
-            return false;
-        }
-    }
-    return self->heard.count > 0;
-}
-
-static bool buttons_differ(const learner *self)
-{
-    const sample_list *heard = &self->heard;
-    if (layout_count(&self->found, ROLE_BUTTON) > MOST_NUMBER_BITS) {
-        say_error("too many bits differ between the recordings: for a rolling code, record four "
-                  "presses or more of each button, and use one remote only");
-        return false;
-    }
-    size_t buttons[2];
-    if (layout_confuses(heard, &self->found, buttons)) {
-        say_error("no bits tell '%s' from '%s': they are one button, or the button is encrypted",
-                  heard->labels[buttons[0]], heard->labels[buttons[1]]);
-        return false;
-    }
-    return true;
-}
-
-static bool draft_and_try(learner *self)
-{
-    FILE *memory = open_memstream(&self->text, &self->text_size);
-    if (memory) {
-        draft_write_make(memory, self->name, &self->heard, &self->found);
-    }
-    if (!memory || fclose(memory) != 0) {
-        say_error("out of memory");
-        return false;
-    }
-    if (fobrx_makes_add(self->makes, "the draft", self->text, self->text_size) != FOBRX_OK) {
-        say_error("no make can describe these recordings: %s", fobrx_makes_error(self->makes));
-        return false;
-    }
-    const verbosity chosen = current_verbosity();
-    set_verbosity(VERBOSITY_QUIET); /* it has said once how each file is read */
-    bool named = true;
-    for (int i = 0; named && i < self->path_count; i++) {
-        if (!is_sidecar(self, i)) {
-            named = decode_recording(self, self->paths[i]) && self->named_records > 0;
-        }
-        if (!named) {
-            say_error("%s: the draft does not name this recording, so it was not written",
-                      self->paths[i]);
-        }
-    }
-    set_verbosity(chosen);
-    return named;
-}
-
-static bool save_make(const learner *self)
-{
-    FILE *file = fopen(self->make_path, "wx");
-    const bool written = file && fwrite(self->text, 1, self->text_size, file) == self->text_size;
+    FILE *file = fopen(path, "wx");
+    const bool written = file && fputs(text, file) >= 0;
     if (file && fclose(file) == 0 && written) {
         return true;
     }
-    say_error("cannot write %s: %s", self->make_path, strerror(errno));
+    say_error("cannot write %s: %s", path, strerror(errno));
     if (file) {
-        unlink(self->make_path);
+        unlink(path);
     }
     return false;
 }
 
-static int learn(learner *self)
+static int learn_and_save(const learn_settings *settings, const labelled_recording *recordings,
+                          size_t count)
 {
-    if (access(self->make_path, F_OK) == 0) {
-        say_error("%s exists already; choose another name, or remove it", self->make_path);
+    learnt_make learnt;
+    if (!learn_make(settings->name, recordings, count, &settings->config, &learnt)) {
+        say_error("%s", learnt.error);
         return EXIT_FAILURE;
     }
-    const make *namesake = makes_find(self->makes, self->name, strlen(self->name));
-    if (namesake && strcmp(namesake->name, self->name) == 0) {
-        say_warning("this make will replace the built-in %s", self->name);
+    int status = EXIT_FAILURE;
+    if (save_make(settings->make_path, learnt.make_text)) {
+        fputs(learnt.findings, stdout);
+        status = finish_output();
+        char folder[PATH_MAX];
+        say_note("wrote %s; load it with --makes, or put it in %s", settings->make_path,
+                 users_make_folder(folder, sizeof folder) ? folder : "/etc/fobrx/makes");
     }
-    if (!hear_every_button(self)) {
-        return EXIT_FAILURE;
-    }
-    layout_find(&self->heard, &self->found);
-    if (!buttons_differ(self) || !draft_and_try(self) || !save_make(self)) {
-        return EXIT_FAILURE;
-    }
-    draft_write_findings(stdout, "", &self->heard, &self->found);
-    puts("The make names the button in every recording.");
-    const int status = finish_output();
-    char folder[PATH_MAX];
-    say_note("wrote %s; load it with --makes, or put it in %s", self->make_path,
-             users_make_folder(folder, sizeof folder) ? folder : "/etc/fobrx/makes");
+    learnt_make_clear(&learnt);
     return status;
 }
 
-static int parse_and_learn(learner *self, int argc, char **argv)
+static int learn_from_files(const learn_settings *settings, char **paths, size_t count)
 {
-    const option_group groups[] = {{"Output", learn_options, self},
+    recording_file *files = calloc(count, sizeof *files);
+    labelled_recording *recordings = calloc(count, sizeof *recordings);
+    bool readable = files && recordings;
+    if (!readable) {
+        say_error("out of memory");
+    }
+    for (size_t i = 0; readable && i < count; i++) {
+        files[i] = (recording_file){.path = paths[i], .input = &settings->input};
+        label_by_name(files + i);
+        recordings[i] =
+            (labelled_recording){files[i].label, paths[i], {0, INFINITY}, open_again, files + i};
+        readable = can_read(files + i);
+    }
+    const int status = readable ? learn_and_save(settings, recordings, count) : EXIT_FAILURE;
+    free(recordings);
+    free(files);
+    return status;
+}
+
+int learn_command(int argc, char **argv)
+{
+    learn_settings settings = {.config = FOBRX_CONFIG_INIT};
+    const option_group groups[] = {{"Output", learn_options, &settings},
                                    {"Input (a flag beats metadata, which beats the file's name)",
-                                    input_options, &self->input}};
+                                    input_options, &settings.input}};
     const command_syntax syntax = {
         .name = "learn",
         .operands = "NAME -o FILE.yaml RECORDING...",
@@ -225,7 +156,7 @@ static int parse_and_learn(learner *self, int argc, char **argv)
     if (!parse_options(&syntax, argc, argv, &count, &status)) {
         return status;
     }
-    if (count < 2 || !self->make_path) {
+    if (count < 2 || !settings.make_path) {
         return usage_error("learn", "give a name, -o FILE.yaml and a recording of each button");
     }
     if (!is_make_name(argv[1])) {
@@ -234,23 +165,18 @@ static int parse_and_learn(learner *self, int argc, char **argv)
                            "not '%.200s'",
                            argv[1]);
     }
-    self->name = argv[1];
-    self->paths = argv + 2;
-    self->path_count = count - 1;
-    return learn(self);
-}
-
-int learn_command(int argc, char **argv)
-{
-    learner *self = calloc(1, sizeof *self);
-    if (!self || fobrx_makes_create(&self->makes) != FOBRX_OK) {
-        free(self);
-        say_error("out of memory");
+    settings.name = argv[1];
+    if (access(settings.make_path, F_OK) == 0) {
+        say_error("%s exists already; choose another name, or remove it", settings.make_path);
         return EXIT_FAILURE;
     }
-    const int status = parse_and_learn(self, argc, argv);
-    fobrx_makes_destroy(self->makes);
-    free(self->text);
-    free(self);
-    return status;
+    settings.config.makes = loaded_makes();
+    if (!settings.config.makes) {
+        return EXIT_USAGE;
+    }
+    const make *namesake = makes_find(settings.config.makes, settings.name, strlen(settings.name));
+    if (namesake && namesake->built_in && strcmp(namesake->name, settings.name) == 0) {
+        say_warning("this make will replace the built-in %s", settings.name);
+    }
+    return learn_from_files(&settings, argv + 2, (size_t)drop_sidecars(argv + 2, count - 1));
 }

@@ -51,3 +51,18 @@ source *open_recording(const char *path, const file_options *options)
     }
     return file;
 }
+
+int drop_sidecars(char **paths, int count)
+{
+    int kept = 0;
+    const char *previous = NULL;
+    for (int at = 0; at < count; at++) {
+        char *path = paths[at];
+        if (!(previous && file_is_sidecar_of(path, previous)) &&
+            !(at + 1 < count && file_is_sidecar_of(path, paths[at + 1]))) {
+            paths[kept++] = path;
+        }
+        previous = path;
+    }
+    return kept;
+}

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/recording.h"
 #include "cli/options/make_files.h"
 #include "cli/options/shared_options.h"
 #include "cli/terminal/messages.h"
@@ -71,21 +72,6 @@ static const option showing_options[] = {
     {0, "one-remote", NULL, set_flag, offsetof(inspect_settings, one_remote),
      "compare all presses of one format, whatever their serials"},
     {0}};
-
-static int drop_sidecars(char **paths, int count)
-{
-    int kept = 0;
-    const char *previous = NULL;
-    for (int at = 0; at < count; at++) {
-        char *path = paths[at];
-        if (!(previous && file_is_sidecar_of(path, previous)) &&
-            !(at + 1 < count && file_is_sidecar_of(path, paths[at + 1]))) {
-            paths[kept++] = path;
-        }
-        previous = path;
-    }
-    return kept;
-}
 
 static bool are_one_file(const char *one, const char *other)
 {

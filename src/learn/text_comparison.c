@@ -1,9 +1,9 @@
-/* A comparison in words: the messages in a table, with a mark under each bit. */
+#include "learn/text_comparison.h"
+
 #include <string.h>
 
-#include "inspect/fields.h"
-#include "inspect/text.h"
 #include "inspect/values.h"
+#include "learn/fields.h"
 #include "output/safe_text.h"
 #include "support/numeric.h"
 

@@ -1,8 +1,8 @@
 /* Looks for the parity, sum, XOR, copy or CRC that explains some bits of every message. */
-#ifndef FOBRX_INSPECT_CHECKSUM_H
-#define FOBRX_INSPECT_CHECKSUM_H
+#ifndef FOBRX_LEARN_CHECKSUM_H
+#define FOBRX_LEARN_CHECKSUM_H
 
-#include "inspect/fields.h"
+#include "learn/fields.h"
 #include "makes/checks.h"
 
 enum {

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inspect/checksum.h"
-#include "inspect/presses.h"
 #include "inspect/values.h"
+#include "learn/checksum.h"
+#include "learn/presses.h"
 #include "support/numeric.h"
 
 enum {

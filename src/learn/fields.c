@@ -1,4 +1,4 @@
-#include "inspect/fields.h"
+#include "learn/fields.h"
 
 #include <stdbool.h>
 #include <stdint.h>

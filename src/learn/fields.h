@@ -1,6 +1,6 @@
 /* Splits lined-up messages of one transmitter into fields, by how their bits change. */
-#ifndef FOBRX_INSPECT_FIELDS_H
-#define FOBRX_INSPECT_FIELDS_H
+#ifndef FOBRX_LEARN_FIELDS_H
+#define FOBRX_LEARN_FIELDS_H
 
 #include <stddef.h>
 

@@ -9,9 +9,9 @@
 #include <string.h>
 
 #include "generator/generator.h"
-#include "inspect/fields.h"
-#include "inspect/presses.h"
 #include "inspect/values.h"
+#include "learn/fields.h"
+#include "learn/presses.h"
 #include "support/numeric.h"
 
 enum {

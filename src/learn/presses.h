@@ -1,6 +1,6 @@
 /* Collects the messages of one or more recordings, and sorts them by transmitter. */
-#ifndef FOBRX_INSPECT_PRESSES_H
-#define FOBRX_INSPECT_PRESSES_H
+#ifndef FOBRX_LEARN_PRESSES_H
+#define FOBRX_LEARN_PRESSES_H
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "inspect/presses.h"
+#include "learn/presses.h"
 
 #include <limits.h>
 #include <stdlib.h>

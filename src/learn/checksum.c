@@ -1,7 +1,7 @@
 /* One message fixes a check's constant, and each further one that is linearly independent of those
  * before tests every changing bit of it. Dependent messages prove nothing: any linear rule that
  * fits the others fits them. From those bits of evidence goes what it takes to name the rule. */
-#include "inspect/checksum.h"
+#include "learn/checksum.h"
 
 #include <stdio.h>
 #include <stdlib.h>
