@@ -18,6 +18,7 @@ static const struct {
     {"decode", decode_command, "print the frames in recordings"},
     {"listen", listen_command, "print each press that a radio hears"},
     {"inspect", inspect_command, "explain a recording, in words and as a picture"},
+    {"view", view_command, "show recordings on a web page, to zoom into their bursts"},
     {"learn", learn_command, "draft a make, from a recording of each button"},
     {"flatten", flatten_command, "write a recording with each burst's spike removed"},
     {"devices", devices_command, "list the radios that are attached"},

@@ -3,7 +3,7 @@ set_property(CACHE FOBRX_PICTURES PROPERTY STRINGS AUTO ON OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(fobrx_inspect STATIC ${sources})
-target_link_libraries(fobrx_inspect PUBLIC fobrx_output)
+target_link_libraries(fobrx_inspect PUBLIC fobrx_output fobrx_station)
 
 if(FOBRX_PICTURES STREQUAL "AUTO")
   pkg_check_modules(CAIRO IMPORTED_TARGET cairo cairo-png cairo-svg)

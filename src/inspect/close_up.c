@@ -8,8 +8,6 @@
 #include "support/iq_value.h"
 #include "support/numeric.h"
 
-/* Beyond this the tiles give half of the columns themselves. */
-static const double LONGEST_S = 4;
 static const size_t MOST_SAMPLES = (size_t)1 << 23;
 static const size_t SHORTEST_WINDOW = 32;
 /* A Hann window's noise bandwidth, in bins of its own length. */
@@ -35,7 +33,7 @@ void close_up_add(close_up *kept, const void *elements, size_t count, const segm
         return;
     }
     const double start_s = segment_time_s(part_of, (double)first);
-    const size_t room = LESSER((size_t)(LONGEST_S * rate_hz), MOST_SAMPLES);
+    const size_t room = LESSER((size_t)(LONGEST_CLOSE_UP_S * rate_hz), MOST_SAMPLES);
     if (!kept->iq) {
         /* Pages that are never touched cost nothing. */
         *kept = (close_up){

@@ -5,6 +5,9 @@
 
 #include "inspect/spectrogram.h"
 
+/* Beyond this the tiles give half of the columns themselves. */
+#define LONGEST_CLOSE_UP_S 4.0
+
 /* Start from {0}. */
 typedef struct {
     bool given_up; /* too long, not IQ, or not one unbroken stretch: the tiles will do */

@@ -5,6 +5,14 @@
 
 #include "support/numeric.h"
 
+/* With at least this range of colours, plain noise looks plain. */
+static const double LEAST_RANGE_DB = 20;
+static const double MOST_RANGE_DB = 80;
+static const double UNDER_NOISE_DB = 3;
+enum {
+    LEVEL_STEPS = 800 /* decibels that a float's power can take */
+};
+
 static void halve_columns(spectrogram *grid)
 {
     const size_t half = SPECTROGRAM_COLUMNS / 2;
@@ -52,4 +60,29 @@ void spectrogram_add(spectrogram *grid, const tap_tile *tile, const segment *par
             *cell = GREATER(*cell, power);
         }
     }
+}
+
+colour_range spectrogram_colour_range(const spectrogram *grid)
+{
+    size_t counts[LEVEL_STEPS] = {0};
+    size_t total = 0;
+    for (size_t column = 0; column < grid->columns; column++) {
+        for (size_t row = 0; row < grid->rows; row++) {
+            if (grid->power[column][row] > 0) {
+                const double step = power_db(grid->power[column][row]) + LEVEL_STEPS / 2.0;
+                counts[(size_t)fmin(fmax(step, 0), LEVEL_STEPS - 1)]++;
+                total++;
+            }
+        }
+    }
+    size_t noise = 0;
+    size_t strongest = 0;
+    for (size_t step = 0, under = 0; step < LEVEL_STEPS; under += counts[step++]) {
+        noise = 5 * under <= total && counts[step] ? step : noise;
+        strongest = counts[step] ? step : strongest;
+    }
+    const double high_db = (double)strongest + 1 - LEVEL_STEPS / 2.0;
+    const double low_db =
+        fmax((double)noise - LEVEL_STEPS / 2.0 - UNDER_NOISE_DB, high_db - MOST_RANGE_DB);
+    return (colour_range){low_db, fmax(high_db, low_db + LEAST_RANGE_DB)};
 }

@@ -22,4 +22,11 @@ typedef struct {
 
 void spectrogram_add(spectrogram *grid, const tap_tile *tile, const segment *part_of);
 
+typedef struct {
+    double low_db, high_db;
+} colour_range;
+
+/* From just under the noise, which most cells hold, to the strongest cell. */
+colour_range spectrogram_colour_range(const spectrogram *grid);
+
 #endif

@@ -115,6 +115,7 @@ static const json_t *number_frame(trace_symbol *symbols, long count, const json_
     }
     const char *bits = digits_of(best.record);
     for (long at = GREATER(-best.shift, 0); at < count && at + best.shift < best.bit_count; at++) {
+        symbols[at].record = best.record;
         symbols[at].number = (int)(at + best.shift);
         symbols[at].doubtful |= symbols[at].bit != bits[at + best.shift] - '0';
     }

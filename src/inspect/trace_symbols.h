@@ -15,9 +15,10 @@ enum {
 
 typedef struct {
     time_range whole, pulse;
-    int number;  /* among its record's bits or symbols, or NOT_A_BIT */
-    uint8_t bit; /* or the digit, in a code of more widths */
-    bool first;  /* of its frame */
+    const json_t *record; /* null for what is no bit; the burst owns it */
+    int number;           /* among its record's bits or symbols, or NOT_A_BIT */
+    uint8_t bit;          /* or the digit, in a code of more widths */
+    bool first;           /* of its frame */
     bool doubtful;
 } trace_symbol;
 

@@ -90,7 +90,7 @@ static bool convert_to_binary(bit_string *digits, size_t base)
     return true;
 }
 
-static bool applies(const field_rule *rule, const bit_string *bits)
+bool field_applies(const field_rule *rule, const bit_string *bits)
 {
     return (!rule->only_with_bits || rule->only_with_bits == bits->count) &&
            rule->bits.reach <= bits->count && rule->xor_bits.reach <= bits->count &&
@@ -102,7 +102,8 @@ void read_fields(field_list *list, const field_rule *rules, const bit_string *bi
     list->count = 0;
     for (const field_rule *rule = rules; rule && list->count < MOST_FIELDS; rule = rule->next) {
         const size_t index = list->count;
-        if (!applies(rule, bits) || (index > 0 && list->fields[index - 1].name == rule->name)) {
+        if (!field_applies(rule, bits) ||
+            (index > 0 && list->fields[index - 1].name == rule->name)) {
             continue;
         }
         bit_string own;

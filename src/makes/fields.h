@@ -54,6 +54,9 @@ typedef struct {
     size_t count;
 } field_list;
 
+/* Whether the frame has the length and the bits for which the rule is meant. */
+bool field_applies(const field_rule *rule, const bit_string *bits);
+
 void read_fields(field_list *list, const field_rule *rules, const bit_string *bits);
 
 /* Lower case, with as many digits as the first `width` bits need. */

@@ -5,6 +5,7 @@
 #include <fobrx/makes.h>
 
 #include "makes/sighting.h"
+#include "support/embedded_file.h"
 
 struct fobrx_makes {
     make *sorted[FOBRX_MAX_MAKES]; /* by name */
@@ -16,13 +17,7 @@ struct fobrx_makes {
     void *user;
 };
 
-typedef struct {
-    const char *name;
-    const unsigned char *text;
-    size_t size;
-} embedded_file;
-
-/* The folder makes/, put here by the build. The last has a null name. */
+/* The folder makes/. */
 extern const embedded_file built_in_make_files[];
 
 /* By its name, or else by an alias or another spelling: "Nice FLO" is nice-flo. Null if none. */

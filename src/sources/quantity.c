@@ -84,3 +84,25 @@ quantity_text format_quantity(double value, const char *unit)
              prefixes[p].letter, unit);
     return result;
 }
+
+bool parse_modulation(const char *text, fobrx_modulation *modulation)
+{
+    for (fobrx_modulation each = 0; fobrx_modulation_name(each); each++) {
+        if (strcasecmp(text, fobrx_modulation_name(each)) == 0) {
+            *modulation = each;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool parse_coding(const char *text, fobrx_coding *coding)
+{
+    for (fobrx_coding each = 0; fobrx_coding_name(each); each++) {
+        if (strcasecmp(text, fobrx_coding_name(each)) == 0) {
+            *coding = each;
+            return true;
+        }
+    }
+    return false;
+}

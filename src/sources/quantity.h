@@ -1,7 +1,8 @@
-/* Rates and frequencies as people write them. */
+/* Rates, frequencies and the names of settings as people write them. */
 #ifndef FOBRX_SOURCES_QUANTITY_H
 #define FOBRX_SOURCES_QUANTITY_H
 
+#include <fobrx/record.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -13,6 +14,10 @@ bool parse_quantity(const char *text, double *value);
 
 /* The same as people type it into a sidecar: also "500,000", "2,4M", or in quotes. */
 bool parse_written_quantity(const char *text, double *value);
+
+/* By the names that the program prints, "auto" among them, in any letter case. */
+bool parse_modulation(const char *text, fobrx_modulation *modulation);
+bool parse_coding(const char *text, fobrx_coding *coding);
 
 /* 250000 and "S/s" give "250 kS/s". */
 quantity_text format_quantity(double value, const char *unit);

@@ -14,6 +14,24 @@
 
 typedef struct pending_burst pending_burst;
 
+const char *burst_outcome_text(const heard_burst *burst)
+{
+    static const char *const verdicts[] = {
+        [VERDICT_DECODED] = "a damaged repeat or an image of another burst",
+        [VERDICT_NOT_KEYED] = "a steady carrier, or too few pulses",
+        [VERDICT_TOO_WEAK] = "too weak",
+        [VERDICT_NO_LINE_CODE] = "pulses that follow no line code",
+        [VERDICT_TOO_SHORT] = "too few bits",
+        [VERDICT_INTERFERENCE] =
+            "noise, a sweep or more than two tones, which is neither OOK nor 2-FSK"};
+    if (burst->fate >= FATE_LEFT_OUT) {
+        return burst->fate == FATE_RECORDED ? "decoded"
+                                            : "decoded, and left out by --protocol or --min-snr";
+    }
+    const bool is_withheld = burst->verdict == VERDICT_DECODED && burst->fate == FATE_WITHHELD;
+    return is_withheld ? burst->reason : verdicts[burst->verdict];
+}
+
 static pending_burst *find(burst_fates *self, uint64_t id)
 {
     for (size_t at = 0; at < self->count; at++) {

@@ -30,6 +30,9 @@ typedef struct {
     const char *reason; /* for FATE_WITHHELD: a phrase that lasts for ever */
 } heard_burst;
 
+/* What became of it, as a phrase that lasts for ever. */
+const char *burst_outcome_text(const heard_burst *burst);
+
 enum {
     MOST_PENDING_BURSTS = 128 /* beyond that the oldest is told of early */
 };

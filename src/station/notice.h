@@ -13,4 +13,10 @@ typedef enum {
 typedef void (*notifier)(notice_level level, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* For a station whose notices are for nobody. */
+static inline void say_nothing(notice_level level, const char *format, ...)
+{
+    (void)level, (void)format;
+}
+
 #endif

@@ -33,9 +33,7 @@ static void start(bench *self, const char *remotes)
     *self = (bench){0};
     document_error error = {.name = "test"};
     self->document = document_parse(remotes, strlen(remotes), &error);
-    assert_true(remotes_read(self->document,
-                             &(make_vocabulary){make_is_known, make_field_is_known, make_has_flag},
-                             &self->names.remotes, &error));
+    assert_true(remotes_read(self->document, &loaded_vocabulary, &self->names.remotes, &error));
     self->tracker = presses_create(&self->names, loaded_makes(), on_event, self);
 }
 

@@ -34,8 +34,7 @@ static sensor_file read_file(const char *text)
 {
     document_error error = {.name = "test"};
     sensor_file file = {.document = document_parse(text, strlen(text), &error)};
-    const make_vocabulary makes = {make_is_known, make_field_is_known, make_has_flag};
-    assert_true(sensors_read(file.document, &makes, &file.names.sensors, &error));
+    assert_true(sensors_read(file.document, &loaded_vocabulary, &file.names.sensors, &error));
     return file;
 }
 

@@ -11,12 +11,13 @@ enum {
 int decode_command(int argc, char **argv);
 int listen_command(int argc, char **argv);
 int inspect_command(int argc, char **argv);
+int view_command(int argc, char **argv);
 int flatten_command(int argc, char **argv);
 int learn_command(int argc, char **argv);
 int devices_command(int argc, char **argv);
 int protocols_command(int argc, char **argv);
 
-/* By its long name. These two commands share a configuration. */
+/* By its long name. These two commands share a configuration, which view reads too. */
 bool decode_has_option(const char *name);
 bool listen_has_option(const char *name);
 

@@ -120,18 +120,14 @@ static int decode_files(decoder *self, char *const *paths, int count)
 static bool fill_in(const option_parser *parser, void *user)
 {
     decoder *self = user;
-    file_options *input = &self->input;
-    const file_options flagged = *input;
+    const file_options flagged = self->input;
     self->config.makes = loaded_makes();
     self->filter.checks_at_once = true;
     const bool loaded = self->config.makes &&
                         configuration_load(&self->settings_file, parser, listen_has_option) &&
                         filter_check_names(&self->filter, "decode");
     outputs_note_flags(&self->out, parser);
-    input->configured_rate_hz = input->sample_rate_hz;
-    input->configured_freq_hz = input->center_freq_hz;
-    input->sample_rate_hz = flagged.sample_rate_hz;
-    input->center_freq_hz = flagged.center_freq_hz;
+    input_note_configured(&self->input, &flagged);
     return loaded;
 }
 
@@ -203,7 +199,8 @@ static int check_and_decode(decoder *self, char *const *paths, int count)
     }
     catch_stop_signals(); /* so that Ctrl-C on a pipe still reports what is pending */
     self->out.name_files = count > 1;
-    int status = outputs_subscribe(&self->out, &self->settings_file, false, &self->subscribers);
+    int status = outputs_subscribe(&self->out, &self->settings_file, &self->settings_file.names,
+                                   false, &self->subscribers);
     if (status == EXIT_SUCCESS) {
         status = decode_files(self, paths, count);
     }

@@ -11,13 +11,12 @@
 #include "cli/terminal/messages.h"
 #include "cli/terminal/progress.h"
 #include "cli/terminal/stop.h"
-#include "inspect/close_up.h"
+#include "inspect/pass.h"
 #include "inspect/text.h"
 #include "inspect/values.h"
 #include "learn/presses.h"
 #include "learn/text_comparison.h"
 #include "output/json.h"
-#include "station/pipeline.h"
 
 typedef void (*text_writer)(const text_page *page, const json_t *object);
 
@@ -28,8 +27,7 @@ typedef struct {
 
     /* The recording at hand. */
     size_t file_index;
-    pipeline run;
-    close_up samples;
+    inspection_pass pass;
     inspection *seen;
     FILE *spool; /* its bursts wait here, since its summary comes first and is known last */
 } inspector;
@@ -45,43 +43,14 @@ static void print_object(const inspector *self, FILE *stream, const json_t *obje
     }
 }
 
-static void on_tile(const tap_tile *tile, void *user)
-{
-    inspector *self = user;
-    inspection_add_tile(self->seen, tile, &(segment){&self->run.active, self->run.start_s});
-}
-
-static void on_samples(const source_block *block, void *user)
-{
-    inspector *self = user;
-    close_up_add(&self->samples, block->elements, block->count,
-                 &(segment){&self->run.active, pipeline_elapsed_s(&self->run)},
-                 inspection_overview_range(self->seen));
-}
-
-static void on_part(const tap_burst *part, void *user)
-{
-    inspector *self = user;
-    inspection_add_part(self->seen, part, &(segment){&self->run.active, self->run.start_s});
-}
-
-static void on_record(const fobrx_record *record, void *user)
+static void on_record(json_t *object, const fobrx_record *record, void *user)
 {
     inspector *self = user;
     const selection *wanted = &self->settings.wanted;
-    json_t *object = record_to_json(record, &(record_origin){.file = self->seen->file});
-    inspection_add_record(self->seen, object, receiver_record_origins(self->run.receiver));
     const time_range lasting = {record->time_s, record->time_s + record->duration_s};
-    if (object && wanted->burst == 0 && ranges_overlap(lasting, wanted->range)) {
+    if (wanted->burst == 0 && ranges_overlap(lasting, wanted->range)) {
         presses_add(&self->presses, object, self->file_index);
     }
-    json_decref(object);
-}
-
-static void on_gap(uint64_t lost_samples, void *user)
-{
-    (void)lost_samples;
-    inspection_settle(((inspector *)user)->seen, INFINITY);
 }
 
 static void on_burst(const json_t *burst, void *user)
@@ -94,8 +63,8 @@ static void on_burst(const json_t *burst, void *user)
 
 static const char *advice_for(const inspector *self)
 {
-    if (pipeline_stats(&self->run).records == 0 &&
-        file_source_facts(self->run.source).rate_assumed) {
+    if (pipeline_stats(&self->pass.run).records == 0 &&
+        file_source_facts(self->pass.run.source).rate_assumed) {
         return "the true sample rate, with -s";
     }
     return self->seen->queue.given_out > 0
@@ -105,9 +74,9 @@ static const char *advice_for(const inspector *self)
 
 static json_t *describe_recording(const inspector *self)
 {
-    const file_facts facts = file_source_facts(self->run.source);
-    const fobrx_config *config = &self->run.active;
-    const fobrx_stats stats = pipeline_stats(&self->run);
+    const file_facts facts = file_source_facts(self->pass.run.source);
+    const fobrx_config *config = &self->pass.run.active;
+    const fobrx_stats stats = pipeline_stats(&self->pass.run);
     const background *air = &self->seen->air;
     const bool sampled = config->input != FOBRX_INPUT_PULSES;
     const bool iq = sampled && config->input != FOBRX_INPUT_ENVELOPE && stats.samples > 0;
@@ -122,7 +91,7 @@ static json_t *describe_recording(const inspector *self)
                      "rate_hz", json_rounded(sampled ? config->sample_rate_hz : NAN, 0),
                      "rate_assumed", facts.rate_assumed,
                      "center_hz", json_rounded(config->center_freq_hz > 0 ? config->center_freq_hz : NAN, 0),
-                     "duration", json_rounded(pipeline_elapsed_s(&self->run), 6),
+                     "duration", json_rounded(pipeline_elapsed_s(&self->pass.run), 6),
                      "samples", json_rounded(sampled ? (double)stats.samples : NAN, 0),
                      "invalid_samples", (json_int_t)stats.invalid_samples,
                      "noise_dbfs", json_rounded(background_noise_dbfs(air), 1),
@@ -186,7 +155,7 @@ static bool choice_exists(const inspector *self, const char *name)
 {
     const selection *wanted = &self->settings.wanted;
     const uint64_t bursts = self->seen->queue.given_out;
-    const double length_s = pipeline_elapsed_s(&self->run);
+    const double length_s = pipeline_elapsed_s(&self->pass.run);
     if (wanted->range.from_s > 0 && wanted->range.from_s >= length_s) {
         say_error("%s: --from lies past its end, at %.3f s", name, length_s);
     } else if (wanted->burst > bursts) {
@@ -203,24 +172,16 @@ static bool choice_exists(const inspector *self, const char *name)
 
 static void read_recording(inspector *self, source *file)
 {
-    pipeline *run = &self->run;
-    *run = (pipeline){.source = file,
-                      .config = self->settings.config,
-                      .on_record = on_record,
-                      .on_burst = on_part,
-                      .on_tile = on_tile,
-                      .on_samples = self->seen->wanted.picture ? on_samples : NULL,
-                      .on_gap = on_gap,
-                      .user = self};
+    self->pass = (inspection_pass){.seen = self->seen,
+                                   .redraws_overview = self->seen->wanted.picture,
+                                   .on_record = on_record,
+                                   .user = self};
+    pass_start(&self->pass, file, &self->settings.config);
     progress_bar bar = progress_start();
-    while (!stop_requested() && !self->seen->out_of_memory && pipeline_step(run)) {
-        const uint64_t settled = fobrx_receiver_stats(run->receiver)->settled_sample;
-        inspection_settle(self->seen, pipeline_time_s(run, (double)settled));
-        progress_update(&bar, run);
+    while (!stop_requested() && pass_step(&self->pass)) {
+        progress_update(&bar, &self->pass.run);
     }
-    pipeline_finish(run);
-    close_up_finish(&self->samples, &self->seen->overview);
-    inspection_settle(self->seen, INFINITY);
+    pass_finish(&self->pass);
     clear_transient_line();
 }
 
@@ -228,12 +189,12 @@ static void read_recording(inspector *self, source *file)
 static bool explain(inspector *self, source *file, const char *name)
 {
     read_recording(self, file);
-    warn_of_overlong_frames(name, &self->run);
+    warn_of_overlong_frames(name, &self->pass.run);
     json_t *recording = describe_recording(self);
     bool done = recording && print_report(self, recording) && choice_exists(self, name) &&
                 (!self->settings.picture_path || save_picture(self, recording));
     const char *failure =
-        !recording || self->seen->out_of_memory ? strerror(ENOMEM) : self->run.error;
+        !recording || self->seen->out_of_memory ? strerror(ENOMEM) : self->pass.run.error;
     if (failure && !stop_requested()) {
         say_error("%s: %s", name, failure);
         done = false;

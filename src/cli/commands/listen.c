@@ -8,6 +8,7 @@
 #include "cli/options/make_filter.h"
 #include "cli/options/output_options.h"
 #include "cli/options/shared_options.h"
+#include "cli/options/web_options.h"
 #include "cli/terminal/finder.h"
 #include "cli/terminal/inventory.h"
 #include "cli/terminal/live_display.h"
@@ -28,6 +29,9 @@ typedef struct {
     make_filter filter;
     double min_snr_db;
     output_choices out;
+    web_choices web;
+    name_keeper names;
+    web *page; /* or null */
     subscriber_list subscribers;
 } listener;
 
@@ -58,18 +62,27 @@ static int listen_to(listener *self, source *radio)
     subscribers_add(&self->subscribers, heard_subscriber(&heard));
     subscribers_add(&self->subscribers, finder_subscriber(&bursts, true));
     subscribers_add(&self->subscribers, live_display_subscriber(&display));
+    if (self->page) {
+        web_subscribe(self->page, &self->subscribers);
+    }
     station listening = {.settings = {.source = radio,
                                       .radio = radio_get_settings(radio),
                                       .config = self->config,
                                       .filter = filter_for_station(&self->filter, self->min_snr_db),
-                                      .names = &self->settings_file.names,
+                                      .names = &self->names.in_force->names,
                                       .subscribers = &self->subscribers,
                                       .say = say_at}};
     station_start(&listening);
     subscribers_begin(&self->subscribers);
-    reloader changes = {.read_again = read_again, .user = self, .at_start = &self->settings_file};
+    reloader changes = {.read_again = read_again,
+                        .user = self,
+                        .at_start = &self->settings_file,
+                        .names = &self->names};
     while (station_step(&listening)) {
         reload_if_due(&changes, &listening);
+        if (self->page) {
+            web_attend(self->page, &listening, 0);
+        }
     }
     bool complete = station_finish(&listening);
     live_display_summarise(&display, &heard);
@@ -83,7 +96,8 @@ static int listen_to(listener *self, source *radio)
 
 static int open_and_listen(listener *self)
 {
-    int status = outputs_subscribe(&self->out, &self->settings_file, true, &self->subscribers);
+    int status = outputs_subscribe(&self->out, &self->settings_file, &self->names.in_force->names,
+                                   true, &self->subscribers);
     if (status != EXIT_SUCCESS) {
         subscribers_close(&self->subscribers);
         return status;
@@ -120,6 +134,7 @@ static bool fill_in(const option_parser *parser, void *user)
                         configuration_load(&self->settings_file, parser, decode_has_option) &&
                         filter_check_names(&self->filter, "listen");
     complete_radio_settings(&self->settings, &flagged);
+    self->settings.outlasts_loss = self->web.is_wanted && !radio_is_recording(&self->settings);
     return loaded;
 }
 
@@ -141,7 +156,8 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
         {"Home automation", configuration_options, &self->settings_file},
         {NULL, check_options, &self->only_checks},
         {NULL, output_options, &self->out},
-        {NULL, mqtt_options, &self->out.broker}};
+        {NULL, mqtt_options, &self->out.broker},
+        {"The web page", web_options, &self->web}};
     _Static_assert(COUNT_OF(own) <= MOST_OPTION_GROUPS, "no room for the groups");
     memcpy(groups, own, sizeof own);
     return (command_syntax){.name = "listen",
@@ -149,6 +165,7 @@ static command_syntax syntax_for(listener *self, option_group groups[MOST_OPTION
                                 "Prints each press that a radio hears, until Ctrl-C or -T.",
                             .examples = "  fobrx listen\n"
                                         "  fobrx listen -f 315M -g 30 --save presses\n"
+                                        "  fobrx listen --web 8434\n"
                                         "  fobrx listen --hop common --min-snr 30\n"
                                         "  fobrx listen -d driver=hackrf -F json\n"
                                         "  fobrx listen --events --mqtt mqtt://broker",
@@ -177,14 +194,20 @@ static int prepare_and_listen(listener *self)
     if (!outputs_check_feeds(&self->out, "listen", NULL, 0)) {
         return EXIT_USAGE;
     }
+    if (!web_prepare(&self->web, &self->settings_file, "listen", &self->names)) {
+        return EXIT_USAGE;
+    }
     if (self->only_checks) {
         return self->out.broker.url && !mqtt_check(&self->out.broker)
                    ? EXIT_USAGE
-                   : print_inventory(&self->settings_file, self->config.makes);
+                   : print_inventory(&self->settings_file, &self->names, self->config.makes);
     }
     catch_stop_signals();
     hush_radio_libraries();
-    int status = open_and_listen(self);
+    self->page =
+        self->web.is_wanted ? web_open(&self->web, &self->names, &self->config, true) : NULL;
+    const int status = self->web.is_wanted && !self->page ? EXIT_FAILURE : open_and_listen(self);
+    web_stop(self->page);
     unhush_radio_libraries();
     return status;
 }
@@ -209,6 +232,7 @@ int listen_command(int argc, char **argv)
     if (read_settings(&self, argc, argv, &status)) {
         status = prepare_and_listen(&self);
     }
+    keeper_free(&self.names);
     configuration_free(&self.settings_file);
     return status;
 }

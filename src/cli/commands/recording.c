@@ -1,6 +1,7 @@
 #include "cli/commands/recording.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/terminal/messages.h"
 #include "sources/quantity.h"
@@ -65,4 +66,20 @@ int drop_sidecars(char **paths, int count)
         previous = path;
     }
     return kept;
+}
+
+bool recording_can_be_reread(const char *path, const file_options *options)
+{
+    const char *plain = file_path_without_format(path);
+    struct stat facts;
+    if (stat(plain, &facts) == 0 ? S_ISFIFO(facts.st_mode) : strcmp(plain, "-") == 0) {
+        say_error("%s: each recording is read twice or more, so it must be a file",
+                  recording_name(path));
+        return false;
+    }
+    source *file = open_recording(path, options);
+    if (file) {
+        file->close(file);
+    }
+    return file != NULL;
 }

@@ -10,6 +10,9 @@ source *open_recording(const char *path, const file_options *options);
 /* The path, or "standard input" for "-". */
 const char *recording_name(const char *path);
 
+/* For a command that makes several passes. Opens it once, to say how it will be read or why not. */
+bool recording_can_be_reread(const char *path, const file_options *options);
+
 /* Takes out the sidecars that a wildcard named beside their samples. Returns the new count. */
 int drop_sidecars(char **paths, int count);
 

@@ -62,6 +62,7 @@ static configuration *read_configuration(const reloader *self)
         return NULL;
     }
     forget_watched_paths();
+    watch_path(self->names->file.path);
     const verbosity level = current_verbosity();
     bool is_good = self->read_again(self->user, fresh);
     set_verbosity(level);
@@ -82,12 +83,12 @@ static void reload(reloader *self, station *listening)
 {
     fobrx_makes *old_makes = set_makes_aside();
     configuration *fresh = read_configuration(self);
-    if (!fresh) {
+    if (!fresh || !keeper_load(self->names, fresh->root, listening, loaded_makes())) {
+        discard(fresh);
         put_makes_back(old_makes);
         say_warning("the names and makes stay as they were until that is mended");
         return;
     }
-    station_rename(listening, &fresh->names, loaded_makes());
     if (self->outgoing_makes) {
         fobrx_makes_destroy(old_makes); /* they never reached the receiver */
     } else {
@@ -96,7 +97,8 @@ static void reload(reloader *self, station *listening)
     discard(self->latest);
     self->latest = fresh;
     warn_of_other_changes(self->at_start, fresh);
-    say_note("reloaded the names and makes, with %s", describe_names(&fresh->names).text);
+    say_note("reloaded the names and makes, with %s",
+             describe_names(&self->names->in_force->names).text);
 }
 
 void reload_if_due(reloader *self, station *listening)

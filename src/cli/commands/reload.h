@@ -1,16 +1,18 @@
-/* Takes up changes to the configuration's names, and to the make files, while a station runs. */
+/* Takes up changes to the configuration's names, the page's and the make files, while a station
+ * runs. */
 #ifndef FOBRX_CLI_COMMANDS_RELOAD_H
 #define FOBRX_CLI_COMMANDS_RELOAD_H
 
 #include "cli/options/configuration.h"
-#include "station/station.h"
+#include "station/name_keeper.h"
 
-/* Set the first three members and zero the rest. */
+/* Set the first four members and zero the rest. */
 typedef struct {
     /* Parses the command line and the files once more. False after saying what is wrong. */
     bool (*read_again)(void *user, configuration *fresh);
     void *user;
     const configuration *at_start; /* its other settings stay in force */
+    name_keeper *names;
 
     configuration *latest;       /* null until a reload has succeeded */
     fobrx_makes *outgoing_makes; /* replaced, but the receiver has yet to let go of them */

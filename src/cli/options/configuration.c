@@ -135,13 +135,21 @@ static bool set_option(const loader *self, document_item *item, const option *ro
     return true;
 }
 
+/* Where a key's password goes, or null for any other key. */
+static const char **password_of(configuration *config, const char *key)
+{
+    return strcmp(key, "mqtt-password") == 0  ? &config->mqtt_password
+           : strcmp(key, "web-password") == 0 ? &config->web_password
+                                              : NULL;
+}
+
 static bool is_setting(const loader *self, const char *name)
 {
     void *target;
     if (is_among(name, (const char *[]){"check", "config", "help", "version", NULL})) {
         return false;
     }
-    return names_have_key(name) || strcmp(name, "mqtt-password") == 0 ||
+    return names_have_key(name) || password_of(self->config, name) ||
            option_named(self->parser, name, &target) || self->words->is_for_another_command(name);
 }
 
@@ -178,8 +186,9 @@ static bool apply_entry(const loader *self, document_item *item)
     if (names_have_key(item->key)) {
         return names_read(&self->config->names, item, &self->words->makes, self->error);
     }
-    if (strcmp(item->key, "mqtt-password") == 0) {
-        self->config->mqtt_password = item->text;
+    const char **password = password_of(self->config, item->key);
+    if (password) {
+        *password = item->text;
         return check_text(self, item, item->key);
     }
     void *target;
@@ -218,6 +227,13 @@ bool configuration_apply(configuration *self, const char *text, size_t size,
         }
     }
     return true;
+}
+
+const char *choose_password(const char *variable, const char *configured)
+{
+    const char *password = getenv(variable);
+    password = password && *password ? password : configured;
+    return password && *password ? password : NULL;
 }
 
 bool configuration_is_in_use(const configuration *self)

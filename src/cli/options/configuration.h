@@ -15,7 +15,9 @@ typedef struct {
     char path[PATH_MAX];    /* empty unless a file was read */
     document_item *root;
     device_names names;
-    const char *mqtt_password; /* no option, since other users can read a command line */
+    /* These are no options, since other users can read a command line. */
+    const char *mqtt_password;
+    const char *web_password;
 } configuration;
 
 extern const option configuration_options[]; /* configuration */
@@ -36,6 +38,9 @@ typedef struct {
 bool configuration_apply(configuration *self, const char *text, size_t size,
                          const option_parser *parser, const configuration_words *words,
                          document_error *error);
+
+/* The one from the environment variable, or else the configured one. Null if that is empty. */
+const char *choose_password(const char *variable, const char *configured);
 
 /* Whether a file with something in it was read. */
 bool configuration_is_in_use(const configuration *self);

@@ -79,8 +79,7 @@ bool configuration_load(configuration *self, const option_parser *parser,
         self->path[0] = '\0';
         return true;
     }
-    const configuration_words words = {is_for_another_command,
-                                       {make_is_known, make_field_is_known, make_has_flag}};
+    const configuration_words words = {is_for_another_command, loaded_vocabulary};
     document_error error = {.name = self->path};
     char *text = malloc(DOCUMENT_MAX_BYTES + 1);
     size_t size = 0;

@@ -24,8 +24,6 @@
 #define MOST_MAX_LAG_S 3600
 
 /* Wider than any radio's, so that only slips of the hand are refused. */
-#define LEAST_GAIN_DB (-50.0)
-#define MOST_GAIN_DB 150.0
 #define MOST_PPM 1000.0
 #define MOST_CHANNEL 255
 #define LEAST_DURATION_S 1e-3
@@ -37,8 +35,9 @@ static const char *set_gain_db(const char *text, void *target)
         *(double *)target = NAN;
         return NULL;
     }
-    return parse_number(text, LEAST_GAIN_DB, MOST_GAIN_DB, target) ? NULL
-                                                                   : "dB from -50 to 150, or auto";
+    return parse_number(text, RADIO_LEAST_GAIN_DB, RADIO_MOST_GAIN_DB, target)
+               ? NULL
+               : "dB from -50 to 150, or auto";
 }
 
 static const char *set_ppm(const char *text, void *target)

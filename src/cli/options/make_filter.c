@@ -31,13 +31,13 @@ static const char *first_stranger(const char *names)
     return names;
 }
 
-bool make_is_known(const char *name)
+static bool make_is_known(const char *name)
 {
     const make *kind = make_at(name);
     return kind && strcasecmp(kind->name, name) == 0;
 }
 
-bool make_field_is_known(const char *name)
+static bool make_field_is_known(const char *name)
 {
     const fobrx_makes *makes = loaded_makes();
     for (size_t i = 0; makes && i < makes->count; i++) {
@@ -50,7 +50,7 @@ bool make_field_is_known(const char *name)
     return false;
 }
 
-bool make_has_flag(const char *make_name, const char *field_name)
+static bool make_has_flag(const char *make_name, const char *field_name)
 {
     const make *kind = make_at(make_name);
     for (const field_rule *rule = kind ? kind->fields : NULL; rule; rule = rule->next) {
@@ -60,6 +60,8 @@ bool make_has_flag(const char *make_name, const char *field_name)
     }
     return false;
 }
+
+const make_vocabulary loaded_vocabulary = {make_is_known, make_field_is_known, make_has_flag};
 
 static const char *set_makes(const char *text, void *target)
 {

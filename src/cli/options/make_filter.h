@@ -5,6 +5,7 @@
 #include <fobrx/record.h>
 
 #include "cli/options/make_files.h"
+#include "events/match.h"
 #include "station/record_filter.h"
 
 enum {
@@ -28,11 +29,7 @@ bool filter_keeps(const make_filter *filter, const fobrx_record *record);
 /* The same for a station, which `filter` must outlive. */
 record_filter filter_for_station(const make_filter *filter, double min_snr_db);
 
-/* Whether a make is called this, and whether some make has such a field. */
-bool make_is_known(const char *name);
-bool make_field_is_known(const char *name);
-
-/* Whether that make has such a field, which is true or false. */
-bool make_has_flag(const char *make_name, const char *field_name);
+/* That of loaded_makes, whichever set that is at the time of asking. */
+extern const make_vocabulary loaded_vocabulary;
 
 #endif

@@ -52,18 +52,18 @@ bool mqtt_check(const mqtt_choices *choices)
     return true;
 }
 
-static void start(mqtt_settings settings, const configuration *config, const queue_policy *policy,
-                  broker_link *link)
+static void start(mqtt_settings settings, const configuration *config, const device_names *names,
+                  const queue_policy *policy, broker_link *link)
 {
     const topic_prefixes prefixes = {link->url.prefix, link->discovery_prefix};
     json_t *birth_topic = prefixes.discovery ? json_sprintf("%s/status", prefixes.discovery) : NULL;
     json_t *filters = discovery_filters(prefixes);
-    json_t *topics = discovery_topics(&config->names, prefixes);
+    json_t *topics = discovery_topics(names, prefixes);
     settings.birth_topic = json_string_value(birth_topic);
     /* A run without a configuration knows nothing of which names were removed. */
     settings.own_filters = configuration_is_in_use(config) ? filters : NULL;
     if ((birth_topic || !prefixes.discovery) && filters && topics) {
-        link->retained = retained_create(!settings.is_recording && config->names.sensors.count > 0);
+        link->retained = retained_create(!settings.is_recording && names->sensors.count > 0);
     }
     if (link->retained) {
         retained_set_topics(link->retained, topics);
@@ -76,11 +76,11 @@ static void start(mqtt_settings settings, const configuration *config, const que
     json_decref(birth_topic);
 }
 
-int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
-              broker_link *opened)
+int mqtt_open(const mqtt_choices *choices, const configuration *config, const device_names *names,
+              const queue_policy *policy, broker_link *opened)
 {
-    const char *password = getenv("FOBRX_MQTT_PASSWORD");
-    mqtt_settings settings = {.password = password && *password ? password : config->mqtt_password,
+    mqtt_settings settings = {.password =
+                                  choose_password("FOBRX_MQTT_PASSWORD", config->mqtt_password),
                               .ca_path = choices->ca_path,
                               .is_recording = choices->is_recording};
     mqtt_url_parse(choices->url, &settings.url);
@@ -90,7 +90,7 @@ int mqtt_open(const mqtt_choices *choices, const configuration *config, const qu
     const char *prefix = choices->discovery_prefix ? choices->discovery_prefix : "homeassistant";
     const bool is_off = strcasecmp(prefix, "off") == 0 || strcasecmp(prefix, "false") == 0;
     *opened = (broker_link){.url = settings.url, .discovery_prefix = is_off ? NULL : prefix};
-    start(settings, config, policy, opened);
+    start(settings, config, names, policy, opened);
     if (!opened->queue) {
         say_error("cannot start MQTT: out of memory");
     }
@@ -107,10 +107,10 @@ bool mqtt_check(const mqtt_choices *choices)
     return false;
 }
 
-int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
-              broker_link *opened)
+int mqtt_open(const mqtt_choices *choices, const configuration *config, const device_names *names,
+              const queue_policy *policy, broker_link *opened)
 {
-    (void)config, (void)policy, (void)opened;
+    (void)config, (void)names, (void)policy, (void)opened;
     mqtt_check(choices);
     return EXIT_USAGE;
 }

@@ -19,7 +19,7 @@ extern const option mqtt_options[]; /* mqtt_choices */
 bool mqtt_check(const mqtt_choices *choices);
 
 /* Starts publishing to `choices->url`. Returns the exit status, after saying what is wrong. */
-int mqtt_open(const mqtt_choices *choices, const configuration *config, const queue_policy *policy,
-              broker_link *opened);
+int mqtt_open(const mqtt_choices *choices, const configuration *config, const device_names *names,
+              const queue_policy *policy, broker_link *opened);
 
 #endif

@@ -40,7 +40,7 @@ typedef struct {
 } command_syntax;
 
 enum {
-    MOST_OPTION_GROUPS = 16,
+    MOST_OPTION_GROUPS = 20,
     REFUSAL_SIZE = 512
 };
 

@@ -160,10 +160,11 @@ static int subscribe_lines(const output_choices *choices, const queue_policy *po
 }
 
 static int subscribe_broker(const output_choices *choices, const configuration *config,
-                            const queue_policy *policy, subscriber_list *list)
+                            const device_names *names, const queue_policy *policy,
+                            subscriber_list *list)
 {
     broker_link broker = {0};
-    const int status = mqtt_open(&choices->broker, config, policy, &broker);
+    const int status = mqtt_open(&choices->broker, config, names, policy, &broker);
     if (status == EXIT_SUCCESS && !subscribers_add(list, publisher_subscriber(&broker, policy))) {
         say_error("cannot start MQTT: out of memory");
         return EXIT_FAILURE;
@@ -171,8 +172,8 @@ static int subscribe_broker(const output_choices *choices, const configuration *
     return status;
 }
 
-int outputs_subscribe(const output_choices *choices, const configuration *config, bool live,
-                      subscriber_list *list)
+int outputs_subscribe(const output_choices *choices, const configuration *config,
+                      const device_names *names, bool live, subscriber_list *list)
 {
     const queue_policy policy = {.patient = !live, .stop_requested = stop_requested, .say = say_at};
     int status = subscribe_files(choices, &policy, list);
@@ -184,6 +185,6 @@ int outputs_subscribe(const output_choices *choices, const configuration *config
     }
     status = subscribe_lines(choices, &policy, list);
     return status == EXIT_SUCCESS && choices->broker.url
-               ? subscribe_broker(choices, config, &policy, list)
+               ? subscribe_broker(choices, config, names, &policy, list)
                : status;
 }

@@ -41,7 +41,7 @@ bool outputs_check_feeds(const output_choices *choices, const char *command, cha
 
 /* A `live` input cannot wait for an output. Returns the exit status, after saying what is wrong.
  * Close the list even after a failure. */
-int outputs_subscribe(const output_choices *choices, const configuration *config, bool live,
-                      subscriber_list *list);
+int outputs_subscribe(const output_choices *choices, const configuration *config,
+                      const device_names *names, bool live, subscriber_list *list);
 
 #endif

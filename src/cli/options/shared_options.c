@@ -35,24 +35,14 @@ static const char *set_format(const char *text, void *target)
 
 static const char *set_modulation(const char *text, void *target)
 {
-    for (fobrx_modulation each = 0; fobrx_modulation_name(each); each++) {
-        if (strcasecmp(text, fobrx_modulation_name(each)) == 0) {
-            *(fobrx_modulation *)target = each;
-            return NULL;
-        }
-    }
-    return "ook, fsk or auto";
+    return parse_modulation(text, target) ? NULL : "ook, fsk or auto";
 }
 
 static const char *set_coding(const char *text, void *target)
 {
-    for (fobrx_coding each = 0; fobrx_coding_name(each); each++) {
-        if (strcasecmp(text, fobrx_coding_name(each)) == 0) {
-            *(fobrx_coding *)target = each;
-            return NULL;
-        }
-    }
-    return "pwm, ppm, manchester, diff-manchester, nrz, slot, piwm, rz or auto";
+    return parse_coding(text, target)
+               ? NULL
+               : "pwm, ppm, manchester, diff-manchester, nrz, slot, piwm, rz or auto";
 }
 
 static const char *set_symbol_us(const char *text, void *target)
@@ -163,4 +153,12 @@ printer standard_printer(print_style style)
                      .style = style,
                      .colour = wants_colour(stdout),
                      .all_details = current_verbosity() == VERBOSITY_DETAILED};
+}
+
+void input_note_configured(file_options *input, const file_options *flagged)
+{
+    input->configured_rate_hz = input->sample_rate_hz;
+    input->configured_freq_hz = input->center_freq_hz;
+    input->sample_rate_hz = flagged->sample_rate_hz;
+    input->center_freq_hz = flagged->center_freq_hz;
 }

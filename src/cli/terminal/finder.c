@@ -20,40 +20,18 @@ enum {
     PHRASE_SIZE = 160
 };
 
-static const char *explain_verdict(burst_verdict verdict)
+/* Empty, or a clause to follow the outcome. */
+static const char *advice_for(const heard_burst *burst)
 {
-    switch (verdict) {
-    case VERDICT_NOT_KEYED:
-        return "a steady carrier, or too few pulses; if it is the fob, try --modulation fsk, or "
-               "-f nearer to it";
-    case VERDICT_TOO_WEAK:
-        return "too weak; try nearer to the antenna, or more gain";
-    case VERDICT_NO_LINE_CODE:
-        return "pulses that follow no line code; try --save DIR, and fobrx inspect on what it "
-               "keeps";
-    case VERDICT_INTERFERENCE:
-        return "noise, a sweep or more than two tones, which is neither OOK nor 2-FSK; if it is "
-               "the fob, try --save DIR and fobrx inspect";
-    default:
-        return "too few bits; try --min-bits 1";
-    }
-}
-
-static void explain(const heard_burst *burst, char text[PHRASE_SIZE])
-{
-    static const char *const phrases[] = {
-        [FATE_MERGED] = "a damaged repeat or an image of another burst",
-        [FATE_LEFT_OUT] = "decoded, and left out by --protocol or --min-snr",
-        [FATE_RECORDED] = "decoded"};
-    if (burst->verdict == VERDICT_DECODED && burst->fate == FATE_WITHHELD) {
-        snprintf(text, PHRASE_SIZE,
-                 "%s; hold the button for longer, or try --min-confidence 0 --min-bits 1",
-                 burst->reason);
-    } else if (burst->fate >= FATE_LEFT_OUT || burst->verdict == VERDICT_DECODED) {
-        snprintf(text, PHRASE_SIZE, "%s", phrases[burst->fate]);
-    } else {
-        snprintf(text, PHRASE_SIZE, "%s", explain_verdict(burst->verdict));
-    }
+    static const char *const by_verdict[] = {
+        [VERDICT_DECODED] = "; hold the button for longer, or try --min-confidence 0 --min-bits 1",
+        [VERDICT_NOT_KEYED] = "; if it is the fob, try --modulation fsk, or -f nearer to it",
+        [VERDICT_TOO_WEAK] = "; try nearer to the antenna, or more gain",
+        [VERDICT_NO_LINE_CODE] = "; try --save DIR, and fobrx inspect on what it keeps",
+        [VERDICT_TOO_SHORT] = "; try --min-bits 1",
+        [VERDICT_INTERFERENCE] = "; if it is the fob, try --save DIR and fobrx inspect"};
+    const bool is_copy = burst->verdict == VERDICT_DECODED && burst->fate == FATE_MERGED;
+    return is_copy || burst->fate >= FATE_LEFT_OUT ? "" : by_verdict[burst->verdict];
 }
 
 /* The measures that the input can give, each followed by a comma. */
@@ -133,11 +111,10 @@ static void on_burst(subscriber *base, const heard_burst *burst)
         return;
     }
     char measures[PHRASE_SIZE];
-    char outcome[PHRASE_SIZE];
     describe(burst, measures);
-    explain(burst, outcome);
-    say_note("burst from %.4f to %.4f s: %s%.0f ms%s: %s%s", burst->start_s, burst->end_s, measures,
-             length_s(burst) * 1e3, burst->goes_on ? " so far" : "", outcome,
+    say_note("burst from %.4f to %.4f s: %s%.0f ms%s: %s%s%s", burst->start_s, burst->end_s,
+             measures, length_s(burst) * 1e3, burst->goes_on ? " so far" : "",
+             burst_outcome_text(burst), advice_for(burst),
              is_told_once && is_interference(burst) && is_lasting(burst)
                  ? " (it lasts, and is told of once)"
                  : "");

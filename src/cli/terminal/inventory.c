@@ -1,6 +1,7 @@
 #include "cli/terminal/inventory.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #include "cli/terminal/messages.h"
 #include "makes/registry.h"
@@ -30,28 +31,39 @@ static void print_sensor(const named_sensor *sensor)
     putchar('\n');
 }
 
-static void print_names(const device_names *names)
+static void print_names(const device_names *names, bool from_page)
 {
     for (size_t i = 0; i < names->remotes.button_count; i++) {
-        print_button(&names->remotes.buttons[i]);
+        if (names->remotes.buttons[i].is_from_page == from_page) {
+            print_button(&names->remotes.buttons[i]);
+        }
     }
     for (size_t i = 0; i < names->sensors.count; i++) {
-        print_sensor(&names->sensors.items[i]);
+        if (names->sensors.items[i].is_from_page == from_page) {
+            print_sensor(&names->sensors.items[i]);
+        }
     }
-    if (names->ignored) {
-        const size_t count = names->ignored->kind == ITEM_LIST ? names->ignored->count : 1;
+    const document_item *ignored = from_page ? names->ignored_on_page : names->ignored;
+    if (ignored) {
+        const size_t count = ignored->kind == ITEM_LIST ? ignored->count : 1;
         printf("  ignore    %zu match%s\n", count, count == 1 ? "" : "es");
     }
 }
 
-int print_inventory(const configuration *config, const fobrx_makes *makes)
+int print_inventory(const configuration *config, const name_keeper *keeper,
+                    const fobrx_makes *makes)
 {
     if (config->path[0]) {
         write_printable(stdout, config->path);
         printf(": %s\n", describe_names(&config->names).text);
-        print_names(&config->names);
+        print_names(&config->names, false);
     } else {
         puts("no configuration");
+    }
+    if (access(keeper->file.path, F_OK) == 0) {
+        write_printable(stdout, keeper->file.path);
+        puts(": named on the page");
+        print_names(&keeper->in_force->names, true);
     }
     printf("%zu makes\n", makes->count);
     for (size_t i = 0; i < makes->count; i++) {

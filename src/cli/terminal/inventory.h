@@ -5,8 +5,10 @@
 #include <fobrx/makes.h>
 
 #include "cli/options/configuration.h"
+#include "station/name_keeper.h"
 
 /* Returns the exit status. */
-int print_inventory(const configuration *config, const fobrx_makes *makes);
+int print_inventory(const configuration *config, const name_keeper *keeper,
+                    const fobrx_makes *makes);
 
 #endif

@@ -27,12 +27,8 @@ static void say_tuning(const radio_tuning *tuning, const radio_settings *setting
                  format_quantity(tuning->sample_rate_hz, "S/s").text);
         return;
     }
-    char gain[sizeof "gain -1.234e+308 dB"] = "automatic gain";
-    if (!isnan(tuning->gain_db)) {
-        snprintf(gain, sizeof gain, "gain %.4g dB", tuning->gain_db);
-    }
     say_note("listening with %s at %s, %s, %s%s; Ctrl-C stops", tuning->name, bands,
-             format_quantity(tuning->sample_rate_hz, "S/s").text, gain,
+             format_quantity(tuning->sample_rate_hz, "S/s").text, radio_gain_text(tuning).text,
              tuning->rf_amplifier ? " and the RF amplifier" : "");
 }
 

@@ -7,19 +7,10 @@
 
 static const double SPECTROGRAM_HEIGHT = 200;
 static const double TIMELINE_HEIGHT = 56; /* for pulse input */
-/* With at least this range of colours, plain noise looks plain. */
-static const double LEAST_RANGE_DB = 20;
-static const double MOST_RANGE_DB = 80;
-static const double UNDER_NOISE_DB = 3;
 static const double BOX_MARGIN = 2;
 enum {
-    LEVEL_STEPS = 800, /* decibels that a float's power can take */
-    MOST_LABELS = 40   /* more would hide the spectrogram */
+    MOST_LABELS = 40 /* more would hide the spectrogram */
 };
-
-typedef struct {
-    double low_db, high_db;
-} colour_range;
 
 /* From night blue to cream, lighter all the way, so that it reads the same in grey. */
 static uint32_t heat(double share)
@@ -35,32 +26,6 @@ static uint32_t heat(double share)
         rgb = rgb << 8U | (uint32_t)lround(stops[below][part] + rise * (place - (double)below));
     }
     return rgb;
-}
-
-/* From just under the noise, which most cells hold, to the strongest cell. */
-static colour_range choose_range(const spectrogram *grid)
-{
-    size_t counts[LEVEL_STEPS] = {0};
-    size_t total = 0;
-    for (size_t column = 0; column < grid->columns; column++) {
-        for (size_t row = 0; row < grid->rows; row++) {
-            if (grid->power[column][row] > 0) {
-                const double step = power_db(grid->power[column][row]) + LEVEL_STEPS / 2.0;
-                counts[(size_t)fmin(fmax(step, 0), LEVEL_STEPS - 1)]++;
-                total++;
-            }
-        }
-    }
-    size_t noise = 0;
-    size_t strongest = 0;
-    for (size_t step = 0, under = 0; step < LEVEL_STEPS; under += counts[step++]) {
-        noise = 5 * under <= total && counts[step] ? step : noise;
-        strongest = counts[step] ? step : strongest;
-    }
-    const double high_db = (double)strongest + 1 - LEVEL_STEPS / 2.0;
-    const double low_db =
-        fmax((double)noise - LEVEL_STEPS / 2.0 - UNDER_NOISE_DB, high_db - MOST_RANGE_DB);
-    return (colour_range){low_db, fmax(high_db, low_db + LEAST_RANGE_DB)};
 }
 
 static void paint_cells(const panel *plot, const spectrogram *grid, colour_range range)
@@ -257,7 +222,7 @@ double draw_overview(cairo_t *page, double top, const inspection *seen, double d
     fill_box(page, has_band ? GRID : (colour)heat(0.2), PLOT_LEFT, plot.top, PLOT_WIDTH,
              plot.height);
     if (has_band) {
-        const colour_range range = choose_range(grid);
+        const colour_range range = spectrogram_colour_range(grid);
         paint_cells(&plot, grid, range);
         draw_colour_bar(&plot, range);
         draw_value_axis(&plot, grid->center_hz > 0 ? "frequency (MHz)" : "from the centre (kHz)",

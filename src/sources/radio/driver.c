@@ -1,5 +1,6 @@
 #include "sources/radio/driver.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,6 +14,15 @@ radio_status driver_fail(radio_status status, char *error, const char *format, .
     vsnprintf(error, SOURCE_ERROR_SIZE, format, arguments);
     va_end(arguments);
     return status;
+}
+
+gain_text radio_gain_text(const radio_tuning *tuning)
+{
+    gain_text gain = {"automatic gain"};
+    if (!isnan(tuning->gain_db)) {
+        snprintf(gain.text, sizeof gain.text, "gain %.4g dB", tuning->gain_db);
+    }
+    return gain;
 }
 
 radio_status driver_judge_band(const radio_settings *settings, size_t band, radio_status tried,

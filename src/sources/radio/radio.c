@@ -359,6 +359,11 @@ const radio_tuning *radio_get_tuning(const source *opened)
     return &((const radio *)opened)->tuning;
 }
 
+uint64_t radio_position(const source *opened)
+{
+    return ((const radio *)opened)->position;
+}
+
 uint64_t radio_lost_samples(const source *opened)
 {
     return ((const radio *)opened)->lost_samples;

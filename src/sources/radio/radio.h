@@ -6,6 +6,10 @@
 
 #include "sources/file.h"
 
+/* Wider than any radio's, so that only slips of the hand are refused. */
+#define RADIO_LEAST_GAIN_DB (-50.0)
+#define RADIO_MOST_GAIN_DB 150.0
+
 enum {
     RADIO_NAME_SIZE = 320,
     RADIO_MAX_DRIVER_SETTINGS = 32
@@ -51,6 +55,13 @@ typedef struct {
     const char *note; /* null, or static text that the user should have of this radio */
 } radio_tuning;
 
+typedef struct {
+    char text[sizeof "gain -1.234e+308 dB"];
+} gain_text;
+
+/* "automatic gain", or such as "gain 20.7 dB". */
+gain_text radio_gain_text(const radio_tuning *tuning);
+
 typedef enum {
     RADIO_OK,
     RADIO_UNAVAILABLE, /* waiting may help */
@@ -67,6 +78,7 @@ bool radio_is_recording(const radio_settings *settings);
 /* These take a source from radio_open. The settings lack the bands that were left out. */
 const radio_settings *radio_get_settings(const source *opened);
 const radio_tuning *radio_get_tuning(const source *opened);
+uint64_t radio_position(const source *opened); /* the samples and gaps that it has given */
 uint64_t radio_lost_samples(const source *opened);
 struct timespec radio_utc_of(const source *opened, uint64_t sample);
 double radio_age_s(const source *opened, uint64_t sample);
