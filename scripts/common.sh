@@ -3,10 +3,12 @@
 # shellcheck disable=SC2034 # the lists are for the scripts that source this file
 
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf libfftw3-dev libliquid-dev libjansson-dev
-    libsndfile1-dev libcairo2-dev fonts-dejavu-core librtlsdr-dev libsoapysdr-dev libyaml-dev libmosquitto-dev)
+    libsndfile1-dev libcairo2-dev fonts-dejavu-core librtlsdr-dev libsoapysdr-dev libyaml-dev
+    libmosquitto-dev libmicrohttpd-dev)
 test_packages=("${build_packages[@]}" g++ libcmocka-dev libusb-1.0-0-dev python3 python3-numpy
     gnuradio-dev rtl-sdr rtl-433 git dpkg-dev file man-db bash-completion mosquitto
-    mosquitto-clients openssl systemd python3-pip python3-setuptools python3-wheel)
+    mosquitto-clients openssl systemd python3-pip python3-setuptools python3-wheel chromium
+    chromium-driver python3-selenium)
 lint_packages=("${test_packages[@]}" clang clang-format clang-tidy mypy flake8 shellcheck)
 fuzz_packages=(clang libclang-rt-dev)
 benchmark_packages=("${test_packages[@]}" python3-matplotlib time)

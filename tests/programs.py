@@ -10,7 +10,8 @@ from typing import Any
 
 Record = dict[str, Any]
 
-os.environ["FOBRX_CONFIG"] = os.devnull  # never that of whoever runs the tests
+# Never the configuration or the names of whoever runs the tests.
+os.environ["FOBRX_CONFIG"] = os.environ["STATE_DIRECTORY"] = os.devnull
 
 SOURCE = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("FOBRX_BUILD_DIR", SOURCE / "build")).resolve()

@@ -19,6 +19,7 @@ typedef struct {
     const held_reading *held;
     sighting seen;
     uint8_t *symbols; /* those of `seen` */
+    size_t sync_end;
 } probe;
 
 static bool holds_place(bit_choice chosen, size_t place)
@@ -58,7 +59,7 @@ static const char *field_at(const held_reading *held, size_t place)
 }
 
 /* Changes two symbols, or one if they are the same. The first of the make's bits that differs then,
- * or SIZE_MAX if the steps refuse the frame. */
+ * or SIZE_MAX if the steps refuse the frame or find their data elsewhere in it. */
 static size_t moved_place(const probe *self, size_t one, size_t other)
 {
     const uint8_t were[] = {self->symbols[one], self->symbols[other]};
@@ -69,7 +70,8 @@ static size_t moved_place(const probe *self, size_t one, size_t other)
     self->symbols[one] = were[0];
     self->symbols[other] = were[1];
     const bit_string *plain = &self->held->frame.plain;
-    if (outcome < MATCH_WRONG_FIXED_BITS || found.plain.count != plain->count) {
+    if (outcome < MATCH_WRONG_FIXED_BITS || found.plain.count != plain->count ||
+        found.sync_end != self->sync_end) {
         return SIZE_MAX;
     }
     size_t place = 0;
@@ -81,6 +83,9 @@ static size_t moved_place(const probe *self, size_t one, size_t other)
 
 static const char *field_of_symbol(const probe *self, size_t at)
 {
+    if (at < self->sync_end) {
+        return NULL;
+    }
     size_t place = moved_place(self, at, at);
     for (size_t step = 1; place == SIZE_MAX && step <= PARTNER_REACH; step++) {
         /* A partner that can change alone is of another word, and would move its own bit. */
@@ -105,7 +110,10 @@ json_t *field_places_to_json(const message *sent, const fobrx_config *config)
     if (named.count == 0 || named.held[0].frame.kind->cyclic) {
         return places;
     }
-    const probe self = {named.held, sight_message(sent, symbols, config->sample_rate_hz), symbols};
+    const sighting seen = sight_message(sent, symbols, config->sample_rate_hz);
+    match unchanged;
+    match_make(named.held[0].frame.kind, &seen, &unchanged);
+    const probe self = {named.held, seen, symbols, unchanged.sync_end};
     const char *current = NULL;
     for (size_t at = 0, first = 0; at <= named.bit_count; at++) {
         const char *name =

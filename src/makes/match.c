@@ -67,7 +67,7 @@ static size_t after_sync_word(word_list words, const sighting *seen)
 
 static bool take_data(const make *kind, const sighting *seen, size_t length, match *found)
 {
-    found->first = found->count = found->code.count = 0;
+    found->first = found->count = found->sync_end = found->code.count = 0;
     if (kind->square_periods) {
         return bits_of_square_periods(seen->symbols, seen->count, length, &found->code);
     }
@@ -87,6 +87,7 @@ static bool take_data(const make *kind, const sighting *seen, size_t length, mat
         first + length + trailing < seen->count) {
         return false;
     }
+    found->sync_end = first;
     append_symbols(kind, seen, first, length, &found->code);
     return true;
 }

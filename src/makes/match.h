@@ -7,6 +7,7 @@
 typedef struct {
     /* The symbols that are the data; a count of 0 if they are not just those. */
     size_t first, count;
+    size_t sync_end;  /* the symbol after the sync word; 0 for a make without one */
     size_t data_bits; /* before the transforms */
     bit_string code;  /* after them */
     bit_string plain; /* and unscrambled */

@@ -103,6 +103,7 @@ class Rig:
         self.listen_options: list[str] = []
         self.folder = Path(self._temporary.name)
         (self.folder / "empty").mkdir()
+        (self.folder / "tmp").mkdir()
         fakes = self._build / "tests/live/fakes"
         if not (fakes / "usb/libusb-1.0.so.0").exists():
             raise FileNotFoundError(f"the fake radios are not built in {fakes}")
@@ -114,6 +115,10 @@ class Rig:
             "TERM": "xterm",
             "FOBRX_CONFIG": os.devnull,
             "FOBRX_MQTT_PASSWORD": "",
+            "FOBRX_WEB_PASSWORD": "",
+            "STATE_DIRECTORY": "",
+            "XDG_STATE_HOME": str(self.folder / "state"),
+            "TMPDIR": str(self.folder / "tmp"),
         }
         # listen diverts standard error, and a sanitizer's report must not go with it.
         for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):

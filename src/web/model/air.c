@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "inspect/background.h"
 #include "inspect/values.h"
 #include "output/json.h"
 #include "sources/radio/stream_clock.h"
@@ -22,8 +23,10 @@ static void send_row(air_watch *self)
     for (size_t bin = 0; bin < row->bins; bin++) {
         rising[bin] = row->power[bin ^ (row->bins / 2)];
     }
-    const fobrx_config *config = &self->base.station->run.active;
-    const double floor_db = fmax(power_db(row->noise_power), -200) - UNDER_NOISE_DB;
+    const pipeline *run = &self->base.station->run;
+    const fobrx_config *config = &run->active;
+    const double band_noise_db = fmax(pipeline_stats(run).noise_dbfs, BACKGROUND_LEAST_DBFS);
+    const double floor_db = band_noise_db - power_db((double)row->tile_bins) - UNDER_NOISE_DB;
     broadcast_dispensable(self->news, "spectrum",
                           json_pack("{so so so so so so}",                                     //
                                     "time", json_rounded(row->lasting.from_s, 4),              //
@@ -55,7 +58,7 @@ static void on_spectrum(subscriber *base, const tap_tile *tile)
             row->power[bin] = GREATER(row->power[bin], tile->power[bin * pooled + part]);
         }
     }
-    row->noise_power = tile->noise_power / (double)tile->bins;
+    row->tile_bins = tile->bins;
     row->lasting.to_s =
         pipeline_time_s(run, (double)tile->start_sample + (double)tile->sample_count);
     if (range_length_s(row->lasting) >= ROW_S) {

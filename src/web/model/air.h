@@ -16,7 +16,7 @@ enum {
 typedef struct {
     size_t bins; /* 0 while it is empty */
     time_range lasting;
-    double noise_power;
+    size_t tile_bins;
     float power[MOST_WATERFALL_BINS]; /* in the FFT's order */
 } waterfall_row;
 

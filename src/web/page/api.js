@@ -96,7 +96,9 @@ export function follow(handlers, onSync, onBreak) {
     stream = new EventSource('api/stream');
     stream.onopen = onSync;
     stream.onerror = retry;
-    for (const [name, handle] of Object.entries({...handlers, lost: onSync, alive: () => {}})) {
+    /** @type {typeof handlers} */
+    const all = {...handlers, lost: onSync, alive: () => {}};
+    for (const [name, handle] of Object.entries(all)) {
       stream.addEventListener(name, (event) => {
         expectMore();
         handle(JSON.parse(event.data));

@@ -7,6 +7,8 @@ import {burstLink} from './burst_list.js';
 
 const LEAST_SIDE = 8;
 const CAPTION_HEIGHT = 16;
+const SHORTEST_CAPTION = 100;
+const LONGEST_CAPTION = 260;
 const CLICK_REACH = 6;
 
 /**
@@ -40,8 +42,10 @@ export function boxAround(x, y, width, height) {
  * @param {boolean} prefersAbove
  */
 function drawCaption(pen, plot, {burst, box, caption}, taken, prefersAbove) {
+  const room = Math.max(box.left - plot.left, plot.left + plot.width - box.left - box.width) - 12;
+  const widest = Math.min(prefersAbove ? Infinity : Math.max(room, SHORTEST_CAPTION), LONGEST_CAPTION);
   let text = caption;
-  while (pen.context.measureText(text).width > Math.min(plot.width * 0.6, 300) && text.length > 2) {
+  while (pen.context.measureText(text).width > widest) {
     text = `${text.slice(0, -2)}…`;
   }
   const width = pen.context.measureText(text).width + 8;
@@ -96,4 +100,15 @@ export function linkUnder(bursts, {offsetX, offsetY}) {
   const [found] = bursts.filter(({box}) => overlap(box, pointer))
     .sort((one, other) => one.box.width * one.box.height - other.box.width * other.box.height);
   return found ? burstLink(found.burst) : undefined;
+}
+
+/**
+ * @param {BoxedBurst[]} bursts
+ * @param {MouseEvent} event
+ */
+export function openBurstUnder(bursts, event) {
+  const link = linkUnder(bursts, event);
+  if (link) {
+    location.hash = link;
+  }
 }

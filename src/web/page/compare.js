@@ -7,22 +7,19 @@ import {burstTitle, moment} from './format.js';
 
 /** @typedef {{burst: import('./types.js').Burst, label: string}} Press */
 
-const FIXED = '='; // the mark of a column in which all the messages agree
-const PARTIAL = '.'; // and of one that some do not reach
-
 /** @param {Press} press */
 function reference({burst, label}) {
   return {recording: burst.recording, burst: burst.burst, label: label.trim()};
 }
 
 /**
- * @param {string} bits
- * @param {string} marks one for each column
+ * @param {import('./types.js').Comparison['messages']} all
+ * @param {{first: number, bits: string}} message
  */
-function markedBits(bits, marks) {
-  return [...bits].flatMap((bit, column) => [
+function markedBits(all, {first, bits}) {
+  return [...' '.repeat(first) + bits].flatMap((bit, column) => [
     column > 0 && column % 8 === 0 && ' ',
-    marks[column] === FIXED || marks[column] === PARTIAL || bit === ' ' ? bit : make('mark', {}, bit),
+    bit !== ' ' && all.some((other) => (other.bits[column - other.first] ?? bit) !== bit) ? make('mark', {}, bit) : bit,
   ]);
 }
 
@@ -36,6 +33,7 @@ function pressRow(press, ...bits) {
     className: 'label', ariaLabel: `The button pressed at ${when}`, oninput: () => press.label = label.value});
   return make('tr', {},
     make('td', {}, button('×', () => choose(press.burst, false), `Remove the press at ${when}`)),
+    make('td', {className: 'quiet'}, String([...chosen.values()].indexOf(press) + 1)),
     make('td', {}, label),
     make('td', {}, make('a', {href: burstLink(press.burst)}, when)),
     make('td', {className: 'code'}, ...bits));
@@ -64,12 +62,12 @@ export const showComparison = oneAtATime(async () => {
   const linedUp = comparisons.flatMap(({messages}) => messages.map(({file}) => pressOf(file)));
   const others = presses.filter((press) => !linedUp.includes(press));
   fill(byId('comparisons'), failure,
-    ...comparisons.map(({nbits, coding, marks, messages, text}) => lineup(
+    ...comparisons.map(({nbits, coding, messages, text}) => lineup(
       `${messages.length} presses of ${nbits} bits, ${coding.toUpperCase()}`,
-      messages.map(({first, bits, file}) =>
-        pressRow(pressOf(file), ...markedBits(' '.repeat(first) + bits, marks))),
+      messages.map((message) => pressRow(pressOf(message.file), ...markedBits(messages, message))),
       make('details', {}, make('summary', {}, 'What the bits seem to be'), make('pre', {tabIndex: 0}, text)))),
-    others.length > 0 && lineup(presses.length > 1 ? 'Like no other, or no longer kept' : 'Tick another burst to compare it with',
+    others.length > 0 && lineup(
+      presses.length > 1 ? 'Like no other, or no longer kept' : 'Tick another burst to compare it with',
       others.map((press) => pressRow(press, burstTitle(press.burst)))));
   byId('compare-empty').hidden = presses.length > 0;
   byId('compare-clear').hidden = byId('learn-form').hidden = presses.length === 0;
@@ -93,7 +91,8 @@ byId('learn-form', 'form').onsubmit = async (event) => {
   await attempt(status, 'Drafting…', async () => {
     /** @type {{make: string, findings: string}} */
     const learnt = await post('learn', {name, bursts: [...chosen.values()].map(reference)});
-    status.textContent = `${learnt.findings}Put the file in ~/.config/fobrx/makes, or for the service in /etc/fobrx/makes.`;
+    status.textContent = learnt.findings +
+      'Put the file in ~/.config/fobrx/makes, or for the service in /etc/fobrx/makes.';
     draft.textContent = learnt.make;
     download.textContent = `Download ${name}.yaml`;
     download.onclick = () => saveFile(new Blob([learnt.make], {type: 'application/yaml'}), `${name}.yaml`);

@@ -62,7 +62,8 @@ function open(files) {
 
 /** @param {string} text */
 function openTimings(text) {
-  return open([new File([text], `pasted at ${new Date().toLocaleTimeString([], {hourCycle: 'h23'}).replace(/\D/g, '-')}.timings`)]);
+  const clock = new Date().toTimeString().slice(0, 'hh:mm:ss'.length).replaceAll(':', '-');
+  return open([new File([text], `pasted at ${clock}.timings`)]);
 }
 
 const picker = byId('file-choice', 'input');

@@ -18,10 +18,11 @@ export function offerToIgnore(sender) {
   const [{make: protocol, transmitter, shape}] = sender.heard;
   const serial = /^serial (.+)/.exec(transmitter)?.[1];
   const own = protocol && serial ? [{protocol, serial}] : sender.parts.flatMap((part) => part.matches);
+  const frames = `${shape?.coding.toUpperCase()} frames of ${shape?.nbits} bits`;
   const choices = [
     {matches: own, text: `this transmitter (${transmitter})`},
     protocol ? {matches: [{protocol}], text: `every ${protocol} transmitter`} :
-      {matches: shape ? [shape] : [], text: `all ${shape?.coding.toUpperCase()} frames of ${shape?.nbits} bits, as a weather sensor's change`},
+      {matches: shape ? [shape] : [], text: `all ${frames}: for a weather sensor, whose bits change`},
   ].filter(({matches}) => matches.length > 0);
   offered = choices.map(({matches}, index) =>
     ({matches, tick: make('input', {type: 'radio', name: 'scope', checked: index === 0})}));

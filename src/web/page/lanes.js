@@ -93,7 +93,7 @@ function drawClock({context, colour}, box, {plot, range}) {
  * @param {Scene} scene
  * @param {string} title
  * @param {{low: number, high: number, unit?: number, threshold?: number}} axis
- * @param {[Extents | null, string][]} traces each with its colour
+ * @param {[Extents | null | undefined, string][]} traces each with its colour
  * @returns {Lane}
  */
 function traceLane(scene, title, {low, high, unit = 1, threshold}, traces) {
@@ -232,16 +232,18 @@ function lanesOf(scene) {
     return lanes;
   }
   if (!detail.is_timings) {
+    const remark = stages && !stages.agc_applied ? ', which this burst did not need' : '';
     lanes.push(traceLane(scene, 'Envelope before the AGC (dBFS), and the level that it tracked', scene.envelope_db,
-      [[stages?.envelope ?? null, 'trace'], [stages?.level ?? null, 'level']]));
-    lanes.push({...traceLane(scene, `Envelope after the AGC${stages && !stages.agc_applied ? ', which this burst did not need' : ''}`,
-      {low: -0.1, high: 1.5}, [[stages?.flattened ?? null, 'trace']]), height: 64});
+      [[stages?.envelope, 'trace'], [stages?.level, 'level']]));
+    lanes.push({...traceLane(scene, `Envelope after the AGC${remark}`, {low: -0.1, high: 1.5},
+      [[stages?.flattened, 'trace']]), height: 64});
   }
   const swing_hz = 1.7 * Math.max(detail.burst.deviation_hz ?? 0, 500);
-  const signal = /** @type {[Extents | null, string][]} */ ([[stages?.signal ?? null, 'trace']]);
-  lanes.push(stages?.is_frequency ?
-    traceLane(scene, 'Demodulated (kHz from the carrier), and the threshold', {low: -swing_hz, high: swing_hz, unit: 1e3, threshold: 0}, signal) :
-    traceLane(scene, detail.is_timings ? 'Pulses' : 'Demodulated, and the threshold', {low: -0.25, high: 1.5, threshold: 0.5}, signal));
+  const isFsk = detail.burst.deviation_hz !== null && stages?.is_frequency !== false;
+  const title = isFsk ? 'Demodulated (kHz from the carrier), and the threshold' : 'Demodulated, and the threshold';
+  lanes.push(traceLane(scene, detail.is_timings ? 'Pulses' : title,
+    isFsk ? {low: -swing_hz, high: swing_hz, unit: 1e3, threshold: 0} : {low: -0.25, high: 1.5, threshold: 0.5},
+    [[stages?.signal, 'trace']]));
   return [...lanes, bitLane(scene)];
 }
 

@@ -61,7 +61,7 @@ function refreshRecordings() {
 
 /** @type {() => Promise<void>} asks for everything, as after a break */
 const synchronise = oneAtATime(async () => {
-  const slowStart = setTimeout(() => showTrouble('Waiting for the radio. The terminal or the log says why.'), SLOW_START_MS);
+  const slowStart = setTimeout(showTrouble, SLOW_START_MS, 'Waiting for the radio. The terminal or the log says why.');
   try {
     /** @type {import('./types.js').Status} */
     const fresh = await get('status').finally(() => clearTimeout(slowStart));

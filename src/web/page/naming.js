@@ -84,8 +84,9 @@ function showKind() {
   }
   const isUnproven = subject.heard.some((each) => !each.make && !each.remote && each.presses < 2);
   byId('name-note').textContent = isUnproven ?
-    'This code is of no known make, and has come only once. Press again: if this row does not light up, the code changes, and a name would never match.' :
-    hasCodes ? 'Press a button to see which it is, or to add it.' : 'Its make tells whether it is open, and the state of its battery.';
+    'This code is of no known make, and has come only once. Press again: if it does not light up here, ' +
+      'the code changes, and a name would never match.' :
+    hasCodes ? 'Press a button to see which it is, or to add it.' : 'Its make tells its state.';
 }
 
 /** @param {Transmitter} sender */

@@ -1,8 +1,10 @@
 // The view of a whole recording: its overview, and the bursts in the part that is in view.
 import {get, oneAtATime} from './api.js';
-import {boxAround, drawBoxes, linkUnder} from './boxes.js';
+import {boxAround, drawBoxes, openBurstUnder} from './boxes.js';
 import {burstItem} from './burst_list.js';
-import {NIGHT, drawBottomAxis, drawLeftAxis, drawSpectrogram, frequencyScale, painter, write, xOf} from './canvas.js';
+import {
+  NIGHT, clipped, drawBottomAxis, drawLeftAxis, drawSpectrogram, frequencyScale, painter, write, xOf,
+} from './canvas.js';
 import {byId, fill, make, sentenceOf, toast} from './dom.js';
 import {burstTitle, counted, decibels, joined, megahertz, quantity} from './format.js';
 import {PLOT_LEFT, Zoom} from './zoom.js';
@@ -11,6 +13,7 @@ import {PLOT_LEFT, Zoom} from './zoom.js';
 
 const PAGE_BURSTS = 200; // as many as one reply holds
 const SHORTEST_VIEW_S = 0.02;
+const TIMINGS_BOX_HEIGHT = 24; // they have no spectrogram
 const PROGRESS_MS = 500;
 
 const canvas = byId('overview', 'canvas');
@@ -45,9 +48,14 @@ const repaint = painter(canvas, (pen) => {
   boxes = bursts.map((burst) => {
     const offset_hz = grid ? (burst.offset_hz ?? 0) + burst.center_hz - grid.center_hz : 0;
     const [left, right] = [xOf(plot, range, burst.time), xOf(plot, range, burst.time + burst.duration)];
-    return {burst, caption: burstTitle(burst), box: boxAround((left + right) / 2,
-      plot.top + (band.high_hz - offset_hz) * perHertz, right - left, grid ? (burst.bandwidth_hz ?? 0) * perHertz : 24)};
+    const y = plot.top + (band.high_hz - offset_hz) * perHertz;
+    const height = grid ? (burst.bandwidth_hz ?? 0) * perHertz : TIMINGS_BOX_HEIGHT;
+    return {burst, caption: burstTitle(burst), box: boxAround((left + right) / 2, y, right - left, height)};
   });
+  if (!grid) {
+    pen.context.fillStyle = 'rgb(36 104 146)';
+    clipped(pen, plot, () => boxes.forEach(({box}) => pen.context.fillRect(box.left, box.top, box.width, box.height)));
+  }
   drawBoxes(pen, plot, boxes, true);
 });
 
@@ -89,20 +97,21 @@ const zoom = new Zoom(canvas, byId('overview-zoom'), () => {
   skipped = 0;
   repaint();
   loadView();
-}, (event) => location.hash = linkUnder(boxes, event) ?? location.hash);
+}, (event) => openBurstUnder(boxes, event));
 
 /** @param {Recording} recording */
 function showFacts(recording) {
-  const {rate_hz, clipped} = recording;
+  const {rate_hz, listed, clipped: clippedShare} = recording;
   byId('recording-facts').textContent = joined(recording.format, rate_hz !== null && quantity(rate_hz, 'S/s', 4),
     megahertz(recording.center_hz), quantity(recording.duration, 's', 4),
     recording.noise_dbfs !== null && `noise ${decibels(recording.noise_dbfs, 'dBFS')}`,
-    clipped !== null && clipped >= 0.001 && `${(100 * clipped).toFixed(1)}% clipped`,
+    clippedShare !== null && clippedShare >= 0.001 && `${(100 * clippedShare).toFixed(1)}% clipped`,
     !recording.done && `decoding: ${Math.round(100 * recording.progress)}%`);
   fill(byId('recording-warnings'), ...[
     recording.error,
-    recording.rate_assumed && 'nothing tells the sample rate, so times and frequencies rest on a guess: give it with -s, or under Rate below',
-    recording.listed < recording.bursts && `only the first ${recording.listed} of ${recording.bursts} bursts are listed`,
+    recording.rate_assumed &&
+      'nothing tells the sample rate, so all times rest on a guess: give it with -s, or under Rate below',
+    listed < recording.bursts && `only the first ${listed} of ${recording.bursts} bursts are listed`,
     ...recording.warnings,
   ].map((text) => text && make('li', {}, sentenceOf(text[0].toUpperCase() + text.slice(1)))));
   canvas.style.height = rate_hz === null ? '130px' : '';
@@ -112,14 +121,17 @@ export const loadRecordings = oneAtATime(async () => {
   /** @type {Recording[]} */
   const all = await get('recordings');
   const before = shown;
-  shown = all.find((each) => each.recording === wantedId) ?? all.find((each) => each.recording === before?.recording) ?? all[0];
+  const byNumber = (/** @type {number | undefined} */ id) => all.find((each) => each.recording === id);
+  shown = byNumber(wantedId) ?? byNumber(before?.recording) ?? all[0];
   byId('recording').hidden = !shown;
   if (!shown) {
     return;
   }
-  if (String([...choice.options].map((option) => option.text)) !== String(all.map((each) => each.title)) ||
-      choice.options[0].value !== String(all[0].recording)) {
-    fill(choice, ...all.map((each) => make('option', {value: String(each.recording)}, each.title)));
+  // The file's name comes before its folder, since a phone shows only the start.
+  const options = all.map(({recording, title}) =>
+    make('option', {value: String(recording)}, title.replace(/^(.+)\/([^/]+)$/, '$2 in $1')));
+  if (options.length !== choice.length || options.some((option, index) => !option.isEqualNode(choice.options[index]))) {
+    fill(choice, ...options); // which would close the list while someone is choosing from it
   }
   choice.value = String(shown.recording);
   showFacts(shown);

@@ -158,7 +158,6 @@
  * @typedef {object} Comparison
  * @property {number} nbits
  * @property {string} coding
- * @property {string} marks
  * @property {string} text as `inspect --compare` words it
  * @property {{first: number, bits: string, file: string}[]} messages
  */

@@ -1,5 +1,5 @@
 // The live waterfall: frequency across, the newest spectrum on top.
-import {boxAround, drawBoxes, linkUnder} from './boxes.js';
+import {boxAround, drawBoxes, linkUnder, openBurstUnder} from './boxes.js';
 import {NIGHT, clipped, drawBottomAxis, drawLeftAxis, frequencyScale, painter, shadesToImage, write} from './canvas.js';
 import {byId} from './dom.js';
 import {burstTitle, joined, megahertz} from './format.js';
@@ -60,8 +60,8 @@ const repaint = painter(canvas, (pen) => {
   drawBoxes(pen, plot, boxes, false);
 });
 
-canvas.onmousemove = (event) => canvas.style.cursor = linkUnder(boxes, event) ? 'pointer' : '';
-canvas.onclick = (event) => location.hash = linkUnder(boxes, event) ?? location.hash;
+canvas.addEventListener('mousemove', (event) => canvas.style.cursor = linkUnder(boxes, event) ? 'pointer' : '');
+canvas.addEventListener('click', (event) => openBurstUnder(boxes, event));
 
 /** @param {Spectrum} spectrum */
 export function addSpectrum(spectrum) {
