@@ -12,7 +12,7 @@
 #include "support/numeric.h"
 
 #define SIGMF_VERSION "1.0.0"
-#define FORMAT_VERSION 1 /* of the "fobrx:" keys; docs/listen.md defines them */
+#define FORMAT_VERSION 1 /* of the "fobrx:" keys; docs/formats.md defines them */
 #define EXTENSION_VERSION "1.0.0"
 
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

@@ -30,9 +30,9 @@ class Sharing(LiveTest):
 
     def test_the_pipes_in_the_manual(self) -> None:
         self.sensor_on_air(1_024_000)
-        page = (ROOT / "docs/rtl_433.md").read_text()
+        page = (ROOT / "docs/listen.md").read_text()
         commands = [["bash", "-o", "pipefail", "-c", line]
-                    for line in re.findall(r"^    (fobrx .*)", page, re.MULTILINE)]
+                    for line in re.findall(r"^    (fobrx .* \| rtl_433 .*)", page, re.MULTILINE)]
         commands += map(shlex.split, re.findall(r"^ExecStart=(.+)", page, re.MULTILINE))
         self.assertEqual(len(commands), 3)
         (self.rig.folder / "config.yaml").write_text("duration: 0.8\nmax-lag: 0\nlog: heard")

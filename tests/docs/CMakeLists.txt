@@ -1,0 +1,1 @@
+fobrx_add_python_tests(${Python3_EXECUTABLE})
