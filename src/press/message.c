@@ -272,10 +272,21 @@ bool message_matches(const message *sent, const message *other, bool any_preambl
     return best_overlay(sent, other, any_preamble).likeness > LEAST_LIKENESS_NATS;
 }
 
+/* Limits the odds against a symbol being there. An accident may have taken it from any frame, and
+ * leaves the place as empty as if it had never been sent. */
+static void limit_absence(symbol_odds *odds, const message *lacking, const message *having)
+{
+    const bool overruled = having->has_set_ends && !lacking->has_set_ends;
+    const float most_nats = overruled ? 0 : MOST_ABSENCE_NATS * (float)lacking->frames;
+    for (size_t value = 0; value < lacking->code.symbol_count; value++) {
+        odds->nats[value] = GREATER(odds->nats[value], odds->nats[LABEL_NONE] - most_nats);
+    }
+}
+
 static void add_odds(message *sent, const message *other, overlay aligned)
 {
     for (long at = aligned.from; at < (long)sent->positions; at++) {
-        const symbol_odds its = odds_at(other, at + aligned.shift);
+        symbol_odds its = odds_at(other, at + aligned.shift);
         symbol_odds own = sent->odds[at];
         float weight = 1;
         /* An absence counts for little, and for nothing against a symbol that a make calls for. */
@@ -287,6 +298,10 @@ static void add_odds(message *sent, const message *other, overlay aligned)
                         overruled           ? 0
                         : sent->frames == 1 ? ABSENCE_WEIGHT
                                             : 1);
+        } else if (odds_label(&its) == LABEL_NONE && odds_label(&own) != LABEL_NONE) {
+            limit_absence(&its, other, sent);
+        } else if (odds_label(&own) == LABEL_NONE && odds_label(&its) != LABEL_NONE) {
+            limit_absence(&own, sent, other);
         }
         own = added(own, &its, weight);
         const float top = best_of(&own);

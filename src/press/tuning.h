@@ -14,6 +14,8 @@ static const float LEAST_LIKENESS_NATS = 2;
 static const float MOST_SUM_NATS = 60;
 /* It is easier to lose a first or last pulse than to gain one. */
 static const float ABSENCE_WEIGHT = 0.3F;
+/* Any frame may have lost its first or last symbol, so it says no more than this against one. */
+static const float MOST_ABSENCE_NATS = 6;
 /* The search tries many filters and codes, so noise reaches this evidence for one of them. */
 static const float CHANCE_NATS = 28;
 /* A lone FSK frame has no more for each break in its pattern. A glitch in a hum makes two. */

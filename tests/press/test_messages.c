@@ -125,6 +125,22 @@ static void repeats_that_are_each_wrong_add_up_to_the_right_bits(void **state)
     message_free(&sent);
 }
 
+/* Any first pulse could be a stray, so a whole frame is less sure of it than of the others. */
+static void one_frame_that_lost_its_first_pulse_does_not_shorten_the_rest(void **state)
+{
+    (void)state;
+    for (int damaged = 0; damaged < 3; damaged++) {
+        message sent = {0};
+        for (int repeat = 0; repeat < 3; repeat++) {
+            const frame *next = frame_of(BITS + (repeat == damaged), FOBRX_CODING_PWM, repeat);
+            next->odds[0].nats[LABEL_NONE] = -6;
+            assert_true(repeat == 0 ? begin_with(&sent, next) : take_frame(&sent, next));
+        }
+        assert_bits(&sent, BITS);
+        message_free(&sent);
+    }
+}
+
 static void a_clean_frame_that_differs_in_one_bit_is_another_code(void **state)
 {
     (void)state;
@@ -284,6 +300,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(repeats_that_are_each_wrong_add_up_to_the_right_bits),
         cmocka_unit_test(one_damaged_header_does_not_speak_for_the_message),
+        cmocka_unit_test(one_frame_that_lost_its_first_pulse_does_not_shorten_the_rest),
         cmocka_unit_test(a_clean_frame_that_differs_in_one_bit_is_another_code),
         cmocka_unit_test(a_copy_of_a_frame_is_counted_once),
         cmocka_unit_test(cut_and_doubtful_repeats_are_damage),
