@@ -80,9 +80,13 @@ static float mean_jitter(const decoding *decoded, const grammar *rules, const li
 /* One pulse and one gap over and over fit any code that has them, and noise proposes many. Which
  * bit they are must not hang on a symbol that no frame uses: they are PWM, with their mirror image.
  */
-static void mirror_lone_symbol(line_code *code, run_sums sums[2][MOST_SYMBOLS], bool has_zeros)
+static void mirror_lone_symbol(line_code *code, run_sums sums[2][MOST_SYMBOLS], bool has_zeros,
+                               bool clear)
 {
-    const run_sums *symbols = sums[code->coding == FOBRX_CODING_PWM ? HIGH : LOW];
+    /* In noise, a stop pulse passes for a narrower one. So there a symbol counts by its gap, which
+     * a stop pulse lacks. */
+    const bool by_pulses = code->coding == FOBRX_CODING_PWM && (clear || code->gap_first);
+    const run_sums *symbols = sums[by_pulses ? HIGH : LOW];
     const size_t used = symbols[1].count > 0;
     const float pulse = code->widths[HIGH][code->coding == FOBRX_CODING_PWM ? used : 0];
     const float gap = code->widths[LOW][used];
@@ -142,7 +146,7 @@ static line_code fit(const decoding *decoded, const lattice *edges, bool keeps_s
         }
     }
     if (may_mirror) {
-        mirror_lone_symbol(&code, sums, has_zeros);
+        mirror_lone_symbol(&code, sums, has_zeros, edges->clear);
     }
     const float unit = code_unit(&code);
     code.jitter =

@@ -53,6 +53,28 @@ static void a_faint_code_of_zeros_is_not_inverted(void **state)
     assert_in_range(right, 54, 60);
 }
 
+static void a_faint_stop_pulse_does_not_invert_zeros_of_no_make(void **state)
+{
+    (void)state;
+    static hearing heard;
+    const char *bits = "00000000000000000000000000000000";
+    gen_fob fob = *gen_fob_named("pwm");
+    fob.short_us = 520;
+    fob.long_us = 1250;
+    size_t right = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        gen_scene scene = gen_scene_create(RATE_HZ, START_S + 0.4, NOISE_DBFS, seed);
+        gen_scene_add_fob(
+            &scene, &fob, bits,
+            (gen_press){
+                .start_s = START_S, .repeats = 4, .level_dbfs = NOISE_DBFS - 2, .offset_hz = 30e3});
+        hear_scene(&scene, default_config(), &heard);
+        gen_scene_free(&scene);
+        right += heard.count == 1 && strcmp(heard.records->bits, bits) == 0;
+    }
+    assert_in_range(right, 39, 40);
+}
+
 static void add_keying_to_no_clock(gen_scene *scene, double offset_hz, double level_dbfs)
 {
     gen_runs runs = {0};
@@ -113,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_code_of_zeros_is_not_rz_however_often_it_repeats),
         cmocka_unit_test(a_faint_code_of_zeros_is_not_inverted),
+        cmocka_unit_test(a_faint_stop_pulse_does_not_invert_zeros_of_no_make),
         cmocka_unit_test(two_carriers_that_beat_are_no_code),
         cmocka_unit_test(a_short_pattern_in_fsk_is_a_code_only_if_it_is_sent_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
