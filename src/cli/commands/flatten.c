@@ -221,7 +221,7 @@ int flatten_command(int argc, char **argv)
         .operands = "IN OUT",
         .description =
             "Writes a recording with each burst's pulses at amplitude 1, sample for sample.\n"
-            "OUT is cf32, or SigMF if it ends in .sigmf-meta, and must be new.\n"
+            "IN must be IQ. OUT is cf32, or SigMF if it ends in .sigmf-meta, and must be new.\n"
             "\"-\" is standard input or output.",
         .examples =
             "  fobrx flatten g001_433.92M_250k.cu8 flat_433.92M_250k.cfile\n"
