@@ -195,12 +195,27 @@ class Pasted(RecordingCase):
                     if columns > 1 or mark.strip('"') or min(runs) < 0:
                         self.assertIn((fob.bits, 2), heard(outcome))
 
+    def test_an_empty_cell_between_tabs_is_read_as_one_between_commas(self) -> None:
+        fob = remote()
+        for runs, place in itertools.product((fob.press(), signed(fob.press())), (20, 60, 61)):
+            cells = ["" if at == place else str(us) for at, us in enumerate(runs)]
+            outcome = self.paste(joined(cells, "\t"))
+            self.assertIn("line 1: a cell is empty", outcome.messages)
+            self.assertEqual(heard(outcome), heard(self.paste(joined(cells, ","))))
+            self.assertIn(fob.bits, dict(heard(outcome)))
+
+    def test_tabs_that_align_columns_are_no_empty_cells(self) -> None:
+        fob = remote()
+        text = "".join(f"{us}\t" + "\t" * (us < 1000) for us in fob.press())
+        self.assert_gives(self.paste(f"\t\t{text}\t"), [(fob.bits, 3)])
+
     def test_empty_columns_and_empty_lines_between_frames_are_no_missing_cells(self) -> None:
         fob = remote()
         runs = fob.press()
         pairs = "".join(f"{pulse},,{gap},,\n" for pulse, gap in zip(runs[::2], runs[1::2]))
         column = "".join(f"{us}\n" + "\n" * (us > 5000) for us in runs)
-        for text in (pairs, column, joined(runs, "\n\n")):
+        spaced = ["".join(f"{us}{mark}" + mark * (us > 5000) for us in runs) for mark in ",\t"]
+        for text in (pairs, column, joined(runs, "\n\n"), *spaced):
             self.assert_gives(self.paste(text), [(fob.bits, 3)])
 
     def test_input_past_a_limit_is_refused_and_what_came_before_is_kept(self) -> None:

@@ -1,4 +1,5 @@
 /* Timings amid other text, as people paste them from a receiver's log or a configuration. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,9 +48,30 @@ static void remove_colours(char *line)
     *end = '\0';
 }
 
+/* A spreadsheet's row has one tab after each number, and more only at an empty cell. That is marked
+ * as in CSV. Tabs that align columns are doubled far more often, and are left alone. */
+static void mark_empty_cells(char *line)
+{
+    size_t singles = 0;
+    size_t doubles = 0;
+    for (const char *tab = line; (tab = strchr(tab, '\t')); tab += strspn(tab, "\t")) {
+        const bool after_number = tab > line && isdigit((unsigned char)tab[-1]);
+        singles += after_number && tab[1] != '\t';
+        doubles += after_number && tab[1] == '\t' && tab[strspn(tab, "\t")];
+    }
+    for (char *tabs = line; singles >= FEWEST_RUNS * doubles && (tabs = strstr(tabs, "\t\t"));) {
+        const size_t count = strspn(tabs, "\t");
+        if (tabs > line && isdigit((unsigned char)tabs[-1]) && tabs[count]) {
+            memset(tabs, ';', count);
+        }
+        tabs += count;
+    }
+}
+
 /* Only a table needs its tabs. */
 static char *remove_tabs(char *line)
 {
+    mark_empty_cells(line);
     for (char *tab = line; (tab = strchr(tab, '\t'));) {
         *tab = ' ';
     }

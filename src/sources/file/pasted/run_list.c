@@ -133,11 +133,37 @@ static void queue_runs(run_queue *queue, const run_list *list)
     append(queue, &queue->ready, -BETWEEN_LISTS_US);
 }
 
+/* The pauses between frames all have even indices, or all odd ones. If that holds only without the
+ * empty cells, no time is missing: they just part the frames. */
+static void drop_spacer_cells(run_list *list)
+{
+    const longest_runs longest = find_longest_runs(list);
+    bool with_empty[2] = {false, false};
+    bool without[2] = {false, false};
+    for (size_t i = 0, filled = 0; i < list->count; filled += list->us[i++] != 0) {
+        if ((float)abs(list->us[i]) * ALIKE_RATIO > (float)longest.us) {
+            with_empty[i % 2] = without[filled % 2] = true;
+        }
+    }
+    if (with_empty[0] && with_empty[1] && without[0] != without[1]) {
+        size_t kept = 0;
+        for (size_t i = 0; i < list->count; i++) {
+            list->us[kept] = list->us[i];
+            kept += list->us[i] != 0;
+        }
+        list->count = kept;
+        list->lacking_line_number = 0;
+    }
+}
+
 void queue_list(run_queue *queue, run_list *list, const char *kind)
 {
     /* A list that a signal or a read error ends is as good as any. */
     bool is_spoilt = queue->reader->base.error[0] && !queue->reader->stream.error;
     if (!is_spoilt && can_be_timings(list)) {
+        if (list->lacking_line_number) {
+            drop_spacer_cells(list);
+        }
         if (list->lacking_line_number) {
             reader_warn(queue->reader,
                         "line %lu: a cell is empty or not a number, so a time is missing and the "
