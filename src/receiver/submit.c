@@ -142,7 +142,10 @@ static float chance_uncut(const receiver_state *state, const frame *next)
 {
     const line_code *code = &next->code;
     const double reach =
-        samples_in(state, code->step > 0 ? 3 * code->step : 1.3F * code_longest_gap(code));
+        samples_in(state, code->step > 0 ? 3 * code->step
+                                         : code_longest_gap(code) +
+                                               code_shape(code, code->symbol_count - 1).pulse +
+                                               code_unit(code));
     const double clearances[2] = {next->start_sample - state->edges[0].sample,
                                   state->edges[1].sample - next->end_sample};
     float chance = 1;

@@ -1,6 +1,8 @@
 """The examples in captures/ decode to their expected output."""
 
+import tempfile
 import unittest
+from pathlib import Path
 
 from programs import EXAMPLES, SPIKED_EXAMPLE, bits_of, decode, expected
 
@@ -20,6 +22,12 @@ class Examples(unittest.TestCase):
                             self.assertAlmostEqual(record[key], value, delta=TOLERANCES[key])
                         else:
                             self.assertEqual(record[key], value, key)
+
+    def test_a_frame_that_is_cut_within_a_long_pulse_is_not_sure(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            cut = Path(folder) / "cut_250k.cu8"
+            cut.write_bytes(EXAMPLES[-1].read_bytes()[:33750])  # two-fobs, in its 13th pulse
+            self.assertEqual([record["confidence"] < 0.9 for record in decode(cut)], [True])
 
     def test_the_spike_is_measured(self) -> None:
         self.assertAlmostEqual(decode(SPIKED_EXAMPLE)[0]["spike_db"], 30, delta=3)

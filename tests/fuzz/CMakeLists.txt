@@ -13,7 +13,7 @@ if(FOBRX_FUZZ)
                makes/schema_values makes/schema_steps makes/rewrite)
     list(APPEND parsers ${PROJECT_SOURCE_DIR}/src/${file}.c)
   endforeach()
-  add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_BINARY_DIR}/src/built_in_makes.c)
+  add_library(fuzz_support STATIC harness.c ${parsers} ${PROJECT_BINARY_DIR}/src/built_in_make_files.c)
   target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(fuzz_support PRIVATE FOBRX_VERSION="${PROJECT_VERSION}")
   # The stack's depth depends on where it was put, which would make a seeded pass vary.
