@@ -106,13 +106,14 @@ json_t *field_places_to_json(const message *sent, const fobrx_config *config)
     naming named;
     report_read_message(config, sent, symbols, &named);
     json_t *places = json_array();
-    /* Where a frame may start at any bit, a change can turn all of it round. */
-    if (named.count == 0 || named.held[0].frame.kind->cyclic) {
+    const make *kind = named.count > 0 ? named.held[0].frame.kind : NULL;
+    /* In these kinds of make one change can shift or turn all the other bits. */
+    if (!kind || kind->cyclic || kind->square_periods || kind->runs_as_levels) {
         return places;
     }
     const sighting seen = sight_message(sent, symbols, config->sample_rate_hz);
     match unchanged;
-    match_make(named.held[0].frame.kind, &seen, &unchanged);
+    match_make(kind, &seen, &unchanged);
     const probe self = {named.held, seen, symbols, unchanged.sync_end};
     const char *current = NULL;
     for (size_t at = 0, first = 0; at <= named.bit_count; at++) {

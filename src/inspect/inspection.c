@@ -113,6 +113,9 @@ static void list_burst(inspection *seen, const burst_summary *burst)
             json_object_set_new(object, "why",
                                 why_to_json(&burst->why, seen->wanted.why, burst->records)) != 0;
     }
+    if (object && seen->wanted.earlier_records && !burst->records && burst->earlier_records) {
+        seen->out_of_memory |= json_object_set(object, "records", burst->earlier_records) != 0;
+    }
     if (object) {
         seen->on_burst(object, seen->user);
         seen->listed++;

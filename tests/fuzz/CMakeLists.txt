@@ -7,7 +7,8 @@ if(FOBRX_FUZZ)
   file(GLOB_RECURSE parsers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/sources/file/*.c)
   foreach(file sources/quantity output/safe_text output/delivery/mqtt_url support/yaml_document
                events/match events/record_values events/remotes events/review makes/registry
-               events/label events/names events/sensors
+               events/label events/names events/sensors events/json_document events/name_set
+               events/page_names
                cli/options/configuration cli/options/options cli/terminal/messages receiver/names
                makes/bits makes/checks makes/fields makes/transforms makes/schema makes/schema_rules
                makes/schema_values makes/schema_steps makes/rewrite)

@@ -13,11 +13,13 @@ import re
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from broker import Broker, fob
+from page import Page, Stream
 from rig import RATE, RTL_TCP_RATE, Record, Rig, Run, press
 
 FOBS = ("pwm", "ppm", "manchester", "fsk-manchester", "fsk-nrz", "pwm-preamble")
@@ -33,6 +35,9 @@ MOST_EVENT_DELAY_S = 0.35
 MOST_MEMORY_MIB = 64
 # In the median tenth of the run: a leak shows in every tenth, a buffer that grows once in one.
 MOST_GROWTH_MIB = 0.1
+KEPT_BURSTS_MIB = 16 * SOAK_RATE * 2 / 2**20  # the page's 16 s of samples
+MOST_UNWATCHED_COST = 0.05
+MOST_WATCHED_COST = 0.3
 
 
 def report(line: str, met: bool) -> bool:
@@ -147,12 +152,46 @@ def peak_memory_mib(run: Run) -> float | None:
     return int(peak[1]) / 1024 if peak else None
 
 
+def watch(run: Run) -> None:
+    """Reads the page's stream in the background, as an open tab does, until the run ends."""
+    stream = Stream(Page(run))
+    threading.Thread(target=stream.response.read, daemon=True).start()
+
+
+def cpu_s(run: Run) -> float:
+    usage = os.wait4(run.process.pid, 0)[2]
+    run.process.returncode = 0
+    return usage.ru_utime + usage.ru_stime
+
+
+def page_cost(rig: Rig, load: str, rate: int, seconds: int = 30, rounds: int = 5) -> bool:
+    """The three kinds of run go side by side, so that they meet the same machine."""
+    if load == "a press every second":
+        press_every_second(rig, rate)
+    else:
+        rig.generate(seconds=2, rate=rate)
+    costs = []
+    for _ in range(rounds):
+        runs = [rig.listen("-s", str(rate), "-T", str(seconds), *words)
+                for words in ([], ["--web", "0"], ["--web", "0"])]
+        watch(runs[2])
+        plain_s, unwatched_s, watched_s = (cpu_s(each) for each in runs)
+        costs.append((plain_s / seconds, unwatched_s / plain_s - 1, watched_s / plain_s - 1))
+    plain, unwatched, watched = (statistics.median(each) for each in zip(*costs))
+    return report(f"{rate / 1e6:g} MS/s, {load}: {plain:.2%} of a core without the page, "
+                  f"{unwatched:+.1%} with nobody watching, {watched:+.1%} with one viewer",
+                  unwatched < MOST_UNWATCHED_COST and watched < MOST_WATCHED_COST)
+
+
 def soak(rig: Rig, seconds: int, speed: float, *arguments: str,
          broker: Broker | None = None) -> bool:
     """A broker is away for a few seconds in the middle."""
     presses = press_every_second(rig, SOAK_RATE)
     rig.set_fake(speed=speed)
     run = rig.listen("-s", str(SOAK_RATE), "-T", str(seconds), *arguments, stdout=subprocess.PIPE)
+    has_page = "--web" in arguments
+    if has_page:
+        watch(run)
     heard = []
     memory: list[float] = []
     for _, record in timed_records(run):
@@ -180,7 +219,7 @@ def soak(rig: Rig, seconds: int, speed: float, *arguments: str,
         f"{'some' if lost else 'no'} samples lost; peak memory {tenths[1]:.1f} MiB after a tenth "
         f"and {memory[-1]:.1f} MiB at the end, growing {growth:.2f} MiB in the median tenth",
         heard == sent and published == seconds and not lost
-        and memory[-1] < MOST_MEMORY_MIB and growth < MOST_GROWTH_MIB,
+        and memory[-1] < MOST_MEMORY_MIB + has_page * KEPT_BURSTS_MIB and growth < MOST_GROWTH_MIB,
     )
 
 
@@ -201,7 +240,8 @@ def feeding_soak(rig: Rig, seconds: int, speed: float) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", metavar="BUILD", type=Path)
-    parts = ("delay", "events", "hopping", "soak", "mqtt-soak", "feed-soak")
+    parts = ("delay", "events", "hopping", "soak", "mqtt-soak", "feed-soak", "page-cost",
+             "page-soak")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--soak-seconds", type=int, default=600)
     parser.add_argument("--speed", type=float, default=1, help="of the soak, times real time")
@@ -231,6 +271,13 @@ def main() -> int:
     if "feed-soak" in options.only:
         with new_rig() as rig:
             met.append(feeding_soak(rig, options.soak_seconds, options.speed))
+    for load in ("quiet", "a press every second") if "page-cost" in options.only else ():
+        for rate in (RATE, SOAK_RATE):
+            with new_rig() as rig:
+                met.append(page_cost(rig, load, rate))
+    if "page-soak" in options.only:
+        with new_rig() as rig:
+            met.append(soak(rig, options.soak_seconds, options.speed, "--web", "0"))
     if "soak" in options.only:
         with new_rig() as rig:
             met.append(soak(rig, options.soak_seconds, options.speed))

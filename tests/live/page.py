@@ -19,6 +19,12 @@ def ev1527(code: str) -> Record:
     return {"protocol": "ev1527", "code": code}
 
 
+def timings(code: str) -> str:
+    """An EV1527's press, as a receiver logs it."""
+    runs = ["1050 -350 " if bit == "1" else "350 -1050 " for bit in f"{int(code, 16):024b}"]
+    return "".join([*runs, "350 -10850 "]) * 4
+
+
 class Reply(NamedTuple):
     status: int
     headers: http.client.HTTPMessage

@@ -3,15 +3,10 @@
 import json
 
 from broker import fob
-from page import BELL, DOWN, UP, Page, PageTest, accepted
+from page import BELL, DOWN, UP, Page, PageTest, accepted, timings
 from rig import Record, press
 
 NAME = "two_433.92M_250k.cu8"
-
-
-def timings(code: str) -> str:
-    bits = f"{int(code, 16):024b}"
-    return ("".join("1050 -350 " if bit == "1" else "350 -1050 " for bit in bits) + "350 -10850 ") * 4
 
 
 class Recordings(PageTest):

@@ -17,6 +17,7 @@ typedef struct {
     struct timespec utc; /* zero for a recording */
     char *record;        /* the JSON of the one with the most bits in all its repeats, or null */
     char *name;          /* of that record's button or sensor at the time, or null */
+    bool has_more_records;
     char caption[CAPTION_SIZE]; /* its code, or why it gave none */
 } logged_burst;
 

@@ -6,6 +6,8 @@
 
 #include "support/numeric.h"
 
+#define LONGEST_S 10.0 /* of samples, all of which each look at the burst decodes again */
+
 enum {
     MOST_BYTES = 128 * 1024 * 1024,
     BLOCK_ELEMENTS = 64 * 1024
@@ -66,7 +68,7 @@ static size_t store(excerpt *self, const void *elements, size_t count)
 
 bool excerpt_append(excerpt *self, const void *samples, size_t count)
 {
-    const size_t room = (size_t)(LONGEST_EXCERPT_S * self->base.sample_rate_hz) - self->count;
+    const size_t room = (size_t)(LONGEST_S * self->base.sample_rate_hz) - self->count;
     const size_t taken = store(self, samples, LESSER(count, room));
     self->lasting.to_s = self->lasting.from_s + (double)self->count / self->base.sample_rate_hz;
     return taken == count;
@@ -157,7 +159,6 @@ excerpt *excerpt_of_file(const char *path, const file_options *options, time_ran
     if (!file) {
         return NULL;
     }
-    wanted.to_s = fmin(wanted.to_s, wanted.from_s + LONGEST_EXCERPT_S);
     cutter self = {.file = file, .wanted = wanted, .rate_hz = file->sample_rate_hz};
     for (bool goes_on = true; goes_on;) {
         self.position += file_source_skip(file, samples_until(&self, wanted.from_s));

@@ -6,8 +6,6 @@
 #include "inspect/segment.h"
 #include "sources/file.h"
 
-#define LONGEST_EXCERPT_S 10.0
-
 typedef struct {
     source base;        /* its `close` frees the excerpt */
     time_range lasting; /* in the stream that it was cut from; its own time starts from 0 */

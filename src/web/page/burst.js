@@ -45,8 +45,9 @@ const replot = oneAtATime(async () => {
   const asked = scene;
   if (asked) {
     await attempt(status, '', async () => {
-      asked.plot = await getPlot(asked.detail, zoom.range);
-      canvas.ariaBusy = 'false';
+      const {range} = zoom;
+      asked.plot = await getPlot(asked.detail, range);
+      canvas.ariaBusy = String(range !== zoom.range);
       repaint();
     });
   }

@@ -12,7 +12,8 @@ export function burstLink(burst) {
 
 /** @param {Burst} burst */
 export function burstFacts(burst) {
-  return joined(moment(burst), carrier(burst), decibels(burst.snr_db), quantity(burst.duration, 's'));
+  return joined(moment(burst), carrier(burst), decibels(burst.snr_db), quantity(burst.duration, 's'),
+    burst.has_more_records && 'several records');
 }
 
 /** @param {Burst} burst */

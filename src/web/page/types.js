@@ -44,6 +44,7 @@
  * @property {number | null} snr_db
  * @property {boolean} decoded
  * @property {string} caption
+ * @property {boolean} has_more_records
  * @property {string | null} name
  */
 
