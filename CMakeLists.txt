@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(fobrx VERSION 0.2.0 DESCRIPTION "Burst capture and decoding for 433 MHz keyfobs" LANGUAGES C)
+project(fobrx VERSION 0.3.0 DESCRIPTION "Burst capture and decoding for 433 MHz keyfobs" LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)

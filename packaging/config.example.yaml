@@ -9,6 +9,7 @@ events: true
 # gain: 30
 # hop: [315M, 433.92M, 868.3M]
 # log: /var/log/fobrx/events.jsonl
+# web: 8434
 
 # Anyone in range can send these codes, so let no press unlock a door.
 remotes:

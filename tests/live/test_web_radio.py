@@ -41,6 +41,11 @@ class Radio(PageTest):
                          (True, 433_920_000, None))
         self.assertAlmostEqual(status["noise_dbfs"], -40, delta=2)
         self.assert_stops(page)
+        last = [line for line in stream.response.read().decode().split("\n\n")
+                if line.startswith("event: record")]
+        told = [data for name, data in stream.seen if name == "record"]
+        told += [json.loads(line.partition("data: ")[2]) for line in last]
+        self.assertEqual(told, page.run.records[-len(told):])
 
     def test_a_burst_from_before_anyone_watched_opens_and_downloads(self) -> None:
         presses = self.three_buttons()

@@ -11,6 +11,7 @@
 
 /* Only a write shows that a browser has gone, and only an event shows a page that fobrx has not. */
 #define HEARTBEAT_S 2.0
+#define FAREWELL_S 0.5
 
 enum {
     QUEUE_BYTES = 256 * 1024
@@ -82,6 +83,10 @@ void broadcast_close(broadcast *self)
     pthread_mutex_lock(&self->lock);
     self->is_closed = true;
     pthread_cond_broadcast(&self->changed);
+    const double give_up_s = monotonic_s() + FAREWELL_S;
+    while (self->first && monotonic_s() < give_up_s) {
+        condition_wait_until(&self->changed, &self->lock, give_up_s);
+    }
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -110,6 +115,7 @@ void viewer_leave(viewer *self)
     }
     *link = self->next;
     source->viewer_count--;
+    pthread_cond_broadcast(&source->changed);
     pthread_mutex_unlock(&source->lock);
     free(self);
 }

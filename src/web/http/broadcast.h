@@ -35,7 +35,7 @@ static inline bool broadcast_is_watched(const broadcast *self)
 void broadcast_json(broadcast *self, const char *event, json_t *data);
 void broadcast_dispensable(broadcast *self, const char *event, json_t *data);
 
-/* Each viewer gets what it has queued, and then the end. */
+/* Each viewer gets what it has queued, and then the end. Waits a moment for that. */
 void broadcast_close(broadcast *self);
 
 /* Null if there are too many. */

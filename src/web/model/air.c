@@ -9,7 +9,7 @@
 #include "support/numeric.h"
 #include "web/model/shades.h"
 
-#define ROW_S 0.06 /* about a frame, so that a tap takes a few rows */
+#define ROW_S 0.095 /* two pixels of the waterfall; each row costs a wake-up and a write */
 #define STATUS_INTERVAL_S 0.5
 #define UNDER_NOISE_DB 3.0 /* where the shades start, so that they need no setting */
 

@@ -45,11 +45,13 @@ static sample_page *page_holding(recent_samples *self, uint64_t sample)
  * presses out, nor a busy sensor a fob that fails to decode. Null if memory ran out. */
 static sample_page *free_page(recent_samples *self, const source *radio)
 {
+    const size_t page_bytes = page_samples(radio) * fobrx_input_size(radio->input);
+    if (!self->memory && !(self->memory = malloc(SAMPLE_PAGES * page_bytes))) {
+        return NULL;
+    }
     if (self->count < SAMPLE_PAGES) {
-        sample_page *page = &self->pages[self->count];
-        page->samples = malloc(page_samples(radio) * fobrx_input_size(radio->input));
-        self->count += page->samples != NULL;
-        return page->samples ? page : NULL;
+        self->pages[self->count].samples = self->memory + self->count * page_bytes;
+        return &self->pages[self->count++];
     }
     sample_page *stalest[2] = {NULL, NULL};
     size_t decoded = 0;
@@ -168,7 +170,5 @@ excerpt *recent_excerpt(recent_samples *self, const source *radio, time_range bu
 
 void recent_clear(recent_samples *self)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        free(self->pages[i].samples);
-    }
+    free(self->memory);
 }

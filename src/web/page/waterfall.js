@@ -8,7 +8,7 @@ import {burstTitle, joined, megahertz} from './format.js';
 
 const SPAN_S = 20;
 const RANGE_DB = 50;
-const MOST_ROWS = 512;
+const MOST_ROWS = 400;
 
 const canvas = byId('waterfall', 'canvas');
 const lines = document.createElement('canvas'); // a ring, with one line for each spectrum
