@@ -15,8 +15,8 @@ os.environ["FOBRX_CONFIG"] = os.environ["STATE_DIRECTORY"] = os.devnull
 
 SOURCE = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("FOBRX_BUILD_DIR", SOURCE / "build")).resolve()
-EXAMPLES = sorted(path for path in (SOURCE / "captures").iterdir()
-                  if path.suffix in (".cfile", ".cu8"))
+EXAMPLES = sorted((SOURCE / "captures").glob("*_250k.c*"))
+LONG_EXAMPLE = SOURCE / "captures" / "evening_433.92M_100k.cu8"
 SPIKED_EXAMPLE = SOURCE / "captures" / "spike_433.92M_250k.cfile"
 
 

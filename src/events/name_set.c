@@ -63,7 +63,7 @@ static void add_remote(builder *self, const char *remote_name, json_t *remote)
                                     .remote_id = id_of(remote),
                                     .button_id = id_of(button),
                                     .is_from_page = true};
-        char title[2 * LABEL_MAX_BYTES + sizeof ", "];
+        char title[LABEL_MAX_BYTES + sizeof ", " + LABEL_MAX_BYTES];
         snprintf(title, sizeof title, "%.100s, %.100s", remote_name, name);
         document_error error = {.name = title};
         const document_item *matches =

@@ -294,7 +294,7 @@ static bool read_sensor(const reader *self, const document_item *item)
 bool sensors_add(sensor_list *list, const document_item *item, const char *page_id,
                  const make_vocabulary *makes, document_error *error)
 {
-    named_sensor added;
+    named_sensor added = {0};
     if (!read_sensor(&(reader){makes, &added, error}, item)) {
         return false;
     }

@@ -16,7 +16,7 @@ typedef struct {
     time_range range; /* 0 to infinity for all */
     uint64_t burst;   /* 0 for all */
     bool picture;
-    bool earlier_records; /* a burst that only repeats records lists them as its own */
+    bool earlier_records;   /* a burst that only repeats records lists them as its own */
     const struct make *why; /* whose tests each burst is put to; or null */
 } selection;
 

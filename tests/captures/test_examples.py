@@ -4,7 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from programs import EXAMPLES, SPIKED_EXAMPLE, bits_of, decode, expected
+from programs import EXAMPLES, LONG_EXAMPLE, SPIKED_EXAMPLE, bits_of, decode, expected
 
 TOLERANCES = {"time": 0.001, "offset_hz": 2000}
 
@@ -12,7 +12,7 @@ TOLERANCES = {"time": 0.001, "offset_hz": 2000}
 class Examples(unittest.TestCase):
     def test_each_gives_its_expected_output_with_no_flags(self) -> None:
         self.assertEqual(len(EXAMPLES), 3)
-        for example in EXAMPLES:
+        for example in [*EXAMPLES, LONG_EXAMPLE]:
             with self.subTest(example.name):
                 records = sorted(decode(example), key=lambda record: float(record["time"]))
                 self.assertEqual(bits_of(records), bits_of(expected(example)))

@@ -22,7 +22,8 @@ static json_t *random_request(gen_random *random, const char *code)
     const char *name = NAMES[below(random, COUNT_OF(NAMES))];
     const char *button = below(random, 4) ? NAMES[below(random, COUNT_OF(NAMES))] : NULL;
     return json_pack("{ss ss* ss s{ss ss}}", "remote", name, "button", button, "to",
-                     NAMES[below(random, COUNT_OF(NAMES))], "match", "protocol", "ev1527", "code", code);
+                     NAMES[below(random, COUNT_OF(NAMES))], "match", "protocol", "ev1527", "code",
+                     code);
 }
 
 /* Null if no button has that code, which at most one may have. */
@@ -55,8 +56,8 @@ static void assert_ids_are_unique(const remote_list *list)
 }
 
 /* A code's id changes only where naming moves it out of, or into, a button with other codes. */
-static void assert_ids_are_kept(const name_set *before, const name_set *after, page_names_edit *edit,
-                                const char *named_code)
+static void assert_ids_are_kept(const name_set *before, const name_set *after,
+                                page_names_edit *edit, const char *named_code)
 {
     for (size_t i = 0; i < COUNT_OF(CODES); i++) {
         size_t count_before;
@@ -64,7 +65,8 @@ static void assert_ids_are_kept(const name_set *before, const name_set *after, p
         const named_button *was = button_of(before, CODES[i], &count_before);
         const named_button *is = button_of(after, CODES[i], &count_after);
         const bool is_named_now = edit == page_names_give && CODES[i] == named_code;
-        assert_true(is ? was || is_named_now : !is_named_now && (!was || edit == page_names_forget));
+        assert_true(is ? was || is_named_now
+                       : !is_named_now && (!was || edit == page_names_forget));
         if (was && is && (!is_named_now || count_before + count_after == 2)) {
             assert_string_equal(was->button_id, is->button_id);
         }
@@ -74,7 +76,8 @@ static void assert_ids_are_kept(const name_set *before, const name_set *after, p
 static void random_changes(void **state)
 {
     (void)state;
-    page_names_edit *const edits[] = {page_names_give, page_names_give, page_names_rename, page_names_forget};
+    page_names_edit *const edits[] = {page_names_give, page_names_give, page_names_rename,
+                                      page_names_forget};
     gen_random random = {1};
     json_t *empty = page_names_empty();
     name_set *in_force = name_set_create(NULL, empty, &loaded_vocabulary);

@@ -161,7 +161,7 @@ def watch(run: Run) -> None:
 def cpu_s(run: Run) -> float:
     usage = os.wait4(run.process.pid, 0)[2]
     run.process.returncode = 0
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def page_cost(rig: Rig, load: str, rate: int, seconds: int = 30, rounds: int = 5) -> bool:
@@ -172,8 +172,8 @@ def page_cost(rig: Rig, load: str, rate: int, seconds: int = 30, rounds: int = 5
         rig.generate(seconds=2, rate=rate)
     costs = []
     for _ in range(rounds):
-        runs = [rig.listen("-s", str(rate), "-T", str(seconds), *words)
-                for words in ([], ["--web", "0"], ["--web", "0"])]
+        runs = [rig.listen("-s", str(rate), "-T", str(seconds), *words.split())
+                for words in ("", "--web 0", "--web 0")]
         watch(runs[2])
         plain_s, unwatched_s, watched_s = (cpu_s(each) for each in runs)
         costs.append((plain_s / seconds, unwatched_s / plain_s - 1, watched_s / plain_s - 1))

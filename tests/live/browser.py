@@ -36,7 +36,8 @@ class BrowserTest(PageTest):
         for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
             options.add_argument(flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        cls.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        service = Service(shutil.which("chromedriver"))
+        cls.driver = webdriver.Chrome(service=service, options=options)
         cls.addClassCleanup(cls.driver.quit)
         cls.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
                                    {"behavior": "allow", "downloadPath": folder.name})

@@ -29,7 +29,8 @@ static void addresses(void **state)
         const socket_address address = parsed(open[i]);
         assert_false(address_is_localhost(&address));
     }
-    const char *const wrong[] = {"", ":80", "65536", "-1", "80x", "127.0.0.1", "::1:80", "[::1", "[::1]80", "hub:80", "0:80"};
+    const char *const wrong[] = {"",       ":80",  "65536",   "-1",     "80x", "127.0.0.1",
+                                 "::1:80", "[::1", "[::1]80", "hub:80", "0:80"};
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         socket_address address;
         assert_false(address_parse(wrong[i], &address));
@@ -38,7 +39,8 @@ static void addresses(void **state)
 
 static guard_verdict judge_once(const char *bound, visitor who)
 {
-    const access_rules rules = {.address = parsed(bound), .host_names = {"Hub.test"}, .host_name_count = 1};
+    const access_rules rules = {
+        .address = parsed(bound), .host_names = {"Hub.test"}, .host_name_count = 1};
     guard door;
     guard_init(&door, &rules);
     const guard_verdict verdict = guard_judge(&door, &who, 0);
@@ -58,12 +60,20 @@ static void hosts(void **state)
     const struct {
         const char *host;
         bool on_loopback, on_network;
-    } cases[] = {{"127.0.0.1:8434", true, true}, {"LOCALHOST", true, true}, {"[::1]:9", true, true},
-                 {"hub.test:80", true, true}, {"192.0.2.7:8434", false, true},
-                 {own, strcmp(own, "localhost") == 0, true}, {lookalike, false, false},
-                 {"localhost.other.test", false, false}, {"127.0.0.1.other.test", false, false},
-                 {"localhost:80@other.test", false, false}, {"[::1]x", false, false},
-                 {endless, false, false}, {"", false, false}, {NULL, false, false}};
+    } cases[] = {{"127.0.0.1:8434", true, true},
+                 {"LOCALHOST", true, true},
+                 {"[::1]:9", true, true},
+                 {"hub.test:80", true, true},
+                 {"192.0.2.7:8434", false, true},
+                 {own, strcmp(own, "localhost") == 0, true},
+                 {lookalike, false, false},
+                 {"localhost.other.test", false, false},
+                 {"127.0.0.1.other.test", false, false},
+                 {"localhost:80@other.test", false, false},
+                 {"[::1]x", false, false},
+                 {endless, false, false},
+                 {"", false, false},
+                 {NULL, false, false}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const visitor who = {.host = cases[i].host};
         assert_int_equal(judge_once("8434", who) == GUARD_ADMITS, cases[i].on_loopback);
@@ -74,8 +84,12 @@ static void hosts(void **state)
 static void origins(void **state)
 {
     (void)state;
-    const char *const foreign[] = {"null", "", "http://localhost", "http://localhost:84340",
-                                   "http://localhost:8434.other.test", "http://other.test/://localhost:8434"};
+    const char *const foreign[] = {"null",
+                                   "",
+                                   "http://localhost",
+                                   "http://localhost:84340",
+                                   "http://localhost:8434.other.test",
+                                   "http://other.test/://localhost:8434"};
     visitor who = {.host = "localhost:8434"};
     for (size_t i = 0; i < COUNT_OF(foreign); i++) {
         who.origin = foreign[i];
@@ -116,7 +130,8 @@ static void an_hour_of_guessing_gets_one_try_in_five_seconds(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(addresses), cmocka_unit_test(hosts), cmocka_unit_test(origins),
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(addresses), cmocka_unit_test(hosts), cmocka_unit_test(origins),
         cmocka_unit_test(an_hour_of_guessing_gets_one_try_in_five_seconds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,8 @@ class Entities(PageTest):
 
     def test_a_doorbell(self) -> None:
         page = self.serve("--mqtt", self.broker.url)
-        page.post("names", remote="Door", button="ring", match=ev1527(BELL), **{"class": "doorbell"})
+        page.post("names", remote="Door", button="ring", match=ev1527(BELL),
+                  **{"class": "doorbell"})
         first = self.entity(page, "Door", "ring")
         self.assertEqual(first["device_class"], "doorbell")
         page.post("names/rename", remote="Door", to="Porch")

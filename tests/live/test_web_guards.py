@@ -38,7 +38,7 @@ class Guards(PageTest):
         for arguments in (["--web", "127.0.0.2:0"], ["--web", "0", "--web-host", "hub.test"]):
             for command in (["view"], ["listen"], ["listen", "--check"]):
                 run = self.rig.fobrx(*command, *arguments)
-                self.assertEqual(run.status, 2)
+                self.assertEqual(run.status, 0 if "--check" in command else 2)
                 self.assertIn("FOBRX_WEB_PASSWORD", run.stderr)
                 self.assertNotIn("the page is at", run.stderr)
         run = self.rig.fobrx("view", "--web", "hub.test:80")

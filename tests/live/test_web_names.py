@@ -27,7 +27,8 @@ class Names(PageTest):
 
     def names_of(self, page: Page) -> dict[str, str | None]:
         """By each code that is listed."""
-        return {code["code"]: each["sensor"] or each["remote"] and "{remote}/{button}".format(**each)
+        return {code["code"]: "{remote}/{button}".format(**each) if each["remote"]
+                else each["sensor"]
                 for each in page.get("heard") for code in each["codes"]}
 
     def decoded_events(self, *arguments: str) -> list[Record]:
@@ -39,7 +40,8 @@ class Names(PageTest):
         self.configure("# mine\n")
         page = self.serve("--events")
         first = page.heard(UP)
-        self.assertEqual((first["remote"], first["button"], first["match"]), (None, None, ev1527(UP)))
+        self.assertEqual((first["remote"], first["button"], first["match"]),
+                         (None, None, ev1527(UP)))
         self.assertAlmostEqual(first["freq_hz"], 433.95e6, delta=2e3)
         self.assertGreater(first["snr_db"], 20)
         self.assertRegex(first["utc"], r"^20\d\d-.*Z$")
@@ -69,7 +71,8 @@ class Names(PageTest):
         def keep_naming() -> None:
             with contextlib.suppress(OSError, http.client.HTTPException):
                 for number in range(900):
-                    page.post("names", remote=f"r{number}", button="b", match=ev1527(f"{number:06x}"))
+                    match = ev1527(f"{number:06x}")
+                    page.post("names", remote=f"r{number}", button="b", match=match)
                     saved.append(f"r{number}")
         writer = threading.Thread(target=keep_naming)
         writer.start()
@@ -162,15 +165,16 @@ class Names(PageTest):
             (self.rig.folder / folder).mkdir()
             shutil.copy(version1, self.rig.folder / folder)
         by_flag = self.decoded_events("--state", "flag")
-        self.assertEqual([(each["event_type"], each.get("sensor") or each["remote"], each.get("state"))
-                          for each in by_flag], [("state", "Shed", "on"), ("state", "Shed", "off"),
-                                                 ("ring", "Front door", None)])
+        self.assertEqual([(each.get("sensor") or each["remote"],
+                           each.get("state", each["event_type"])) for each in by_flag],
+                         [("Shed", "on"), ("Shed", "off"), ("Front door", "ring")])
         self.rig.environment["STATE_DIRECTORY"] = f"{self.rig.folder}/service:/elsewhere"
         self.assertRegex(self.checked(), "(?s)Front door: ring.*Gate: open.*Shed: door.*1 match")
 
     def test_a_damaged_or_newer_file_is_left_alone(self) -> None:
         self.file.parent.mkdir(parents=True)
-        for text, phrase in (('{"version": 1,\n', "names.json:2"), ('{"version": 2}', "newer fobrx"),
+        for text, phrase in (('{"version": 1,\n', "names.json:2"),
+                             ('{"version": 2}', "newer fobrx"),
                              (json.dumps({"version": 1, "remotes": []}), '"remotes"')):
             self.file.write_text(text)
             self.assert_fails(self.rig.listen("--web", "0"), 2, phrase)

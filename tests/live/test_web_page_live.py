@@ -43,7 +43,7 @@ class LivePage(BrowserTest):
         self.act_on(MARKUP, "Edit")
         self.type("#name-name", "Gate")
         self.save()
-        page.run.wait_for(lambda: any(each["remote"] == "Gate" for each in page.run.records), "Gate")
+        page.run.wait_for(lambda: "Gate" in [each["remote"] for each in page.run.records], "Gate")
 
         self.act_on("serial 91568", "Name")
         self.click("[value=doorbell]")

@@ -62,8 +62,8 @@ class RecordingsPage(BrowserTest):
             0, 600).perform()
         self.wait(lambda: self.plotted_span_s() * self.RATE > 50)
 
-        self.driver.execute_cdp_cmd("Browser.grantPermissions", {"permissions": ["clipboardReadWrite",
-                                                                 "clipboardSanitizedWrite"]})
+        self.driver.execute_cdp_cmd("Browser.grantPermissions", {
+            "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
         self.click("#burst-records button", "Copy bits")
         self.find("#toast", "Copied 24 bits")
         self.assertEqual(self.driver.execute_script("return navigator.clipboard.readText()"),
@@ -72,7 +72,8 @@ class RecordingsPage(BrowserTest):
         self.click("#download-pulses")
         self.downloaded("*.sigmf-data")
         for pattern in ("*.sigmf-meta", "*.ook"):
-            self.assert_hears(self.rig.fobrx("decode", "-F", "json", str(self.downloaded(pattern))), sent)
+            saved = str(self.downloaded(pattern))
+            self.assert_hears(self.rig.fobrx("decode", "-F", "json", saved), sent)
         self.find("#burst-coding").send_keys("nrz")
         self.find("#burst-records", "ook nrz")
 
@@ -95,7 +96,8 @@ class RecordingsPage(BrowserTest):
             field.send_keys(label)
         self.type("#learn-name", f"fan{Keys.ENTER}")
         self.click("#learn-download", "fan.yaml")
-        run = self.rig.fobrx("decode", "-F", "json", "--makes", str(self.downloaded("fan.yaml")), NAME)
+        draft = str(self.downloaded("fan.yaml"))
+        run = self.rig.fobrx("decode", "-F", "json", "--makes", draft, NAME)
         self.assertEqual((run.status, [each["fields"]["action"] for each in run.records]),
                          (0, [*codes] * 2))
 
@@ -105,11 +107,13 @@ class RecordingsPage(BrowserTest):
         self.find("#drop-limit", "256 MiB")
         self.driver.execute_script("""
             const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([Uint8Array.from(atob(arguments[0]), (c) => c.charCodeAt(0))], 'a_250k.cu8'));
+            const bytes = Uint8Array.from(atob(arguments[0]), (each) => each.charCodeAt(0));
+            dataTransfer.items.add(new File([bytes], 'a_250k.cu8'));
             document.body.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true}));""",
                                    base64.b64encode((self.rig.folder / NAME).read_bytes()).decode())
         self.find("#recording-bursts a", UP)
-        self.driver.execute_script("document.querySelector('#pasted').value = arguments[0]", timings(DOWN))
+        self.driver.execute_script("document.querySelector('#pasted').value = arguments[0]",
+                                   timings(DOWN))
         self.click("#paste-form button")
         self.click("#recording-bursts a", DOWN)
         self.find("#burst-records .field", "button 8")

@@ -16,7 +16,8 @@ class Recordings(PageTest):
         return run.records
 
     def detail(self, page: Page, burst: Record, **settings: object) -> Record:
-        return dict(page.get("burst", recording=burst["recording"], burst=burst["burst"], **settings))
+        return dict(page.get("burst", recording=burst["recording"], burst=burst["burst"],
+                             **settings))
 
     def plot(self, page: Page, burst: Record, **query: object) -> Record:
         return dict(page.get("plot", recording=burst["recording"], burst=burst["burst"],
@@ -35,7 +36,7 @@ class Recordings(PageTest):
             *press(1.02, fob="fsk-manchester", offset_hz=50e3, level_dbfs=-20),
             "other", "kind=noise-band", "start_s=2", seconds=3, rate=self.RATE, name=NAME)
         page = self.view(NAME)
-        bursts = sorted(page.bursts(1), key=lambda each: each["time"])
+        bursts = sorted(page.bursts(1), key=lambda each: float(each["time"]))
         self.assertEqual([each["decoded"] for each in bursts], [True, True, False])
         inspected = [each for each in self.output_of("inspect", NAME) if each["type"] == "burst"]
         for burst, sent, expected in zip(bursts, presses, inspected):
@@ -43,8 +44,8 @@ class Recordings(PageTest):
             self.assertEqual([each["bits"] for each in shown["records"]], [sent["bits"]])
             self.assertAlmostEqual(shown["time"], expected["time"], delta=1e-4)
             stages = self.plot(page, burst)["stages"]
-            self.assertEqual("".join(str(each["bit"]) for each in stages["symbols"]
-                                     if each["number"] is not None)[:len(sent["bits"])], sent["bits"])
+            bits = [str(each["bit"]) for each in stages["symbols"] if each["number"] is not None]
+            self.assertEqual("".join(bits)[:len(sent["bits"])], sent["bits"])
             self.assertEqual(stages["is_frequency"], sent["modulation"] == "fsk")
         self.assertEqual(self.detail(page, bursts[2])["burst"]["outcome"], "interference")
         self.assertIsNotNone(self.plot(page, bursts[2])["spectrogram"])
@@ -60,7 +61,8 @@ class Recordings(PageTest):
 
         forced = self.detail(page, bursts[0], coding="nrz")["burst"]["records"]
         self.assertEqual({each["coding"] for each in forced}, {"nrz"})
-        self.assert_refused(page.try_get("burst", recording=1, burst=1, coding="morse"), 400, "coding")
+        self.assert_refused(page.try_get("burst", recording=1, burst=1, coding="morse"), 400,
+                            "coding")
         self.assert_stops(page)
 
     def test_the_closest_zoom_gives_the_file_s_own_samples_however_far_in(self) -> None:
@@ -87,8 +89,10 @@ class Recordings(PageTest):
         self.assertGreaterEqual(whole["to_s"], 86401)
         self.assertEqual(page.get("bursts", recording=1, **{"from": 9, "skip": 1})["bursts"],
                          bursts[2:])
-        for query in ({"from": 2, "to": 1}, {"from": -1}, {"from": 1e300, "to": 1e301},
-                      {"from": "nan", "columns": 1e15}, {"from": 0.3, "to": 0.3 + 1e-16}):
+        absurd: list[Record] = [{"from": 2, "to": 1}, {"from": -1}, {"from": 1e300, "to": 1e301},
+                                {"from": "nan", "columns": 1e15}, {"from": 0.3, "to": 0.3 + 1e-16},
+                                {"from": -1e308, "to": 1e308}, {"from": 0.3, "to": 1e308}]
+        for query in absurd:
             self.assertIn(page.try_get("plot", recording=1, burst=1, number=1, **query).status,
                           (200, 400))
             self.assertEqual(page.try_get("overview", recording=1, **query).status, 200)
@@ -113,8 +117,10 @@ class Recordings(PageTest):
         self.assertEqual([accepted(page.try_drop(raw, query)).json["rate_assumed"]
                           for query in ("", "rate=250k")], [True, False])
         self.assert_refused(page.try_drop(raw, "rate=fast"), 400, "sample rate")
-        self.assert_refused(page.try_drop({"a.png": b"\x89PNG" + bytes(99)}), 422, "a.png: it is a PNG")
-        self.assert_refused(page.try_drop({"a.cu8": bytes(99), "b.cu8": bytes(99)}), 400, "one record")
+        self.assert_refused(page.try_drop({"a.png": b"\x89PNG" + bytes(99)}), 422,
+                            "a.png: it is a PNG")
+        self.assert_refused(page.try_drop({"a.cu8": bytes(99), "b.cu8": bytes(99)}), 400,
+                            "one recording")
         self.assert_stops(page)
 
     def test_pasted_timings_and_the_oldest_drop_making_room(self) -> None:
@@ -147,7 +153,8 @@ class Recordings(PageTest):
         comparison, = page.post("compare", bursts=chosen)
         self.assertEqual([each["bits"] for each in comparison["messages"]], [*codes.values()] * 2)
         self.assertEqual(comparison["marks"][:24], "=" * 24)
-        (self.rig.folder / "fan.yaml").write_text(page.post("learn", name="fan", bursts=chosen)["make"])
+        learnt = page.post("learn", name="fan", bursts=chosen)
+        (self.rig.folder / "fan.yaml").write_text(learnt["make"])
         self.assertEqual([each["fields"]["action"] for each in self.output_of(
             "decode", "--makes", "fan.yaml", NAME)], [*codes] * 2)
         self.assert_refused(page.try_post("learn", name="../fan", bursts=chosen), 400, "a-z")
@@ -157,7 +164,8 @@ class Recordings(PageTest):
         self.assert_stops(page)
 
         page = self.view("--makes", "fan.yaml", NAME)
-        self.assertEqual(self.detail(page, page.bursts(1)[0])["burst"]["records"][0]["protocol"], "fan")
+        record, = self.detail(page, page.bursts(1)[0])["burst"]["records"]
+        self.assertEqual(record["protocol"], "fan")
 
     def test_a_file_that_cannot_be_shown_is_named(self) -> None:
         self.assert_fails(self.rig.fobrx("view", "--web", "0", "absent.cu8"), 1, "absent.cu8")
@@ -166,5 +174,6 @@ class Recordings(PageTest):
         page = self.view("absent.cu8", NAME)
         burst, = page.bursts(1)
         (self.rig.folder / NAME).unlink()
-        self.assert_refused(page.try_get("burst", recording=1, burst=burst["burst"]), 404, "cannot open")
+        self.assert_refused(page.try_get("burst", recording=1, burst=burst["burst"]), 404,
+                            "cannot open")
         self.assertEqual(page.run.stop(), 1)

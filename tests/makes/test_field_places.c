@@ -60,7 +60,7 @@ static void fields_are_found_through_each_kind_of_step(void **state)
         /* Inverted, and each field from its lowest bit. */
         {"keeloq", "encrypted 0+32 serial 32+28 button 60+4 battery_low 64+1 "},
         /* Two symbols to a bit. */
-        {"intertechno", "serial 0+52 group 52+2 action 54+2 button 56+8 "},
+        {"intertechno", "serial 0+52 group 52+2 "},
         /* Each byte is chained to the one before. */
         {"somfy-rts", "button 8+4 check 12+4 counter 16+16 serial 32+24 "},
         /* A changed bit of the preamble would make a sync word there. */

@@ -194,13 +194,18 @@ static int prepare_and_listen(listener *self)
     if (!outputs_check_feeds(&self->out, "listen", NULL, 0)) {
         return EXIT_USAGE;
     }
-    if (!web_prepare(&self->web, &self->settings_file, "listen", &self->names)) {
+    if (!web_load_names(&self->web, &self->settings_file, &self->names)) {
         return EXIT_USAGE;
     }
     if (self->only_checks) {
+        /* The service may have the password in an environment of its own. */
+        web_settle_password(&self->web, &self->settings_file, NOTICE_WARNING);
         return self->out.broker.url && !mqtt_check(&self->out.broker)
                    ? EXIT_USAGE
                    : print_inventory(&self->settings_file, &self->names, self->config.makes);
+    }
+    if (!web_settle_password(&self->web, &self->settings_file, NOTICE_ERROR)) {
+        return EXIT_USAGE;
     }
     catch_stop_signals();
     hush_radio_libraries();

@@ -56,7 +56,8 @@ static int serve(viewing *self, char **paths, int count)
 /* One file that cannot be read does not keep the others from being shown. */
 static int view(viewing *self, char **paths, int count)
 {
-    if (!web_prepare(&self->web, &self->settings_file, "view", &self->names)) {
+    if (!web_settle_password(&self->web, &self->settings_file, NOTICE_ERROR) ||
+        !web_load_names(&self->web, &self->settings_file, &self->names)) {
         return EXIT_USAGE;
     }
     int shown = 0;

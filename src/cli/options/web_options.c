@@ -36,20 +36,22 @@ const option web_options[] = {
      "where names given on the page are kept\n(default ~/.local/state/fobrx)"},
     {0}};
 
-bool web_prepare(web_choices *choices, const configuration *config, const char *command,
-                 name_keeper *names)
+bool web_settle_password(web_choices *choices, const configuration *config, notice_level level)
 {
     access_rules *access = &choices->access;
     access->password = choose_password("FOBRX_WEB_PASSWORD", config->web_password);
     /* A name of its own means a proxy, which opens even 127.0.0.1 to other computers. */
-    if (choices->is_wanted && !access->password &&
-        (!address_is_localhost(&access->address) || access->host_name_count > 0)) {
-        usage_error(command,
-                    "the page shows codes that open gates, so for other computers it needs "
-                    "a password: set FOBRX_WEB_PASSWORD, or web-password in the "
-                    "configuration");
+    const bool is_open = !address_is_localhost(&access->address) || access->host_name_count > 0;
+    if (choices->is_wanted && is_open && !access->password) {
+        say_at(level, "the page shows codes that open gates, so for other computers it needs a "
+                      "password: set FOBRX_WEB_PASSWORD, or web-password in the configuration");
         return false;
     }
+    return true;
+}
+
+bool web_load_names(const web_choices *choices, const configuration *config, name_keeper *names)
+{
     *names = (name_keeper){.file = names_file_in(choices->state_folder),
                            .vocabulary = loaded_vocabulary,
                            .say = say_at};

@@ -14,10 +14,11 @@ typedef struct {
 
 extern const option web_options[]; /* web_choices */
 
-/* Once the configuration is read: settles the password, and loads the names given on the page,
- * which hold with or without --web. False after saying what is wrong. */
-bool web_prepare(web_choices *choices, const configuration *config, const char *command,
-                 name_keeper *names);
+/* Once the configuration is read. False after saying, at this level, that the page needs one. */
+bool web_settle_password(web_choices *choices, const configuration *config, notice_level level);
+
+/* They hold with or without --web. False after saying what is wrong. */
+bool web_load_names(const web_choices *choices, const configuration *config, name_keeper *names);
 
 /* Null after saying why there is no page. */
 web *web_open(const web_choices *choices, name_keeper *names, const fobrx_config *config,

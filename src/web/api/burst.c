@@ -93,7 +93,8 @@ static void examination_free(examination *self)
 api_reply get_burst(const api_request *request)
 {
     examination self = {0};
-    api_reply reply = examine(request, (selection){.range = {0, INFINITY}, .earlier_records = true}, &self);
+    api_reply reply =
+        examine(request, (selection){.range = {0, INFINITY}, .earlier_records = true}, &self);
     if (!reply.status) {
         const excerpt *samples = self.burst.samples;
         const bool is_timings = samples->base.input == FOBRX_INPUT_PULSES;

@@ -60,8 +60,8 @@ void burst_log_take_record(burst_log *self, const fobrx_record *record, const st
     for (size_t at = 0; at < origins->repeat_count; at++) {
         const uint64_t id = pipeline_burst_id(&from->run, origins->repeats[at].burst_id);
         early_record *early = place_of(self, id);
-        early->told.has_more_records =
-            early->burst_id == id && (early->told.has_more_records || (at == 0 && !record->continued));
+        early->told.has_more_records = early->burst_id == id && (early->told.has_more_records ||
+                                                                 (at == 0 && !record->continued));
         if (early->burst_id != id || bits_in_all > early->bits_in_all) {
             early->burst_id = id;
             early->bits_in_all = bits_in_all;
@@ -145,7 +145,7 @@ json_t *logged_burst_to_json(const logged_burst *burst, uint64_t recording)
 {
     const heard_burst *heard = &burst->heard;
     const utc_text utc = format_utc(burst->utc);
-    return json_pack("{sI sI so so ss? so so so so so sb ss sb ss?}",               //
+    return json_pack("{sI sI so so ss? so so so so so sb ss sb ss?}",            //
                      "recording", (json_int_t)recording,                         //
                      "burst", (json_int_t)burst->number,                         //
                      "time", json_rounded(heard->start_s, 6),                    //
@@ -158,7 +158,7 @@ json_t *logged_burst_to_json(const logged_burst *burst, uint64_t recording)
                      "snr_db", json_rounded(heard->snr_db, 1),                   //
                      "decoded", burst->record != NULL,                           //
                      "caption", burst->caption,                                  //
-                     "has_more_records", burst->has_more_records, //
+                     "has_more_records", burst->has_more_records,                //
                      "name", burst->name);
 }
 
