@@ -3,7 +3,7 @@ import {oneAtATime, post} from './api.js';
 import {burstLink} from './burst_list.js';
 import {choices, choose, chosen, forgetChosen} from './chosen.js';
 import {attempt, button, byId, fill, make, saveFile} from './dom.js';
-import {burstTitle, moment} from './format.js';
+import {burstTitle, codingName, moment} from './format.js';
 
 /** @typedef {{burst: import('./types.js').Burst, label: string}} Press */
 
@@ -63,7 +63,7 @@ export const showComparison = oneAtATime(async () => {
   const others = presses.filter((press) => !linedUp.includes(press));
   fill(byId('comparisons'), failure,
     ...comparisons.map(({nbits, coding, messages, text}) => lineup(
-      `${messages.length} presses of ${nbits} bits, ${coding.toUpperCase()}`,
+      `${messages.length} presses of ${nbits} bits, ${codingName(coding)}`,
       messages.map((message) => pressRow(pressOf(message.file), ...markedBits(messages, message))),
       make('details', {}, make('summary', {}, 'What the bits seem to be'), make('pre', {tabIndex: 0}, text)))),
     others.length > 0 && lineup(

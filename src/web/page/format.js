@@ -71,3 +71,8 @@ export function matchText(match) {
 export function burstTitle(burst) {
   return burst.name ?? burst.caption;
 }
+
+/** @param {string | undefined} coding */
+export function codingName(coding = '') {
+  return coding.includes('manchester') ? coding.replace('m', 'M') : coding === 'slot' ? coding : coding.toUpperCase();
+}

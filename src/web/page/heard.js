@@ -1,7 +1,7 @@
 // The table of transmitters, whose rows light up as their buttons are pressed.
 import {get, oneAtATime, post} from './api.js';
 import {button, byId, fill, isBeingAimedAt, make, sentenceOf, toast} from './dom.js';
-import {ago, counted, decibels, joined, matchText, megahertz, moment} from './format.js';
+import {ago, codingName, counted, decibels, joined, matchText, megahertz, moment} from './format.js';
 import {offerToIgnore} from './ignoring.js';
 import {followTransmitters, offerToName} from './naming.js';
 import {codeLabel, sortIntoTransmitters} from './transmitters.js';
@@ -39,7 +39,7 @@ function latestOf(sender) {
 function titleOf(sender) {
   const latest = latestOf(sender);
   return sender.name ?? latest.make ??
-    `Unknown ${latest.shape?.coding.toUpperCase()}, ${latest.shape?.nbits} bits`;
+    `Unknown ${codingName(latest.shape?.coding)}, ${latest.shape?.nbits} bits`;
 }
 
 /** @param {Transmitter} sender */

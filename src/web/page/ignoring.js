@@ -1,6 +1,7 @@
 // The dialog that silences a transmitter.
 import {post} from './api.js';
 import {byId, fill, formDialog, make} from './dom.js';
+import {codingName} from './format.js';
 
 /** @typedef {import('./types.js').Match} Match */
 
@@ -18,7 +19,7 @@ export function offerToIgnore(sender) {
   const [{make: protocol, transmitter, shape}] = sender.heard;
   const serial = /^serial (.+)/.exec(transmitter)?.[1];
   const own = protocol && serial ? [{protocol, serial}] : sender.parts.flatMap((part) => part.matches);
-  const frames = `${shape?.coding.toUpperCase()} frames of ${shape?.nbits} bits`;
+  const frames = `${codingName(shape?.coding)} frames of ${shape?.nbits} bits`;
   const choices = [
     {matches: own, text: `this transmitter (${transmitter})`},
     protocol ? {matches: [{protocol}], text: `every ${protocol} transmitter`} :

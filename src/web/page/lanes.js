@@ -228,8 +228,8 @@ function bitLane(scene) {
 function lanesOf(scene) {
   const {plot: {samples, spectrogram, stages}, detail} = scene;
   const lanes = samples ? [sampleLane(scene, samples)] : spectrogram ? [spectrogramLane(scene, spectrogram)] : [];
-  if (!detail.burst) {
-    return lanes;
+  if (!detail.burst || detail.burst.outcome === 'interference') { // it never reached the later stages
+    return lanes.map((lane) => ({...lane, height: 300}));
   }
   if (!detail.is_timings) {
     const remark = stages && !stages.agc_applied ? ', which this burst did not need' : '';

@@ -126,7 +126,7 @@
 
 /**
  * @typedef {TimeRange & {rate_hz: number, is_timings: boolean, listed: Burst, report: string | null,
- *     burst: {burst: number, reason: string | null, deviation_hz: number | null,
+ *     burst: {burst: number, outcome: string, reason: string | null, deviation_hz: number | null,
  *             records: FrameRecord[]} | null}} BurstDetail
  */
 
