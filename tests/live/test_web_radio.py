@@ -116,6 +116,7 @@ class Radio(PageTest):
             stream = self.stream(page)
             page.post("radio", gain_db=30)
             stream.next("spectrum", lambda each: each["center_hz"] > 800e6)
+            self.assert_refused(page.try_post("radio", freq_hz=9e9), 409, "Hz")
             page.post("radio", freq_hz=433.9e6)
             stream.next("status", lambda each: (each["bands"], each["center_hz"]) == (1, 433.9e6))
             burst = stream.next("burst", lambda each: each["decoded"])

@@ -24,6 +24,9 @@ typedef struct radio_driver {
     bool (*pump)(struct radio_driver *self, sample_ring *ring, char *error);
     /* Between two pumps. Replaces `*freq_hz` with what the radio really tuned to. */
     bool (*retune)(struct radio_driver *self, double *freq_hz, char *error);
+    /* Likewise, to the frequency and the gain of `settings`; a refusal changes nothing. Null where
+     * the radio can as well be closed and opened again. */
+    radio_status (*adjust)(struct radio_driver *self, const radio_settings *settings, char *error);
     /* Turns the bias tee off, closes the radio and frees the driver. */
     void (*close)(struct radio_driver *self);
     radio_tuning tuning;

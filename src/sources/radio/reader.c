@@ -52,7 +52,10 @@ static void *run(void *user)
 {
     radio_reader *reader = user;
     pump_until_done(reader);
-    reader->driver->close(reader->driver);
+    if (!reader->keeps_driver || reader->fault[0]) {
+        reader->driver->close(reader->driver);
+        reader->driver = NULL;
+    }
     ring_set_ended(reader->ring, true);
     return NULL;
 }
@@ -81,6 +84,13 @@ void reader_retune(radio_reader *reader, double freq_hz)
     reader->retune_hz = freq_hz;
     reader->retuned_sample = UINT64_MAX;
     reader->retune_wanted = true;
+}
+
+radio_driver *reader_pause(radio_reader *reader)
+{
+    reader->keeps_driver = true;
+    reader_stop(reader);
+    return reader->driver;
 }
 
 void reader_stop(radio_reader *reader)

@@ -1,13 +1,35 @@
-/* Changes a running radio's frequency and gain by closing it and opening it again. That takes a
- * moment, but every driver then checks the new settings just as it does at the start. */
+/* Changes a running radio's frequency and gain. Most radios are closed and opened again for that,
+ * which takes a moment, but has the new settings checked just as they are at the start. */
 #include <stdio.h>
 
 #include "sources/radio/state.h"
 
-/* What is yet to be read would pass for samples of the new frequency. */
-static void stop_and_discard(radio *self)
+/* `driver` is the paused one, or null to open one. Only a refusal leaves it to the caller. */
+static radio_status apply(radio *self, radio_driver **driver, const radio_settings *settings,
+                          char *error)
 {
-    reader_stop(&self->reader);
+    self->settings = *settings;
+    const radio_status status = *driver ? (*driver)->adjust(*driver, &self->settings, error)
+                                        : driver_open(&self->settings, driver, error);
+    if (status != RADIO_OK) {
+        return status;
+    }
+    radio_driver *ready = *driver;
+    *driver = NULL;
+    return radio_resume(self, ready) == SOURCE_LOST
+               ? driver_fail(RADIO_UNAVAILABLE, error, "%s", self->base.error)
+               : RADIO_OK;
+}
+
+/* Returns the driver if that can be adjusted in place. What is yet to be read is discarded, since
+ * it would pass for samples of the new frequency. */
+static radio_driver *stop_and_discard(radio *self)
+{
+    radio_driver *driver = reader_pause(&self->reader);
+    if (driver && !driver->adjust) {
+        driver->close(driver);
+        driver = NULL;
+    }
     self->hop_samples = self->hopping || self->retune_gap_due ? self->hop_samples : 0;
     source_block block;
     while (ring_read(self->ring, SIZE_MAX, 0, &block) != SOURCE_END) {
@@ -15,17 +37,7 @@ static void stop_and_discard(radio *self)
     }
     self->hopping = false;
     self->retune_gap_due = true;
-}
-
-static radio_status reopen(radio *self, const radio_settings *settings, char *error)
-{
-    self->settings = *settings;
-    radio_driver *driver = NULL;
-    const radio_status status = driver_open(&self->settings, &driver, error);
-    if (status == RADIO_OK && radio_resume(self, driver) == SOURCE_LOST) {
-        return driver_fail(RADIO_UNAVAILABLE, error, "%s", self->base.error);
-    }
-    return status;
+    return driver;
 }
 
 radio_status radio_retune(source *opened, double freq_hz, double gain_db, char *error)
@@ -48,10 +60,13 @@ radio_status radio_retune(source *opened, double freq_hz, double gain_db, char *
         wanted.center_freq_hz = freq_hz;
         wanted.hop_count = 0;
     }
-    stop_and_discard(self);
-    const radio_status status = reopen(self, &wanted, error);
+    radio_driver *driver = stop_and_discard(self);
+    const radio_status status = apply(self, &driver, &wanted, error);
     char fault[SOURCE_ERROR_SIZE];
-    if (status != RADIO_OK && reopen(self, &before, fault) != RADIO_OK) {
+    if (status != RADIO_OK && apply(self, &driver, &before, fault) != RADIO_OK) {
+        if (driver) {
+            driver->close(driver);
+        }
         /* From here on it is a lost radio like any other. */
         snprintf(self->reader.fault, sizeof self->reader.fault, "%s", fault);
     }

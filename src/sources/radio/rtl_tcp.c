@@ -28,6 +28,7 @@ enum {
     MAGIC_BYTES = 4,
     GREETING_BYTES = 12,
     RECEIVE_BYTES = 65536,
+    SERVER_BLOCK_SAMPLES = 131072,
     HOST_SIZE = 256,
     HIGHEST_PORT = 65535
 };
@@ -45,6 +46,7 @@ enum {
 typedef struct {
     radio_driver base;
     int socket_fd;
+    uint32_t tuner; /* an rtlsdr_tuner */
     bool bias_tee;
     size_t stale_samples;
     size_t held_bytes; /* 1 when a read ended between I and Q */
@@ -168,12 +170,21 @@ static radio_status read_greeting(client *self, const radio_settings *settings, 
     }
     uint32_t tuner;
     memcpy(&tuner, greeting + MAGIC_BYTES, sizeof tuner);
-    tuning->gain_db = rtl_snap_gain_db(ntohl(tuner), tuning->gain_db);
-    if (ntohl(tuner) == RTLSDR_TUNER_R828D) { /* the greeting tells no more */
+    self->tuner = ntohl(tuner);
+    tuning->gain_db = rtl_snap_gain_db(self->tuner, tuning->gain_db);
+    if (self->tuner == RTLSDR_TUNER_R828D) { /* the greeting tells no more */
         tuning->note = "if the server's dongle is an RTL-SDR Blog V4, the server needs librtlsdr "
                        "2.0 or later; an older one tunes it wrongly";
     }
-    return rtl_check_frequencies(ntohl(tuner), settings, tuning, error);
+    return rtl_check_frequencies(self->tuner, settings, tuning, error);
+}
+
+static void send_gain(const client *self, double gain_db)
+{
+    send_command(self, SET_MANUAL_GAIN, !isnan(gain_db));
+    if (!isnan(gain_db)) {
+        send_command(self, SET_GAIN, llround(gain_db * 10));
+    }
 }
 
 /* A correction and a bias tee that were not asked for stay as the server's owner set them. */
@@ -186,15 +197,29 @@ static void send_settings(client *self, const radio_settings *settings)
         send_command(self, SET_PPM, llround(settings->ppm));
     }
     send_command(self, SET_DIGITAL_AGC, 0);
-    send_command(self, SET_MANUAL_GAIN, !isnan(tuning->gain_db));
-    if (!isnan(tuning->gain_db)) {
-        send_command(self, SET_GAIN, llround(tuning->gain_db * 10));
-    }
+    send_gain(self, tuning->gain_db);
     self->bias_tee = settings->bias_tee;
     if (self->bias_tee) {
         send_command(self, SET_BIAS_TEE, 1);
     }
     self->stale_samples = (size_t)(RETUNE_S * tuning->sample_rate_hz);
+}
+
+/* In place, since a server can take many seconds to notice that its client has gone. */
+static radio_status adjust(radio_driver *base, const radio_settings *settings, char *error)
+{
+    client *self = (client *)base;
+    radio_tuning tuning = base->tuning;
+    tuning.center_freq_hz = round(settings->center_freq_hz);
+    tuning.gain_db = rtl_snap_gain_db(self->tuner, settings->gain_db);
+    const radio_status status = rtl_check_frequencies(self->tuner, settings, &tuning, error);
+    if (status == RADIO_OK) {
+        base->tuning = tuning;
+        send_command(self, SET_FREQUENCY, llround(tuning.center_freq_hz));
+        send_gain(self, tuning.gain_db);
+        self->stale_samples = SERVER_BLOCK_SAMPLES + (size_t)(SETTLE_S * tuning.sample_rate_hz);
+    }
+    return status;
 }
 
 static radio_status connect_client(client *self, const radio_settings *settings, char *error)
@@ -236,6 +261,7 @@ radio_status driver_open_rtl_tcp(const radio_settings *settings, radio_driver **
     }
     self->base = (radio_driver){.pump = pump,
                                 .retune = retune,
+                                .adjust = adjust,
                                 .close = close_client,
                                 .settle_s = SETTLE_S,
                                 .stall_s = STALL_S,
