@@ -31,7 +31,8 @@
 #define LONGEST_DAMAGE_S 1.0
 
 enum {
-    MOST_PRESSES = 128 /* that wait for their final records */
+    MOST_PRESSES = 128, /* that wait for their final records */
+    RECENT_CARRIERS = 16
 };
 
 /* In this order. */
@@ -65,11 +66,18 @@ typedef struct {
     double snr_db;
 } press;
 
+typedef struct {
+    double start_s, end_s, offset_hz;
+} carrier;
+
 struct press_tracker {
     const device_names *names;
     const fobrx_makes *makes;
     event_callback on_event;
     void *user;
+    /* A ring: a burst is told of before its records, so before the press that it prolongs. */
+    carrier carriers[RECENT_CARRIERS];
+    size_t carrier_count;
     size_t count;
     press presses[MOST_PRESSES]; /* in the order in which they were first heard */
 };
@@ -226,6 +234,29 @@ static press *find(press_tracker *self, const press *heard,
     return NULL;
 }
 
+/* A carrier stands in for a press's damaged frames, up to where another press explains it. */
+static void follow_carriers(press_tracker *self)
+{
+    press *const end = self->presses + self->count;
+    const size_t first = self->carrier_count - LESSER(self->carrier_count, (size_t)RECENT_CARRIERS);
+    for (press *subject = self->presses; subject < end; subject++) {
+        for (size_t i = first; i < self->carrier_count; i++) {
+            const carrier *on_air = &self->carriers[i % RECENT_CARRIERS];
+            if (fabs(on_air->offset_hz - subject->offset_hz) < SAME_CARRIER_HZ &&
+                on_air->start_s < subject->carrier_end_s + CARRIER_BREAK_S) {
+                subject->carrier_end_s = fmax(
+                    subject->carrier_end_s, fmin(on_air->end_s, subject->end_s + LONGEST_DAMAGE_S));
+            }
+        }
+        for (const press *later = self->presses; later < end; later++) {
+            if (later->start_s > subject->end_s && later->has_repeated &&
+                fabs(later->offset_hz - subject->offset_hz) < SAME_CARRIER_HZ) {
+                subject->carrier_end_s = fmin(subject->carrier_end_s, later->start_s);
+            }
+        }
+    }
+}
+
 static void extend(press_tracker *self, press *subject, const press *heard)
 {
     subject->is_muted |= subject->stage == PRESS_UNTOLD && heard->is_muted;
@@ -307,6 +338,7 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
     } else if (sure) {
         begin(self, &heard);
     }
+    follow_carriers(self);
     drop_offers(&heard);
     if (subject || sure) {
         return RECORD_TAKEN;
@@ -316,13 +348,8 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
 
 void presses_take_carrier(press_tracker *self, double start_s, double end_s, double offset_hz)
 {
-    for (press *subject = self->presses; subject < self->presses + self->count; subject++) {
-        if (fabs(offset_hz - subject->offset_hz) < SAME_CARRIER_HZ &&
-            start_s < subject->carrier_end_s + CARRIER_BREAK_S) {
-            subject->carrier_end_s =
-                fmax(subject->carrier_end_s, fmin(end_s, subject->end_s + LONGEST_DAMAGE_S));
-        }
-    }
+    self->carriers[self->carrier_count++ % RECENT_CARRIERS] = (carrier){start_s, end_s, offset_hz};
+    follow_carriers(self);
 }
 
 void presses_take_break(press_tracker *self)

@@ -163,6 +163,17 @@ static void a_carrier_bridges_damaged_frames_and_only_for_a_while(void **state)
     expect(&self, "p r ");
 }
 
+static void a_carrier_that_is_told_before_its_records_bridges_too(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    presses_take_carrier(self.tracker, 0.1, 0.9, 31000);
+    hear(&self, 0.1, 0.2, "a1");
+    hear(&self, 0.8, 0.9, "a1");
+    expect(&self, "p r ");
+}
+
 static void a_first_code_in_some_doubt_makes_the_closing_code_wait(void **state)
 {
     (void)state;
@@ -242,6 +253,7 @@ int main(void)
         cmocka_unit_test(a_rolling_code_may_change_but_not_its_button),
         cmocka_unit_test(a_doubtful_record_fires_nothing),
         cmocka_unit_test(a_carrier_bridges_damaged_frames_and_only_for_a_while),
+        cmocka_unit_test(a_carrier_that_is_told_before_its_records_bridges_too),
         cmocka_unit_test(a_first_code_in_some_doubt_makes_the_closing_code_wait),
         cmocka_unit_test(a_press_fires_once_whatever_a_reload_calls_it),
         cmocka_unit_test(any_run_of_presses_gives_each_its_events_in_order)};
