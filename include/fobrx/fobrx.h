@@ -4,6 +4,7 @@
 #define FOBRX_FOBRX_H
 
 #include <fobrx/agc.h>
+#include <fobrx/burst.h>
 #include <fobrx/common.h>
 #include <fobrx/json.h>
 #include <fobrx/makes.h>

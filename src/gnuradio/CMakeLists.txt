@@ -21,7 +21,7 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
-add_library(gnuradio-fobrx SHARED burst_agc.cc decoder.cc pdu.cc settings.cc)
+add_library(gnuradio-fobrx SHARED burst_agc.cc decoder.cc demodulator.cc pdu.cc settings.cc)
 set_target_properties(gnuradio-fobrx PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${FOBRX_SOVERSION})
 target_include_directories(gnuradio-fobrx PUBLIC include ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gnuradio-fobrx PUBLIC gnuradio::gnuradio-runtime

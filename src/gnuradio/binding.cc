@@ -1,12 +1,14 @@
 // The Python module gnuradio.fobrx.
 #include <gnuradio/fobrx/burst_agc.h>
 #include <gnuradio/fobrx/decoder.h>
+#include <gnuradio/fobrx/demodulator.h>
 #include <pybind11/pybind11.h>
 
 namespace py = pybind11;
 using namespace py::literals;
 using gr::fobrx::burst_agc;
 using gr::fobrx::decoder;
+using gr::fobrx::demodulator;
 
 static decoder::sptr make_decoder(double samp_rate, double center_freq,
                                   const std::string &modulation, const std::string &coding,
@@ -25,7 +27,7 @@ static decoder::sptr make_decoder(double samp_rate, double center_freq,
 PYBIND11_MODULE(fobrx, module)
 {
     py::module::import("gnuradio.gr"); // registers the base classes
-    module.doc() = "Keyfob burst decoding, and an AGC for bursts.";
+    module.doc() = "Keyfob burst demodulation and decoding, and an AGC for bursts.";
     module.attr("__version__") = FOBRX_VERSION;
     module.def(
         "example_recording",
@@ -42,6 +44,16 @@ PYBIND11_MODULE(fobrx, module)
         .def(py::init(py::overload_cast<double, bool>(&burst_agc::make)), "samp_rate"_a,
              py::kw_only(), "aligned"_a = false)
         .def("delay", &burst_agc::delay, "How late samples and tags come out, in samples.");
+
+    py::class_<demodulator, gr::block, gr::basic_block, demodulator::sptr>(
+        module, "demodulator",
+        "Gives each burst's levels, tagged 'burst' and 'bit'; and on two optional outputs the bit "
+        "clock and the bits.")
+        .def(py::init(&demodulator::make), "rate"_a, py::kw_only(), "modulation"_a = "auto",
+             "coding"_a = "auto", "symbol_us"_a = 0.0, "invert"_a = false, "min_bits"_a = 8,
+             "min_confidence"_a = 0.5, "no_agc"_a = false, "report_interval"_a = 10.0,
+             "makes"_a = "")
+        .def("level_rate", &demodulator::level_rate, "The rate of the levels and the clock.");
 
     // A setter waits for the block's thread, which must not hold up Python's other threads.
     using unlocked = py::call_guard<py::gil_scoped_release>;

@@ -1,7 +1,4 @@
 #include <fobrx/agc.h>
-#include <gnuradio/block_detail.h>
-#include <gnuradio/buffer.h>
-#include <gnuradio/buffer_reader.h>
 #include <gnuradio/fobrx/burst_agc.h>
 #include <gnuradio/io_signature.h>
 
@@ -9,6 +6,7 @@
 #include <vector>
 
 #include "checks.h"
+#include "input_end.h"
 
 namespace gr::fobrx
 {
@@ -68,7 +66,7 @@ class delayed_agc : public burst_agc
     agc_ptr d_agc;
 };
 
-// The scheduler ends a block with its input, so the last sample stays unread until the tail is out.
+// The last sample stays unread until the tail is out.
 class aligned_agc final : public delayed_agc
 {
   public:
@@ -85,16 +83,14 @@ class aligned_agc final : public delayed_agc
 
     void forecast(int, gr_vector_int &required) override
     {
-        buffer_reader_sptr input = detail()->input(0);
-        thread::scoped_lock lock(*input->mutex());
-        required[0] = input->done() ? 1 : 2;
+        required[0] = samples_to_wait_for(*this);
     }
 
     int general_work(int room, gr_vector_int &available, gr_vector_const_void_star &inputs,
                      gr_vector_void_star &outputs) override
     {
         auto *out = static_cast<gr_complex *>(outputs[0]);
-        if (only_last_sample_is_left()) {
+        if (input_ends_after(*this, 1)) {
             return give_tail(inputs[0], out, room);
         }
         size_t count = std::min(available[0] - 1, room);
@@ -107,13 +103,6 @@ class aligned_agc final : public delayed_agc
     }
 
   private:
-    bool only_last_sample_is_left() const
-    {
-        buffer_reader_sptr input = detail()->input(0);
-        thread::scoped_lock lock(*input->mutex());
-        return input->done() && input->items_available() == 1;
-    }
-
     int give_tail(const void *last_sample, gr_complex *out, size_t room)
     {
         if (d_tail.empty()) {

@@ -1,10 +1,6 @@
 #include <gnuradio/fobrx/decoder.h> // first: block_registry.h does not stand alone
 
-#include <gnuradio/block_detail.h>
 #include <gnuradio/block_registry.h>
-#include <gnuradio/buffer.h>
-#include <gnuradio/buffer_reader.h>
-#include <gnuradio/fft/fft.h>
 #include <gnuradio/io_signature.h>
 
 #include <algorithm>
@@ -12,9 +8,9 @@
 #include <mutex>
 #include <thread>
 
-#include "checks.h"
+#include "input_end.h"
 #include "pdu.h"
-#include "settings.h"
+#include "receiver.h"
 
 namespace gr::fobrx
 {
@@ -24,24 +20,13 @@ namespace
 // A reader that takes longer over its last messages is stuck, or has already stopped.
 constexpr std::chrono::seconds max_delivery_wait{1};
 
-// FFTW's planner is shared with every other block in the process.
-struct receiver_deleter {
-    void operator()(fobrx_receiver *receiver) const
-    {
-        std::scoped_lock planning(fft::planner::mutex());
-        fobrx_receiver_destroy(receiver);
-    }
-};
-
-using receiver_ptr = std::unique_ptr<fobrx_receiver, receiver_deleter>;
-
 class decoder_impl final : public decoder
 {
   public:
     explicit decoder_impl(const settings &asked)
         : decoder("decoder", io_signature::make(1, 1, sizeof(gr_complex)),
                   io_signature::make(0, 0, 0)),
-          d_settings(asked), d_receiver(create_receiver(asked))
+          d_settings(asked), d_receiver(create_receiver(asked, publish, this))
     {
         message_port_register_out(d_port);
     }
@@ -50,13 +35,13 @@ class decoder_impl final : public decoder
     // general_work(). Leaving one sample unread until the input ends makes sure of that last call.
     void forecast(int, gr_vector_int &required) override
     {
-        required[0] = input_has_ended() ? 1 : 2;
+        required[0] = samples_to_wait_for(*this);
     }
 
     int general_work(int, gr_vector_int &available, gr_vector_const_void_star &inputs,
                      gr_vector_void_star &) override
     {
-        bool last = input_ends_after(available[0]);
+        bool last = input_ends_after(*this, available[0]);
         int count = last ? available[0] : available[0] - 1;
         {
             std::scoped_lock lock(d_mutex);
@@ -108,15 +93,6 @@ class decoder_impl final : public decoder
     // clang-format on
 
   private:
-    receiver_ptr create_receiver(const settings &asked)
-    {
-        fobrx_config config = to_config(asked);
-        fobrx_receiver *receiver = nullptr;
-        std::scoped_lock planning(fft::planner::mutex());
-        check(fobrx_receiver_create(&config, publish, this, &receiver));
-        return receiver_ptr(receiver);
-    }
-
     // Called from C, which no exception may cross.
     static void publish(const fobrx_record *record, void *user)
     {
@@ -132,9 +108,7 @@ class decoder_impl final : public decoder
 
     void report(fobrx_status status)
     {
-        if (status != FOBRX_OK) {
-            d_logger->error("a burst may have been lost: {}", fobrx_status_text(status));
-        }
+        log_failure(*d_logger, status);
     }
 
     template <typename Value> void set(Value settings::*member, const Value &value)
@@ -151,7 +125,7 @@ class decoder_impl final : public decoder
         }
         settings changed = d_settings;
         changed.*member = value;
-        receiver_ptr next = create_receiver(changed);
+        receiver_ptr next = create_receiver(changed, publish, this);
         report(fobrx_receiver_flush(d_receiver.get()));
         d_origin_s += fobrx_receiver_stats(d_receiver.get())->samples / d_settings.samp_rate;
         d_receiver = std::move(next);
@@ -185,20 +159,6 @@ class decoder_impl final : public decoder
             }
         }
         report(fobrx_receiver_push(d_receiver.get(), samples + pushed, count - pushed));
-    }
-
-    bool input_has_ended() const
-    {
-        buffer_reader_sptr input = detail()->input(0);
-        thread::scoped_lock lock(*input->mutex());
-        return input->done();
-    }
-
-    bool input_ends_after(int count) const
-    {
-        buffer_reader_sptr input = detail()->input(0);
-        thread::scoped_lock lock(*input->mutex());
-        return input->done() && input->items_available() == count;
     }
 
     // A reader that is told of the end stops without another look at its other queues.

@@ -1,4 +1,4 @@
-// The decoder block's settings, in the command line's terms.
+// The settings of the decoder and the demodulator, in the command line's terms.
 #ifndef FOBRX_GNURADIO_SETTINGS_H
 #define FOBRX_GNURADIO_SETTINGS_H
 

@@ -1,6 +1,5 @@
 #include "inspect/trace.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 #include "support/numeric.h"
@@ -171,9 +170,8 @@ static bool add_band(trace *view, const search_result *stages, const segment *pa
         add_series(view, TRACE_SIGNAL, range,
                    band_series(band, part_of, measure_frequency(stages, work)));
     } else if (!fsk && !view->has_frequency) {
-        /* The soft levels are a straight line in the filtered envelope, and 0 at the threshold. */
         for (size_t cell = 0; cell < levels->count; cell++) {
-            work[cell] = (1 + levels->nats[cell] / (levels->clean_nats + FLT_MIN)) / 2;
+            work[cell] = levels_height(levels, cell);
         }
         add_series(view, TRACE_SIGNAL, range,
                    (series){work, levels->count, segment_time_s(part_of, levels->first_sample),

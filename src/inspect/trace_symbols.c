@@ -3,16 +3,13 @@
 #include <string.h>
 
 #include "inspect/values.h"
-#include "linecode/tuning.h"
+#include "receiver/symbol_match.h"
 #include "support/numeric.h"
 
 /* Another value has a chance of one in a hundred. */
 static const float SURE_NATS = 4.6F;
 /* A frame that differs from a record in more of its bits than this is not one of its repeats. */
 static const double MOST_OUTVOTED_SHARE = 0.15;
-enum {
-    MOST_SHIFT = 2 * MOST_EDGE_STEPS /* between the start of a frame and that of its record */
-};
 
 static bool is_doubtful(const symbol_odds *odds)
 {
@@ -83,20 +80,19 @@ static void try_record(const trace_symbol *symbols, long count, const json_t *re
 {
     const char *bits = digits_of(record);
     const long bit_count = (long)strlen(bits);
-    /* The likeliest shifts first, so that they win a tie. A cut-off frame lacks its start. */
-    for (long tried = 0; tried <= 2L * MOST_SHIFT + 1; tried++) {
-        const long shift = tried > 2L * MOST_SHIFT ? bit_count - count
-                           : tried % 2             ? -(tried + 1) / 2
-                                                   : tried / 2;
-        long same = 0;
-        long different = 0;
-        for (long at = GREATER(-shift, 0); at < count && at + shift < bit_count; at++) {
-            *(symbols[at].bit == bits[at + shift] - '0' ? &same : &different) += 1;
-        }
-        if (same - different > best->score && 2 * same > count &&
-            (double)different <= MOST_OUTVOTED_SHARE * (double)(same + different)) {
-            *best = (match){record, bit_count, shift, same - different};
-        }
+    uint8_t heard[TRACE_SYMBOLS];
+    uint8_t sent[FOBRX_MAX_FRAME_BITS];
+    for (long at = 0; at < count; at++) {
+        heard[at] = symbols[at].bit;
+    }
+    for (long at = 0; at < bit_count; at++) {
+        sent[at] = (uint8_t)(bits[at] - '0');
+    }
+    const symbol_match found =
+        symbols_match((symbol_string){heard, count}, (symbol_string){sent, bit_count});
+    if (found.same - found.different > best->score && 2 * found.same > count &&
+        (double)found.different <= MOST_OUTVOTED_SHARE * (double)(found.same + found.different)) {
+        *best = (match){record, bit_count, found.shift, found.same - found.different};
     }
 }
 

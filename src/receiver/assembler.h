@@ -6,6 +6,7 @@
 
 #include "press/press.h"
 #include "receiver/origins.h"
+#include "receiver/report.h"
 #include "receiver/tap.h"
 
 /* A frame this long after the last is a new press. */
@@ -43,6 +44,9 @@ typedef struct {
     fobrx_record_callback on_record;
     void *user;
     tap_press_hooks hooks;
+    /* After each record, with the symbols behind its bits. May be null. */
+    void (*on_report)(const report *made, const record_origins *origins, void *user);
+    void *report_user;
     assembler_entry entries[ASSEMBLER_ENTRIES];
     size_t open_count;
     uint64_t revision; /* of the entries; a verdict of an earlier one is stale */
@@ -74,12 +78,6 @@ typedef struct {
 typedef outlook (*assembler_horizon)(const void *context, const message *sent);
 
 bool assembler_add(assembler *messages, const frame *heard, const frame_origin *origin);
-
-/* How long after a frame each of its repeats starts, itself first. At most MOST_REPEATS. */
-typedef struct {
-    double *delays_samples;
-    size_t count;
-} repeat_times;
 
 /* For a frame whose odds and evidence are already those of all its repeats. */
 bool assembler_add_repeats(assembler *messages, const frame *heard, const frame_origin *origin,

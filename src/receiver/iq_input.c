@@ -1,5 +1,6 @@
 #include "receiver/iq_input.h"
 
+#include "receiver/bursts.h"
 #include "receiver/examine.h"
 #include "support/numeric.h"
 
@@ -256,6 +257,7 @@ static void finish_tile(iq_input *input)
         input->state->out_of_memory = true;
     }
     update_stats(input, needed);
+    bursts_settle(input->state, (double)input->state->stats.settled_sample);
 }
 
 void iq_input_push(iq_input *input, const void *elements, size_t count)

@@ -60,6 +60,9 @@ static void publish_record(assembler *messages, assembler_entry *entry, const sa
         config->makes->on_sighting(&seen, &made.record, config->makes->user);
     }
     messages->on_record(&made.record, messages->user);
+    if (messages->on_report) {
+        messages->on_report(&made, &messages->reporting, messages->report_user);
+    }
 }
 
 /* The entry whose next repeat is the earliest, where `done` counts the repeats dealt with. */

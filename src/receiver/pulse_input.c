@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "linecode/regular.h"
+#include "receiver/bursts.h"
 #include "support/numeric.h"
 
 enum {
@@ -163,6 +164,7 @@ static void take_run(pulse_input *input, int64_t run)
     const double settled = assembler_earliest(
         &state->messages, unread_sample(input) - (double)samples_in(input, MARGIN_S));
     state->stats.settled_sample = (uint64_t)fmax(settled, (double)state->stats.settled_sample);
+    bursts_settle(state, (double)state->stats.settled_sample);
 }
 
 void pulse_input_push(pulse_input *input, const void *elements, size_t count)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "receiver/bursts.h"
 #include "receiver/iq_input.h"
 #include "receiver/pulse_input.h"
 #include "support/numeric.h"
@@ -91,6 +92,15 @@ fobrx_status fobrx_receiver_create(const fobrx_config *config, fobrx_record_call
     return FOBRX_OK;
 }
 
+fobrx_status fobrx_receiver_on_burst(fobrx_receiver *receiver, fobrx_burst_callback on_burst,
+                                     void *user)
+{
+    if (!receiver || !on_burst) {
+        return FOBRX_ERROR_ARGUMENT;
+    }
+    return bursts_start(&receiver->state, on_burst, user) ? FOBRX_OK : FOBRX_ERROR_MEMORY;
+}
+
 static fobrx_status outcome(fobrx_receiver *receiver)
 {
     const bool failed = receiver->state.out_of_memory;
@@ -127,6 +137,7 @@ fobrx_status fobrx_receiver_gap(fobrx_receiver *receiver, uint64_t lost_samples)
         iq_input_break(&receiver->input, (int64_t)next_sample);
     }
     assembler_close(&receiver->state.messages);
+    bursts_settle(&receiver->state, INFINITY);
     stats->samples = stats->settled_sample = next_sample;
     edges[0] = (input_edge){(double)next_sample, lost_samples > 0};
     edges[1].sample = INFINITY;
@@ -148,6 +159,7 @@ void fobrx_receiver_destroy(fobrx_receiver *receiver)
     if (receiver) {
         iq_input_free(&receiver->input);
         pulse_input_free(&receiver->pulses);
+        bursts_free(&receiver->state);
         assembler_free(&receiver->state.messages);
         fft_plans_free(&receiver->state.plans);
         scratch_free(&receiver->state.pool);

@@ -20,6 +20,7 @@ typedef struct {
     assembler messages;
     tap_burst_callback on_burst;
     void *burst_user;
+    struct burst_keeper *bursts; /* null unless the caller has asked for bursts */
     tap_tile_callback on_tile;
     void *tile_user;
     tap_load *load;      /* null: nothing is left out */

@@ -94,8 +94,9 @@ static burst_verdict judge(const receiver_state *state, const search_result *res
 
 static void show_burst(receiver_state *state, const search_result *result,
                        const signal_measures *measures, const burst_window *window, double handover,
-                       double last_delay_samples)
+                       repeat_times times)
 {
+    const double last_delay_samples = times.delays_samples[times.count - 1];
     const soft_levels *levels = &result->demod.levels;
     tap_pulse *pulses = TAKE(&state->pool, tap_pulse, levels->pulses.count);
     double start = (double)GREATER(window->start_sample, window->reported_sample);
@@ -124,6 +125,7 @@ static void show_burst(receiver_state *state, const search_result *result,
                              .continued = window->continued,
                              .continues = window->continues,
                              .is_folded = last_delay_samples > 0,
+                             .repeats = times,
                              .verdict = judge(state, result),
                              .modulation = measures->modulation,
                              .offset_hz = measures->offset_hz,
@@ -170,8 +172,8 @@ static bool seems_swapped(const receiver_state *state, const soft_levels *levels
     }
     const float us_cells = (float)(samples_in(state, 1) / levels->cell_samples);
     const float reach = (code_longest_gap(&next->code) + code_unit(&next->code)) * us_cells;
-    const float start = (float)((next->start_sample - levels->first_sample) / levels->cell_samples);
-    const float end = (float)((next->end_sample - levels->first_sample) / levels->cell_samples);
+    const float start = (float)levels_cell(levels, next->start_sample);
+    const float end = (float)levels_cell(levels, next->end_sample);
     const span_list *pulses = &levels->pulses;
     size_t long_count = 0;
     for (size_t at = spans_ending_after(pulses, start - reach);
@@ -212,7 +214,7 @@ int64_t submit_burst(receiver_state *state, const search_result *result,
     if (result->frames.count > 0 || !window->faint || window->continued || window->continues) {
         state->stats.bursts += !window->continued;
         if (state->on_burst) {
-            show_burst(state, result, measures, window, handover, 0);
+            show_burst(state, result, measures, window, handover, (repeat_times){&(double){0}, 1});
         }
     }
     for (size_t at = 0; at < result->frames.count; at++) {
@@ -242,8 +244,7 @@ void submit_repeats(receiver_state *state, const search_result *result,
     state->stats.bursts += !window->continued;
     if (state->on_burst) {
         show_burst(state, result, measures, window,
-                   levels_sample(levels, (double)levels->count) + last_delay_samples,
-                   last_delay_samples);
+                   levels_sample(levels, (double)levels->count) + last_delay_samples, times);
     }
     for (size_t at = 0; at < result->frames.count; at++) {
         const frame_origin origin = {window->burst_id, window->emitter_id, *measures, 1};

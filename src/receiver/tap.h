@@ -18,6 +18,12 @@ typedef struct {
     double end_sample;
 } tap_pulse;
 
+/* How long after a frame each of its repeats starts, itself first. At most MOST_REPEATS. */
+typedef struct {
+    double *delays_samples;
+    size_t count;
+} repeat_times;
+
 /* A burst, or a part of a long one. Parts follow each other without overlap. Bursts on different
  * carriers may overlap and come out of order, but none starts before the `settled_sample` of the
  * stats. A burst comes before its records. */
@@ -28,6 +34,7 @@ typedef struct {
     bool continued; /* an earlier part came before */
     bool continues; /* a further part follows */
     bool is_folded; /* its levels and pulses are those of all its repeats, laid on the first */
+    repeat_times repeats; /* more than one only if it is folded; none for interference */
     burst_verdict verdict;
     fobrx_modulation modulation;
     double offset_hz; /* NaN where the input cannot give a measure */
@@ -42,6 +49,7 @@ typedef struct {
 
 typedef void (*tap_burst_callback)(const tap_burst *burst, void *user);
 
+/* fobrx_receiver_on_burst uses this tap, so a receiver has one or the other. */
 void receiver_tap_bursts(fobrx_receiver *receiver, tap_burst_callback on_burst, void *user);
 
 /* One look at the whole band, of some 8 ms. Tiles come in order; pulse input has none. */

@@ -2,6 +2,7 @@
 #ifndef FOBRX_SUPPORT_LEVELS_H
 #define FOBRX_SUPPORT_LEVELS_H
 
+#include <float.h>
 #include <stddef.h>
 
 /* A stretch of soft levels: cell i covers i to i + 1. */
@@ -52,6 +53,18 @@ static inline float levels_snr(const soft_levels *levels)
 static inline double levels_sample(const soft_levels *levels, double cell)
 {
     return levels->first_sample + cell * levels->cell_samples;
+}
+
+static inline double levels_cell(const soft_levels *levels, double sample)
+{
+    return (sample - levels->first_sample) / levels->cell_samples;
+}
+
+/* About 0 for low and 1 for high. The nats are a straight line in the demodulator's output, and 0
+ * at the slicing threshold. */
+static inline float levels_height(const soft_levels *levels, size_t cell)
+{
+    return (1 + levels->nats[cell] / (levels->clean_nats + FLT_MIN)) / 2;
 }
 
 #endif

@@ -1,4 +1,4 @@
-"""Finds keyfob bursts in arrays of IQ, decodes them, and removes their leading spikes.
+"""Finds keyfob bursts in arrays of IQ, demodulates and decodes them, and removes their spikes.
 
 Samples are complex numbers, two columns of I and Q, or integers in which I and Q alternate.
 """
@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _library
+from ._bursts import Burst, Demodulator
 from ._receiver import Receiver, Record, checked_rate
 from ._samples import Samples, as_iq, chunks
 
-__all__ = ["Receiver", "Record", "decode", "flatten"]
+__all__ = ["Burst", "Receiver", "Record", "decode", "demodulate", "flatten"]
 __version__: str = _library.version().decode()
 
 
@@ -21,6 +22,12 @@ def decode(samples: ArrayLike, rate: float, **settings: Any) -> list[Record]:
     """The records in a whole recording, with the JSON keys. The settings are Receiver's."""
     receiver = Receiver(rate, **settings)
     return receiver.push(samples) + receiver.flush()
+
+
+def demodulate(samples: ArrayLike, rate: float, **settings: Any) -> list[Burst]:
+    """The bursts in a whole recording, decoded or not, in order. The settings are Receiver's."""
+    receiver = Demodulator(rate, **settings)
+    return receiver.bursts(receiver.push(samples) + receiver.flush())
 
 
 def flatten(samples: ArrayLike, rate: float) -> Samples:

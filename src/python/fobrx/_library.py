@@ -1,7 +1,7 @@
 """The C library's declarations. ctypes releases the GIL for each call."""
 
 import ctypes
-from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,25 @@ class Config(ctypes.Structure):
                 ("report_interval_s", c_double), ("makes", c_void_p)]
 
 
-RecordCallback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
+class Frame(ctypes.Structure):
+    """fobrx_frame."""
+
+    _fields_ = [("record_index", c_uint64), ("bit_count", c_size_t),
+                ("bits", POINTER(ctypes.c_uint8)), ("bit_times_s", POINTER(c_double))]
+
+
+class Burst(ctypes.Structure):
+    """fobrx_burst."""
+
+    _fields_ = [("id", c_uint64), ("continued", c_bool), ("folded", c_bool), ("modulation", c_int),
+                ("offset_hz", c_double), ("start_s", c_double), ("level_rate_hz", c_double),
+                ("level_count", c_size_t), ("levels", POINTER(ctypes.c_float)),
+                ("pulse_count", c_size_t), ("pulse_edges_s", POINTER(c_double)),
+                ("frame_count", c_size_t), ("frames", POINTER(POINTER(Frame)))]
+
+
+# For a record or a burst, by its address.
+Callback = ctypes.CFUNCTYPE(None, c_void_p, c_void_p)
 
 _library = ctypes.CDLL(str(Path(__file__).with_name("libfobrx.so.0")))
 
@@ -43,8 +61,9 @@ makes_add = _declare("makes_add", c_int, c_void_p, c_char_p, c_char_p, c_size_t)
 makes_error = _declare("makes_error", c_char_p, c_void_p)
 is_make_file_name = _declare("is_make_file_name", c_bool, c_char_p)
 makes_destroy = _declare("makes_destroy", None, c_void_p)
-receiver_create = _declare("receiver_create", c_int, POINTER(Config), RecordCallback, c_void_p,
+receiver_create = _declare("receiver_create", c_int, POINTER(Config), Callback, c_void_p,
                            POINTER(c_void_p))
+receiver_on_burst = _declare("receiver_on_burst", c_int, c_void_p, Callback, c_void_p)
 receiver_push = _declare("receiver_push", c_int, c_void_p, c_void_p, c_size_t)
 receiver_flush = _declare("receiver_flush", c_int, c_void_p)
 receiver_destroy = _declare("receiver_destroy", None, c_void_p)

@@ -74,19 +74,12 @@ class Receiver:
             report_interval_s=in_range("report_interval", report_interval, 0.1, 3600),
             makes=make_set.handle)
         texts: list[bytes] = []
-        failures: list[BaseException] = []
-
-        def keep(record: int, _user: None) -> None:
-            try:
-                texts.append(_text_of(record))
-            except BaseException as failure:  # ctypes would only print it
-                failures.append(failure)
-
-        self._texts, self._failures = texts, failures
-        self._callback = _library.RecordCallback(keep)
+        self._texts = texts
+        self._failures: list[BaseException] = []
+        self._on_record = self._callback(lambda record: texts.append(_text_of(record)))
         self._lock = threading.Lock()
         self._handle = ctypes.c_void_p()
-        _library.check(_library.receiver_create(config, self._callback, None, self._handle))
+        _library.check(_library.receiver_create(config, self._on_record, None, self._handle))
         # At exit, a daemon thread may still be inside the library.
         weakref.finalize(self, _destroy, self._handle, make_set).atexit = False
 
@@ -103,6 +96,18 @@ class Receiver:
         with self._lock:
             self._check(_library.receiver_flush(self._handle))
             return self._take_records()
+
+    def _callback(self, take: Callable[[int], None]) -> Any:
+        """Wraps `take` for the library. What it raises comes out of the push or the flush."""
+        failures = self._failures  # not `self`, which would then wait for the cycle collector
+
+        def guarded(address: int, _user: None) -> None:
+            try:
+                take(address)
+            except BaseException as failure:  # ctypes would only print it
+                failures.append(failure)
+
+        return _library.Callback(guarded)
 
     def _check(self, status: int) -> None:
         if self._failures:
