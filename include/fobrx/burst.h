@@ -31,7 +31,7 @@ typedef struct fobrx_burst {
     double start_s;   /* of the first level */
     double level_rate_hz;
     size_t level_count;
-    const float *levels; /* about 0 for low and 1 for high; in FSK, no carrier is low too */
+    const float *levels; /* about 0 for low or no carrier and 1 for high; from -0.5 to 1.5 */
     size_t pulse_count;
     const double *pulse_edges_s; /* two for each pulse: its rise, then its fall */
     size_t frame_count;          /* 0 for a burst that gave no record */

@@ -47,8 +47,8 @@ PYBIND11_MODULE(fobrx, module)
 
     py::class_<demodulator, gr::block, gr::basic_block, demodulator::sptr>(
         module, "demodulator",
-        "Gives each burst's levels, tagged 'burst' and 'bit'; and on two optional outputs the bit "
-        "clock and the bits.")
+        "Gives each burst's levels, tagged 'burst', 'frame' and 'bit'; and on two optional outputs "
+        "the bit clock and the bits.")
         .def(py::init(&demodulator::make), "rate"_a, py::kw_only(), "modulation"_a = "auto",
              "coding"_a = "auto", "symbol_us"_a = 0.0, "invert"_a = false, "min_bits"_a = 8,
              "min_confidence"_a = 0.5, "no_agc"_a = false, "report_interval"_a = 10.0,

@@ -15,7 +15,11 @@ namespace gr::fobrx
 namespace
 {
 
-enum port { levels_port, clock_port, bits_port };
+enum port {
+    levels_port,
+    clock_port,
+    bits_port
+};
 
 struct bit_mark {
     size_t level; // the index of the one at which the bit starts
@@ -25,9 +29,10 @@ struct bit_mark {
 
 // A burst that is on its way out.
 struct queued_burst {
-    pmt::pmt_t description;
+    bool continued;
     std::vector<float> levels;
     std::vector<bit_mark> marks; // in order of their levels
+    pmt::pmt_t description{};
     size_t levels_given = 0;
     size_t marks_given = 0;
 };
@@ -35,7 +40,7 @@ struct queued_burst {
 pmt::pmt_t describe(const fobrx_burst &burst, size_t length)
 {
     const std::pair<const char *, pmt::pmt_t> entries[] = {
-        {"continued", pmt::from_bool(burst.continued)},
+        {"id", pmt::from_uint64(burst.id)},
         {"folded", pmt::from_bool(burst.folded)},
         {"length", pmt::from_long(static_cast<long>(length))},
         {"modulation", pmt::intern(fobrx_modulation_name(burst.modulation))},
@@ -67,7 +72,8 @@ std::vector<bit_mark> mark_bits(const fobrx_burst &burst)
 
 queued_burst copy_burst(const fobrx_burst &burst)
 {
-    queued_burst copy{{}, {burst.levels, burst.levels + burst.level_count}, mark_bits(burst)};
+    queued_burst copy{
+        burst.continued, {burst.levels, burst.levels + burst.level_count}, mark_bits(burst)};
     if (!copy.marks.empty() && copy.marks.back().level >= copy.levels.size()) {
         copy.levels.resize(copy.marks.back().level + 1);
     }
@@ -81,9 +87,8 @@ class demodulator_impl final : public demodulator
     explicit demodulator_impl(const settings &asked)
         : demodulator("demodulator", io_signature::make(1, 1, sizeof(gr_complex)),
                       io_signature::makev(1, 3, {sizeof(float), sizeof(float), sizeof(uint8_t)})),
-          d_settings(asked),
-          d_receiver(create_receiver(
-              asked, [](const fobrx_record *, void *) {}, nullptr))
+          d_settings(asked), d_receiver(create_receiver(
+                                 asked, [](const fobrx_record *, void *) {}, nullptr))
     {
         check(fobrx_receiver_on_burst(d_receiver.get(), enqueue, this));
         set_tag_propagation_policy(TPP_DONT);
@@ -148,8 +153,7 @@ class demodulator_impl final : public demodulator
         size_t first = burst.levels_given;
         size_t end = std::min(first + room, burst.levels.size());
         if (first == 0) {
-            add_item_tag(levels_port, nitems_written(levels_port), d_burst_key, burst.description,
-                         alias_pmt());
+            tag(levels_port, 0, burst.continued ? d_continued_key : d_burst_key, burst.description);
         }
         std::copy(burst.levels.data() + first, burst.levels.data() + end,
                   static_cast<float *>(outputs[levels_port]));
@@ -171,21 +175,30 @@ class demodulator_impl final : public demodulator
     // `level` and `bit` count from the start of this call's output.
     void give_bit(const bit_mark &mark, size_t level, size_t bit, gr_vector_void_star &outputs)
     {
-        add_item_tag(levels_port, nitems_written(levels_port) + level, d_bit_key,
-                     pmt::from_long(mark.value), alias_pmt());
+        bool has_bits = outputs.size() > bits_port;
+        if (mark.frame_bits > 0) {
+            pmt::pmt_t length = pmt::from_long(static_cast<long>(mark.frame_bits));
+            tag(levels_port, level, d_frame_key, length);
+            if (has_bits) {
+                tag(bits_port, bit, d_frame_key, length);
+            }
+        }
+        tag(levels_port, level, d_bit_key, pmt::from_long(mark.value));
         if (outputs.size() > clock_port) {
             static_cast<float *>(outputs[clock_port])[level] = 1;
         }
-        if (outputs.size() > bits_port) {
+        if (has_bits) {
             static_cast<uint8_t *>(outputs[bits_port])[bit] = mark.value;
-            if (mark.frame_bits > 0) {
-                add_item_tag(bits_port, nitems_written(bits_port) + bit, d_frame_key,
-                             pmt::from_long(static_cast<long>(mark.frame_bits)), alias_pmt());
-            }
         }
     }
 
+    void tag(port output, size_t index, const pmt::pmt_t &key, const pmt::pmt_t &value)
+    {
+        add_item_tag(output, nitems_written(output) + index, key, value, alias_pmt());
+    }
+
     const pmt::pmt_t d_burst_key = pmt::intern("burst");
+    const pmt::pmt_t d_continued_key = pmt::intern("continued");
     const pmt::pmt_t d_bit_key = pmt::intern("bit");
     const pmt::pmt_t d_frame_key = pmt::intern("frame");
     const settings d_settings; // holds the makes, which must outlive the receiver

@@ -11,6 +11,8 @@ enum {
     FEWEST_REGULAR = 6,
     KEPT_AFTER_REGULAR = 3
 };
+/* Twins agree to within this share, in both the pulse and the gap. It allows for a receiver's
+ * jitter, and the random widths of noise seldom meet it. */
 static const float TWIN_SHARE = 0.12F;
 /* A pulse and its gap last as long in one symbol as in another, to within this ratio. */
 static const float SYMBOL_PERIOD_RATIO = 1.6F;

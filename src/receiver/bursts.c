@@ -142,10 +142,8 @@ static bool keep_window(burst_keeper *self, const tap_burst *part, double delay_
 static void take_part(const tap_burst *part, void *user)
 {
     burst_keeper *self = user;
-    const soft_levels *levels = &part->stages->demod.levels;
-    /* Interference is not demodulated, and a track may leave an empty last part. */
-    const bool is_empty = (levels->count == 0 && levels->pulses.count == 0) ||
-                          (part->end_sample == part->start_sample && !part->stages->frames.count);
+    /* Interference is not demodulated, and a track may leave a last part with nothing in it. */
+    const bool is_empty = part->pulse_count == 0 && part->stages->frames.count == 0;
     for (size_t at = 0; !is_empty && at < part->repeats.count; at++) {
         self->state->out_of_memory |= !keep_window(self, part, part->repeats.delays_samples[at]);
     }

@@ -7,6 +7,8 @@
 
 /* Edges lie at least this far apart, so that no run rounds to 0 microseconds. */
 static const double SHORTEST_RUN_S = 2e-6;
+/* A click, or a lone pulse, may stand 30 times over the level that the slicer expects. */
+static const float MOST_OVERSHOOT = 0.5F;
 
 typedef struct {
     double rate_hz;
@@ -38,7 +40,8 @@ static float height_at(const soft_levels *levels, double sample)
     const size_t before = (size_t)place;
     const float early = levels_height(levels, before);
     const float late = levels_height(levels, LESSER(before + 1, levels->count - 1));
-    return early + (float)(place - (double)before) * (late - early);
+    const float height = early + (float)(place - (double)before) * (late - early);
+    return CLAMPED(height, -MOST_OVERSHOOT, 1 + MOST_OVERSHOOT);
 }
 
 /* Two windows may each see a piece of one pulse. */

@@ -4,12 +4,16 @@
 
 #include <stdlib.h>
 
+enum {
+    CACHE_LINE_BYTES = 64
+};
+
 /* On AMD processors memcpy is ten times slower when its target lies a few bytes past its source
  * within a page (4K aliasing). Two buffers on cache lines cannot lie so. Release with free. */
 static inline void *cache_aligned_alloc(size_t bytes)
 {
-    const size_t line_bytes = 64;
-    return aligned_alloc(line_bytes, (bytes + line_bytes - 1) / line_bytes * line_bytes);
+    return aligned_alloc(CACHE_LINE_BYTES,
+                         (bytes + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES);
 }
 
 #endif

@@ -3,14 +3,15 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "support/aligned.h"
+
 /* Most bursts fit, and pages that none touches cost nothing. */
 static const size_t FIRST_CHUNK_BYTES = (size_t)16 << 20;
-static const size_t ALIGNMENT_BYTES = 64;
 
 void *scratch_take(scratch *pool, size_t count, size_t element_bytes)
 {
     const size_t bytes = count < SIZE_MAX / 2 / element_bytes
-                             ? (count * element_bytes / ALIGNMENT_BYTES + 1) * ALIGNMENT_BYTES
+                             ? (count * element_bytes / CACHE_LINE_BYTES + 1) * CACHE_LINE_BYTES
                              : SIZE_MAX;
     for (scratch_mark at = pool->top; at.chunk < SCRATCH_CHUNKS;
          at = (scratch_mark){at.chunk + 1, 0}) {
@@ -19,7 +20,7 @@ void *scratch_take(scratch *pool, size_t count, size_t element_bytes)
             continue;
         }
         if (!pool->chunks[at.chunk]) {
-            pool->chunks[at.chunk] = aligned_alloc(ALIGNMENT_BYTES, chunk_bytes);
+            pool->chunks[at.chunk] = cache_aligned_alloc(chunk_bytes);
         }
         if (!pool->chunks[at.chunk]) {
             break;

@@ -7,8 +7,8 @@ import unittest
 
 from gnuradio import blocks, gr
 
-from programs import (BUILD, SOURCE, SPIKED_EXAMPLE, FolderCase, bits_of, expected, json_lines,
-                      run)
+from programs import (BUILD, SOURCE, SPIKED_EXAMPLE, FolderCase, bits_of, expected, generate,
+                      json_lines, run)
 
 FLOWGRAPHS = sorted((SOURCE / "src" / "gnuradio" / "examples").glob("*.grc"))
 SPIKED_BITS = bits_of(expected(SPIKED_EXAMPLE))
@@ -21,7 +21,7 @@ class Companion(FolderCase):
         run("grcc", "--output", cls.folder, *FLOWGRAPHS)
 
     def test_the_examples_compile(self) -> None:
-        self.assertEqual(len(FLOWGRAPHS), 5)
+        self.assertEqual(len(FLOWGRAPHS), 6)
         for flowgraph in FLOWGRAPHS:
             script = (self.folder / f"{flowgraph.stem}.py").read_text()
             compile(script, flowgraph.name, "exec")
@@ -41,41 +41,46 @@ class Companion(FolderCase):
         self.assertEqual((self.folder / "flat.cfile").read_bytes(),
                          (self.folder / "program.cfile").read_bytes())
 
-    def test_the_demodulated_signal_reaches_its_time_sink_at_level_1(self) -> None:
-        peak = run(sys.executable, "-c", """if True:
+    def show(self, example: str, arguments: str, until: str, result: str = "") -> str:
+        """Runs an example that has a window until a condition holds, and prints `result`."""
+        return run(sys.executable, "-c", f"""if True:
             import time
             from PyQt5 import Qt
             from gnuradio import blocks
-            from demodulate import demodulate
+            from {example} import {example}
             application = Qt.QApplication([])
-            flowgraph = demodulate()
-            levels = blocks.vector_sink_f()
-            flowgraph.connect(flowgraph.level, levels)
+            flowgraph = {example}({arguments})
+            kept = blocks.vector_sink_f()
+            if hasattr(flowgraph, "demodulator"):
+                flowgraph.connect(flowgraph.demodulator, kept)
             flowgraph.start()
             deadline = time.monotonic() + 120
-            while (min(flowgraph.time_sink.nitems_read(1), levels.nitems_read(0)) < 8000
-                   and time.monotonic() < deadline):
+            while not ({until}):
+                assert time.monotonic() < deadline
                 application.processEvents()
+                time.sleep(0.01)
             flowgraph.stop()
             flowgraph.wait()
-            print(max(levels.data()))""", cwd=self.folder, QT_QPA_PLATFORM="offscreen")
-        self.assertAlmostEqual(float(peak.split()[-1]), 1, delta=0.25)
+            print({result})""", cwd=self.folder, QT_QPA_PLATFORM="offscreen")
+
+    def test_a_signal_at_any_offset_and_rate_reaches_the_time_sink_with_its_clock(self) -> None:
+        path = self.folder / "own.cfile"
+        generate(path, "rate=400000 seconds=0.6 press fob=fsk-nrz offset_hz=-130000")
+        printed = self.show(
+            "demodulate", f"path={str(path)!r}, samp_rate=400e3",
+            "min(flowgraph.time_sink.nitems_read(1), kept.nitems_read(0)) > 8000",
+            "max(kept.data()), sum(str(tag.key) == 'frame' for tag in kept.tags())")
+        peak, frames = printed.split()[-2:]
+        self.assertAlmostEqual(float(peak), 1, delta=0.25)
+        self.assertGreater(int(frames), 0)
+
+    def test_correlate_access_code_finds_the_examples_serial_number(self) -> None:
+        printed = self.show("access_code", "", "flowgraph.printer.nitems_read(0) > 24")
+        self.assertRegex(printed, r"Offset: 20 .*Key: match")
 
     def test_the_agc_example_runs_and_passes_samples(self) -> None:
-        run(sys.executable, "-c", """if True:
-            import sys, time
-            from PyQt5 import Qt
-            from agc_before_after import agc_before_after
-            application = Qt.QApplication([])
-            flowgraph = agc_before_after(path=sys.argv[1])
-            flowgraph.start()
-            deadline = time.monotonic() + 120
-            while flowgraph.time_sink.nitems_read(1) == 0 and time.monotonic() < deadline:
-                application.processEvents()
-            count = flowgraph.time_sink.nitems_read(1)
-            flowgraph.stop()
-            flowgraph.wait()
-            sys.exit(count == 0)""", SPIKED_EXAMPLE, cwd=self.folder, QT_QPA_PLATFORM="offscreen")
+        self.show("agc_before_after", f"path={str(SPIKED_EXAMPLE)!r}",
+                  "flowgraph.time_sink.nitems_read(1) > 0")
 
     def test_a_file_sink_into_a_fifo_feeds_the_program(self) -> None:
         fifo = self.folder / "iq.cfile"

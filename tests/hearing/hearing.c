@@ -94,12 +94,18 @@ void hear_scene(const gen_scene *scene, fobrx_config config, hearing *heard)
     free(samples);
 }
 
-void hear_runs(const gen_runs *runs, fobrx_config config, hearing *heard)
+int32_t *encode_pulses(const gen_runs *runs)
 {
     int32_t *pulses = gen_reallocate(NULL, runs->count, sizeof *pulses);
     for (size_t i = 0; i < runs->count; i++) {
         pulses[i] = (int32_t)(runs->items[i].high ? runs->items[i].us : -runs->items[i].us);
     }
+    return pulses;
+}
+
+void hear_runs(const gen_runs *runs, fobrx_config config, hearing *heard)
+{
+    int32_t *pulses = encode_pulses(runs);
     config.input = FOBRX_INPUT_PULSES;
     config.sample_rate_hz = 1e6;
     hear_elements(pulses, runs->count, config, heard);

@@ -33,6 +33,9 @@ void hearing_end(hearing *heard, fobrx_receiver *receiver);
 
 void hear_elements(const void *elements, size_t count, fobrx_config config, hearing *heard);
 
+/* For FOBRX_INPUT_PULSES at 1e6: one element for each run. The caller frees them. */
+int32_t *encode_pulses(const gen_runs *runs);
+
 /* The rest set the rate themselves. A scene is sent in the sample format of `config`. */
 void hear_scene(const gen_scene *scene, fobrx_config config, hearing *heard);
 void hear_runs(const gen_runs *runs, fobrx_config config, hearing *heard);

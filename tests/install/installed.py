@@ -30,10 +30,12 @@ class InstalledCase(FolderCase):
         self.assertEqual(bits_of(decode(example, program=prefix / "bin" / "fobrx")), [SPIKED_BITS])
 
     def check_python(self, modules: Path) -> None:
-        script = snippet("python.md", "python") + "print(open('/proc/self/maps').read())"
+        script = (snippet("library.md", "python") + snippet("library.md", "python", "demodulate")
+                  + "print(open('/proc/self/maps').read())")
         project = self.new_project("python")
         printed = run(SYSTEM_PYTHON, "-c", script, cwd=project, PYTHONPATH=modules)
         self.assertIn(f"ev1527 {SPIKED_BITS}\nTrue\n", printed)
+        self.assertIn(f"sliced {SPIKED_BITS}\n", printed)
         self.assertRegex(printed, re.escape(str(self.folder)) + "/.*/libfobrx.so")
         self.assertTrue((modules / "fobrx" / "py.typed").exists())
 
@@ -45,9 +47,14 @@ class InstalledCase(FolderCase):
         printed = run(GNURADIO_PYTHON, "-c", script, cwd=prefix / "share/doc/fobrx", **where)
         self.assertIn(SPIKED_BITS, printed)
         self.assertIn(str(only(prefix, f"lib*/**/libgnuradio-fobrx.so.{VERSION}")), printed)
-        run("grcc", "--output", self.folder, only(prefix, "**/file_to_frames.grc"),
+        printed = run(GNURADIO_PYTHON, "-c", snippet("gnuradio.md", "python", "demodulator"),
+                      cwd=prefix / "share/doc/fobrx", **where)
+        self.assertIn(SPIKED_BITS * 2, printed)
+        examples = {"file_to_frames": "decoder", "demodulate": "demodulator"}
+        run("grcc", "--output", self.folder, *(only(prefix, f"**/{name}.grc") for name in examples),
             **where)
-        self.assertIn("fobrx.decoder(", (self.folder / "file_to_frames.py").read_text())
+        for name, block in examples.items():
+            self.assertIn(f"fobrx.{block}(", (self.folder / f"{name}.py").read_text())
 
     def new_project(self, name: str) -> Path:
         project = self.folder / name

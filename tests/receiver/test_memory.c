@@ -1,6 +1,7 @@
 /* Each of a receiver's allocations fails in turn. The linker sends them through here. */
 #include "unit.h"
 
+#include <fobrx/burst.h>
 #include <stdlib.h>
 
 #include "presses.h"
@@ -34,6 +35,11 @@ static void count_record(const fobrx_record *record, void *user)
     *(size_t *)user += record->bit_count == gen_fob_named("pwm")->bit_count;
 }
 
+static void count_burst(const fobrx_burst *burst, void *user)
+{
+    *(size_t *)user += burst->frame_count > 0;
+}
+
 /* All the presses go in with one push. */
 static void fail_each_allocation(fobrx_config config, const void *elements, size_t count)
 {
@@ -44,6 +50,7 @@ static void fail_each_allocation(fobrx_config config, const void *elements, size
     size_t failed_pushes = 0;
     for (long failing = 0;; failing++) {
         size_t heard = 0;
+        size_t clocked = 0;
         fobrx_receiver *receiver = NULL;
         allocations_until_failure = failing;
         const fobrx_status created =
@@ -53,6 +60,10 @@ static void fail_each_allocation(fobrx_config config, const void *elements, size
             assert_null(receiver);
             continue;
         }
+        if (fobrx_receiver_on_burst(receiver, count_burst, &clocked) == FOBRX_ERROR_MEMORY) {
+            fobrx_receiver_destroy(receiver);
+            continue;
+        }
         const fobrx_status pushed = fobrx_receiver_push(receiver, elements, count);
         const bool failed = allocations_until_failure < 0;
         allocations_until_failure = -1;
@@ -60,6 +71,7 @@ static void fail_each_allocation(fobrx_config config, const void *elements, size
         fobrx_receiver_destroy(receiver);
         assert_int_equal(pushed, failed ? FOBRX_ERROR_MEMORY : FOBRX_OK);
         assert_in_range(heard, PRESSES - failed, PRESSES);
+        assert_in_range(clocked, PRESSES - failed, PRESSES);
         if (!failed) {
             break;
         }
@@ -97,10 +109,7 @@ static void a_failed_allocation_loses_one_burst_of_pulses_at_most(void **state)
         gen_runs_add_frame(&runs, gen_fob_named("pwm"), "101100111000101001010011");
         gen_runs_add(&runs, false, 500e3);
     }
-    int32_t *pulses = gen_reallocate(NULL, runs.count, sizeof *pulses);
-    for (size_t at = 0; at < runs.count; at++) {
-        pulses[at] = (int32_t)(runs.items[at].high ? runs.items[at].us : -runs.items[at].us);
-    }
+    int32_t *pulses = encode_pulses(&runs);
     fobrx_config config = default_config();
     config.input = FOBRX_INPUT_PULSES;
     config.sample_rate_hz = 1e6;

@@ -95,7 +95,7 @@ documentation: |-
 
     The bursts come out one after another, decoded or not, without the silence between them.
 
-    levels: about 0 for low and 1 for high, at the sample rate or at 1e6 if that is higher. A "burst" tag starts each burst, and a "bit" tag each bit.
+    levels: about 0 for low and 1 for high, at the sample rate or at 1e6 if that is higher. Tags named "burst", "frame" and "bit" mark where each starts.
     clock: in step with the levels; 1 where a bit starts.
     bits: those of the Keyfob Decoder, one to a byte, for each frame. A "frame" tag gives each frame's length. GNU Radio wants the clock connected too, if only to a Null Sink.
 

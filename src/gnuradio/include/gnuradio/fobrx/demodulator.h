@@ -12,9 +12,10 @@ namespace gr::fobrx
 
 // Complex in; out come the bursts, one after another, without the silence between them.
 //
-//     0  float  levels at level_rate(), about 0 for low and 1 for high; tagged "burst" and "bit"
+//     0  float  levels at level_rate(), about 0 for low and 1 for high. Tags: "burst", or
+//               "continued" on the later parts of a long one; "frame"; "bit"
 //     1  float  the clock, in step with them: 1 where a bit starts, and otherwise 0
-//     2  byte   the bits, one to a byte; tagged "frame"
+//     2  byte   the bits, one to a byte. Tags: "frame"
 //
 // Only the first must be connected. The settings are those of the decoder, and are fixed. make()
 // throws std::invalid_argument for a value out of range.
