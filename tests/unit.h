@@ -22,4 +22,16 @@ static inline void check_near(double value, double wanted, double tolerance, con
     }
 }
 
+/* A sweep over many seeds or codes runs whole in the plain build. Under ASan, which is five times
+ * slower and looks only for faults of memory, it takes every seventh case: a step that no table of
+ * fobs, families or levels is a multiple of. A count then keeps only its upper limit. */
+#ifdef __SANITIZE_ADDRESS__
+#define SWEEP_STEP 7
+#else
+#define SWEEP_STEP 1
+#endif
+
+#define assert_rate_in_range(count, least, most)                                                   \
+    assert_in_range(count, SWEEP_STEP == 1 ? (least) : 0, most)
+
 #endif

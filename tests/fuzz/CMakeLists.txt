@@ -40,8 +40,9 @@ foreach(source IN LISTS sources)
 endforeach()
 
 if(FOBRX_FUZZ)
-  # This target needs the whole decoding library, with the same instrumentation as the parsers.
+  # This target needs the whole decoding library, instrumented as the parsers are. But pulses hold no
+  # magic numbers to find, and tracing the comparisons of its loops would halve the speed.
   target_compile_options(fobrx_core PRIVATE -fsanitize=fuzzer-no-link
-                                            -fno-sanitize-coverage=stack-depth)
+                                            -fno-sanitize-coverage=stack-depth,trace-cmp)
   target_link_libraries(fuzz_receiver PRIVATE fobrx_core)
 endif()

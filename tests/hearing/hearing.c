@@ -60,10 +60,20 @@ static void require(fobrx_status status)
     }
 }
 
+const fobrx_makes *shared_makes(void)
+{
+    static fobrx_makes *makes;
+    if (!makes) {
+        require(fobrx_makes_create(&makes));
+    }
+    return makes;
+}
+
 fobrx_receiver *hearing_begin(hearing *heard, fobrx_config config)
 {
     fobrx_receiver *receiver = NULL;
     heard->count = 0;
+    config.makes = config.makes ? config.makes : shared_makes();
     require(fobrx_receiver_create(&config, keep_record, heard, &receiver));
     return receiver;
 }

@@ -27,6 +27,10 @@ typedef struct {
     fobrx_stats stats; /* set by hearing_end */
 } hearing;
 
+/* The built-in makes, read once. A hearing uses them unless its settings have a set, since reading
+ * them takes longer than hearing a press. */
+const fobrx_makes *shared_makes(void);
+
 fobrx_receiver *hearing_begin(hearing *heard, fobrx_config config);
 /* Flushes and destroys the receiver. */
 void hearing_end(hearing *heard, fobrx_receiver *receiver);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "makes/registry.h"
 #include "support/numeric.h"
 
 static const double USUAL_PAUSE_UNITS = 60;
@@ -254,4 +255,17 @@ bool is_heard_as_sent(const make *kind, const remote *fob, const hearing *heard)
                   strncmp(record->reading, fob->reading, digits) == 0));
     }
     return right;
+}
+
+size_t sum_over_makes(size_t (*count)(const make *kind, size_t length))
+{
+    const fobrx_makes *makes = shared_makes();
+    size_t sum = 0;
+    for (size_t index = 0; index < makes->count; index++) {
+        const make *kind = makes->sorted[index];
+        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
+            sum += count(kind, kind->lengths[i]);
+        }
+    }
+    return sum;
 }

@@ -20,4 +20,7 @@ void send_from_file(const make *kind, size_t length, remote *fob);
  * at some clocks, so it is enough to be among those named. */
 bool is_heard_as_sent(const make *kind, const remote *fob, const hearing *heard);
 
+/* Adds up `count` over every built-in make, at each of its lengths. */
+size_t sum_over_makes(size_t (*count)(const make *kind, size_t length));
+
 #endif

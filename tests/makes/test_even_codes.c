@@ -1,32 +1,21 @@
 /* Codes with little or no variety, which show few of a line code's widths: every code of the short
  * makes, and all zeros, all ones and one bit different for the rest. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "unit.h"
+
 #include <string.h>
 
-#include <cmocka.h>
-
 #include "file_sender.h"
-#include "makes/registry.h"
 #include "support/numeric.h"
 
 enum {
     REPEATS = 3,
     MOST_SHORT_BITS = 12,
-    RANDOM_CODES = 4,
-#ifdef __SANITIZE_ADDRESS__
-    CODE_STEP = 15 /* the plain build sends them all */
-#else
-    CODE_STEP = 1
-#endif
+    RANDOM_CODES = 4
 };
 
 /* The presses of one make at one length. */
 typedef struct {
     const make *kind;
-    fobrx_config config;
     gen_random random;
     size_t sent, failures;
 } series;
@@ -56,7 +45,7 @@ static size_t excused_failures(const char *name)
 static void hear_press(series *presses, remote *fob)
 {
     static hearing heard;
-    hear_pulses(fob, REPEATS, presses->config, &heard);
+    hear_pulses(fob, REPEATS, default_config(), &heard);
     gen_runs_free(&fob->frame);
     presses->sent++;
     if (!is_heard_as_sent(presses->kind, fob, &heard) &&
@@ -77,7 +66,8 @@ static void try_bits(series *presses, const bit_string *bits)
 
 static void try_every_code(series *presses, size_t bit_count)
 {
-    for (uint64_t code = 0; code <= low_bits(bit_count); code += CODE_STEP) {
+    for (uint64_t code = 0; code <= low_bits(bit_count);
+         code += (uint64_t)SWEEP_STEP * SWEEP_STEP) {
         bit_string bits = {.count = 0};
         bits_append(&bits, code, bit_count);
         try_bits(presses, &bits);
@@ -90,7 +80,7 @@ static void try_even_codes(series *presses, size_t bit_count)
         bit_string bits = {.count = bit_count};
         memset(bits.at, level, bit_count);
         try_bits(presses, &bits);
-        for (size_t at = 0; at < bit_count; at++) {
+        for (size_t at = 0; at < bit_count; at += SWEEP_STEP) {
             bits.at[at] ^= 1U;
             try_bits(presses, &bits);
             bits.at[at] ^= 1U;
@@ -98,9 +88,9 @@ static void try_even_codes(series *presses, size_t bit_count)
     }
 }
 
-static size_t count_failures(const make *kind, size_t length, fobrx_config config)
+static size_t count_failures(const make *kind, size_t length)
 {
-    series presses = {.kind = kind, .config = config, .random = {length}};
+    series presses = {.kind = kind, .random = {length}};
     const size_t bit_count = plain_bit_count(kind, length);
     if (bit_count <= MOST_SHORT_BITS) {
         try_every_code(&presses, bit_count);
@@ -124,19 +114,7 @@ static size_t count_failures(const make *kind, size_t length, fobrx_config confi
 static void every_make_is_heard_whatever_its_code(void **state)
 {
     (void)state;
-    fobrx_makes *makes;
-    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
-    fobrx_config config = default_config();
-    config.makes = makes;
-    size_t failures = 0;
-    for (size_t index = 0; index < makes->count; index++) {
-        const make *kind = makes->sorted[index];
-        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
-            failures += count_failures(kind, kind->lengths[i], config);
-        }
-    }
-    fobrx_makes_destroy(makes);
-    assert_int_equal(failures, 0);
+    assert_int_equal(sum_over_makes(count_failures), 0);
 }
 
 int main(void)

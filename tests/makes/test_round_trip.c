@@ -1,15 +1,10 @@
 /* Every make, from random fields through the air and back. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
+#include "unit.h"
 
-#include <cmocka.h>
+#include <string.h>
 
 #include "air.h"
 #include "file_sender.h"
-#include "makes/registry.h"
 
 static const double CLOCK_ERROR = 0.15;
 static const double STRONG_SNR_DB = 28;
@@ -52,8 +47,7 @@ static gen_press detuned_press(gen_random *random, size_t trial)
                        .edge_us = 8};
 }
 
-static bool is_heard_with_the_clock_off(const make *kind, size_t length, size_t trial,
-                                        fobrx_config config)
+static bool is_heard_with_the_clock_off(const make *kind, size_t length, size_t trial)
 {
     gen_random random = {trial};
     remote fob = {.random = &random};
@@ -64,7 +58,7 @@ static bool is_heard_with_the_clock_off(const make *kind, size_t length, size_t 
         fob.frame.items[i].us *= clock;
     }
     hearing heard;
-    hear_pulses(&fob, REPEATS, config, &heard);
+    hear_pulses(&fob, REPEATS, default_config(), &heard);
     gen_runs_free(&fob.frame);
     const bool right = is_heard_as_sent(kind, &fob, &heard);
     if (!right) {
@@ -75,23 +69,19 @@ static bool is_heard_with_the_clock_off(const make *kind, size_t length, size_t 
     return right;
 }
 
+static size_t count_failures(const make *kind, size_t length)
+{
+    size_t failures = 0;
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        failures += !is_heard_with_the_clock_off(kind, length, trial);
+    }
+    return failures;
+}
+
 static void every_make_from_its_own_file_at_each_of_its_lengths(void **state)
 {
     (void)state;
-    fobrx_makes *makes;
-    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
-    fobrx_config config = default_config();
-    config.makes = makes;
-    size_t failures = 0;
-    for (size_t trial = 0; trial < makes->count * TRIALS; trial++) {
-        const make *kind = makes->sorted[trial / TRIALS];
-        for (size_t i = 0; i < MOST_LENGTHS && kind->lengths[i]; i++) {
-            failures +=
-                !is_heard_with_the_clock_off(kind, kind->lengths[i], trial % TRIALS, config);
-        }
-    }
-    fobrx_makes_destroy(makes);
-    assert_int_equal(failures, 0);
+    assert_int_equal(sum_over_makes(count_failures), 0);
 }
 
 static void through_pulses_and_through_iq_with_the_clock_off(void **state)
@@ -157,7 +147,7 @@ static void weak_presses_with_the_right_bits_are_named(void **state)
     size_t decoded = 0;
     size_t named = 0;
     for (size_t i = 0; sender_at(i); i++) {
-        for (size_t trial = 0; trial < TRIALS; trial++) {
+        for (size_t trial = 0; trial < TRIALS; trial += SWEEP_STEP) {
             gen_random random = {trial};
             remote fob = {.random = &random};
             hearing heard;
@@ -173,8 +163,8 @@ static void weak_presses_with_the_right_bits_are_named(void **state)
             gen_runs_free(&fob.frame);
         }
     }
-    assert_in_range(decoded, sent * 3 / 4, sent);
-    assert_in_range(named, decoded * 97 / 100, decoded);
+    assert_rate_in_range(decoded, sent * 3 / 4, sent);
+    assert_rate_in_range(named, decoded * 97 / 100, decoded);
 }
 
 int main(void)

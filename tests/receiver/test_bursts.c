@@ -100,6 +100,7 @@ static tally listen_to(fobrx_config config, const void *elements, size_t count, 
 {
     tally seen = {0};
     fobrx_receiver *receiver = NULL;
+    config.makes = shared_makes();
     assert_int_equal(fobrx_receiver_create(&config, take_record, &seen, &receiver), FOBRX_OK);
     if (wants_bursts) {
         assert_int_equal(fobrx_receiver_on_burst(receiver, take_burst, &seen), FOBRX_OK);

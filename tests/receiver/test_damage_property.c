@@ -150,7 +150,7 @@ static void no_sure_record_holds_bits_that_were_not_sent(void **state)
     static hearing damaged;
     const char *iq_path = options->iq_path;
     unsigned counts[OUTCOMES] = {0};
-    for (uint64_t at = 0; at < options->trials; at++) {
+    for (uint64_t at = 0; at < options->trials; at += SWEEP_STEP) {
         damage_trial drawn = draw_trial(options->seed + at);
         const outcome result = run_trial(&drawn, &undamaged, &damaged);
         counts[result]++;
@@ -169,7 +169,9 @@ static void no_sure_record_holds_bits_that_were_not_sent(void **state)
     const double trials = (double)options->trials;
     assert_int_equal(counts[OUTCOME_SURE_WRONG], 0);
     assert_true(counts[OUTCOME_VOID] <= MOST_VOID_SHARE * trials);
-    assert_true(counts[OUTCOME_HEARD] >= LEAST_HEARD_SHARE * (trials - counts[OUTCOME_VOID]));
+    assert_rate_in_range(counts[OUTCOME_HEARD],
+                         (uint64_t)ceil(LEAST_HEARD_SHARE * (trials - counts[OUTCOME_VOID])),
+                         options->trials);
 }
 
 static bool read_count(const char *text, uint64_t *count)

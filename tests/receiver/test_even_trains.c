@@ -44,13 +44,13 @@ static void a_faint_code_of_zeros_is_not_inverted(void **state)
     static hearing heard;
     const char *bits = "000000000000000000000000";
     size_t right = 0;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 60; seed += SWEEP_STEP) {
         hear_ev1527(bits, 200 + 5 * (double)seed,
                     (gen_press){.repeats = 10, .level_dbfs = NOISE_DBFS - (double)(seed % 6)}, seed,
                     &heard);
         right += heard.count == 1 && strcmp(heard.records->bits, bits) == 0;
     }
-    assert_in_range(right, 54, 60);
+    assert_rate_in_range(right, 54, 60);
 }
 
 static void add_keying_to_no_clock(gen_scene *scene, double offset_hz, double level_dbfs)
@@ -72,7 +72,7 @@ static void two_carriers_that_beat_are_no_code(void **state)
     (void)state;
     static hearing heard;
     size_t records = 0;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 60; seed += SWEEP_STEP) {
         gen_scene scene = gen_scene_create(RATE_HZ, 0.45, NOISE_DBFS, seed);
         add_keying_to_no_clock(&scene, 20e3, NOISE_DBFS + 20);
         add_keying_to_no_clock(&scene, 24e3 + 250 * (double)seed,

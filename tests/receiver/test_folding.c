@@ -40,7 +40,7 @@ static void expect_most_heard(const char *name, double snr_db, double clock_drif
     const gen_fob *fob = gen_fob_named(name);
     size_t right = 0;
     size_t surely_wrong = 0;
-    for (uint64_t seed = 0; seed < PRESSES; seed++) {
+    for (uint64_t seed = 0; seed < PRESSES; seed += SWEEP_STEP) {
         gen_scene scene = gen_scene_create(RATE_HZ, SCENE_S, NOISE_DBFS, seed);
         char bits[GEN_MAX_FOB_BITS + 1];
         gen_fob_bits(fob, &scene.random, bits);
@@ -63,7 +63,7 @@ static void expect_most_heard(const char *name, double snr_db, double clock_drif
             right++;
         }
     }
-    assert_in_range(right, PRESSES - 2, PRESSES);
+    assert_rate_in_range(right, PRESSES - 2, PRESSES);
     assert_in_range(surely_wrong, 0, 1); /* a confidence of 0.9 allows for one in ten */
 }
 
@@ -135,7 +135,7 @@ static void the_other_tone_is_sought_however_little_it_stands_out(void **state)
     (void)state;
     const gen_fob *fob = gen_fob_named("fsk-manchester");
     size_t heard = 0;
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < 24; seed += SWEEP_STEP) {
         gen_scene scene = gen_scene_create(RATE_HZ, 1.2, NOISE_DBFS, seed);
         char bits[GEN_MAX_FOB_BITS + 1];
         gen_fob_bits(fob, &scene.random, bits);
@@ -150,7 +150,7 @@ static void the_other_tone_is_sought_however_little_it_stands_out(void **state)
             heard += strcmp(got->records[at].bits, bits) == 0;
         }
     }
-    assert_in_range(heard, 12, 24);
+    assert_rate_in_range(heard, 12, 24);
 }
 
 /* A long PWM frame also folds by a third of its period, into nonsense. */
@@ -158,12 +158,12 @@ static void a_doubtful_fold_leaves_good_frames_alone(void **state)
 {
     (void)state;
     size_t heard = 0;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 60; seed += SWEEP_STEP) {
         const gen_press press = {.offset_hz = 30e3, .random_phase = true};
         trial sent = trial_of(gen_fob_named("pwm-preamble"), press, -8.5, seed);
         heard += is_heard(&sent);
     }
-    assert_in_range(heard, 59, 60);
+    assert_rate_in_range(heard, 59, 60);
 }
 
 int main(void)

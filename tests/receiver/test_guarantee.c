@@ -48,7 +48,7 @@ static const heard_record *hear_press(const remote *sender, const char *digits, 
 static void check_families(size_t remotes, bool on_air)
 {
     static hearing heard[3];
-    for (size_t at = 0; at < FAMILIES * remotes; at++) {
+    for (size_t at = 0; at < FAMILIES * remotes; at += on_air ? 1 : SWEEP_STEP) {
         gen_random random = {at};
         const remote sender = remote_draw((remote_family)(at % FAMILIES), &random);
         char digits[MOST_DIGITS + 1];

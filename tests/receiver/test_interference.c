@@ -108,7 +108,7 @@ static void a_fob_is_heard_on_noise_that_is_not_yet_learned(void **state)
     (void)state;
     const gen_fob *fob = gen_fob_named("pwm");
     size_t heard = 0;
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < 24; seed += SWEEP_STEP) {
         static trial sent;
         sent.scene = gen_scene_create(RATE_HZ, 1.2, NOISE_DBFS, seed);
         gen_scene_add_interference(
@@ -120,7 +120,7 @@ static void a_fob_is_heard_on_noise_that_is_not_yet_learned(void **state)
                 .start_s = 0.5, .repeats = 4, .level_dbfs = NOISE_DBFS + 2, .offset_hz = 35e3});
         heard += is_heard(&sent);
     }
-    assert_in_range(heard, 21, 24);
+    assert_rate_in_range(heard, 21, 24);
 }
 
 static void a_fob_is_heard_soon_after_clutter_has_gone(void **state)

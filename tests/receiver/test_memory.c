@@ -44,9 +44,7 @@ static void count_burst(const fobrx_burst *burst, void *user)
 static void fail_each_allocation(fobrx_config config, const void *elements, size_t count)
 {
     /* Shared, or each of the thousands of allocations that read the makes would fail in turn. */
-    fobrx_makes *makes;
-    assert_int_equal(fobrx_makes_create(&makes), FOBRX_OK);
-    config.makes = makes;
+    config.makes = shared_makes();
     size_t failed_pushes = 0;
     for (long failing = 0;; failing++) {
         size_t heard = 0;
@@ -77,7 +75,6 @@ static void fail_each_allocation(fobrx_config config, const void *elements, size
         }
         failed_pushes++;
     }
-    fobrx_makes_destroy(makes);
     assert_true(failed_pushes > 0);
 }
 

@@ -114,12 +114,12 @@ static void presses_under_the_noise_are_heard(void **state)
     for (size_t preset = 0; preset < PRESETS; preset++) {
         const gen_fob *fob = gen_fob_at(preset);
         int heard = 0;
-        for (int seed = 0; seed < 10; seed++) {
+        for (int seed = 0; seed < 10; seed += SWEEP_STEP) {
             const gen_press press = {.offset_hz = 7e3 * (seed - 5), .random_phase = true};
             trial sent = trial_of(fob, press, fob->coding == GEN_NRZ ? -3 : -8, (uint64_t)seed);
             heard += is_heard(&sent);
         }
-        assert_in_range(heard, 9, 10);
+        assert_rate_in_range(heard, 9, 10);
     }
 }
 
@@ -129,7 +129,7 @@ static void confident_records_are_right_down_to_the_noise(void **state)
     static hearing heard;
     int confident = 0;
     int wrong = 0;
-    for (size_t at = 0; at < 80 * (size_t)PRESETS; at++) {
+    for (size_t at = 0; at < 80 * (size_t)PRESETS; at += SWEEP_STEP) {
         const gen_press press = {.repeats = 1 + at % 5 % 4, .offset_hz = 30e3};
         trial sent = trial_of(gen_fob_at(at % PRESETS), press, -13 + (double)(at % 240) / 24, at);
         fobrx_config config = default_config();
@@ -140,7 +140,7 @@ static void confident_records_are_right_down_to_the_noise(void **state)
             wrong += strcmp(heard.records[record].bits, sent.bits) != 0;
         }
     }
-    assert_in_range(confident, 250, 480);
+    assert_rate_in_range(confident, 250, 480);
     assert_in_range(wrong, 0, 5);
 }
 
@@ -171,11 +171,11 @@ static void faint_nrz_is_read_through_a_filter_that_suits_it(void **state)
     gen_fob fob = *gen_fob_named("fsk-nrz");
     fob.short_us = 104;
     size_t heard = 0;
-    for (uint64_t seed = 0; seed < 40; seed++) {
+    for (uint64_t seed = 0; seed < 40; seed += SWEEP_STEP) {
         trial sent = trial_of(&fob, (gen_press){.repeats = 2, .offset_hz = -13e3}, -1, seed);
         heard += is_heard(&sent);
     }
-    assert_in_range(heard, 39, 40);
+    assert_rate_in_range(heard, 39, 40);
 }
 
 /* The stretch on which codes are first tried is about one frame long, and cuts two. */
@@ -184,7 +184,7 @@ static void long_faint_pwm_frames_without_a_pause_are_not_nrz(void **state)
     (void)state;
     static hearing heard;
     size_t right = 0;
-    for (uint64_t seed = 0; seed < 30; seed++) {
+    for (uint64_t seed = 0; seed < 30; seed += SWEEP_STEP) {
         gen_scene scene = gen_scene_create(RATE_HZ, 1.1, NOISE_DBFS, seed);
         char bits[GEN_MAX_FOB_BITS + 1];
         gen_bits(&scene.random, 69, bits);
@@ -202,7 +202,7 @@ static void long_faint_pwm_frames_without_a_pause_are_not_nrz(void **state)
         gen_scene_free(&scene);
         right += heard.count > 0 && heard.records->measures.coding == FOBRX_CODING_PWM;
     }
-    assert_in_range(right, 29, 30);
+    assert_rate_in_range(right, 29, 30);
 }
 
 int main(void)

@@ -158,7 +158,7 @@ static void every_press_comes_out_level_and_keeps_its_code(void **state)
     const size_t cases = asked_for("FOBRX_SWEEP_CASES", USUAL_CASES);
     const uint64_t first = asked_for("FOBRX_SWEEP_SEED", 0);
     tally all = {0};
-    for (uint64_t seed = first; seed < first + cases; seed++) {
+    for (uint64_t seed = first; seed < first + cases; seed += SWEEP_STEP) {
         try_seed(seed, &all);
     }
     printf("%zu presses: %zu beyond 2 dB (at most %.1f), %zu changed, %zu added to, %zu lost\n",
