@@ -82,8 +82,13 @@ static void give_part(burst_keeper *self, waiting_burst *burst, kept_window *las
     fobrx_burst part;
     if ((burst->has_record || !burst->is_copy) &&
         splice_windows(windows, state->config.sample_rate_hz, &burst->given, &part, &state->pool)) {
-        part.id = burst->id = burst->id ? burst->id : ++self->last_id;
-        self->on_burst(&part, self->user);
+        /* The track of FSK's other tone may outlast the press, with nothing of its own. */
+        if (part.continued || part.pulse_count > 0 || part.frame_count > 0) {
+            part.id = burst->id = part.continued ? burst->id : ++self->last_id;
+            self->on_burst(&part, self->user);
+        } else {
+            burst->given = (splice_point){0};
+        }
     }
     receiver_release(state, mark);
     free_windows(self, windows);
@@ -142,7 +147,7 @@ static bool keep_window(burst_keeper *self, const tap_burst *part, double delay_
 static void take_part(const tap_burst *part, void *user)
 {
     burst_keeper *self = user;
-    /* Interference is not demodulated, and a track may leave a last part with nothing in it. */
+    /* Such as interference, which is not demodulated. */
     const bool is_empty = part->pulse_count == 0 && part->stages->frames.count == 0;
     for (size_t at = 0; !is_empty && at < part->repeats.count; at++) {
         self->state->out_of_memory |= !keep_window(self, part, part->repeats.delays_samples[at]);

@@ -145,7 +145,8 @@ class Mistakes(RecordingCase):
 
     def test_iq_that_is_said_to_be_levels(self) -> None:
         for arguments in (["--format", "s16", f"{STEM}.s16"], [f"{STEM}.am.s16"]):
-            self.write(arguments[-1], iq("<i2"))
+            # The first frame is enough, and as levels all four take seconds to search.
+            self.write(arguments[-1], iq("<i2")[:4 * round(RATE * (START_S + 0.03))])
             self.assertRegex(self.decode(*arguments).messages,
                              "warning: .* look like cs16, not s16 .* try --format cs16")
 

@@ -24,16 +24,20 @@ class Demodulator(FolderCase):
                     assert_same_bursts(run_demodulator(samples, chunk=chunk),
                                        demodulate(samples, RATE))
 
-    def test_the_bits_are_the_decoders_with_a_tag_at_each_frame(self) -> None:
+    def test_the_bits_and_the_measures_are_the_decoders(self) -> None:
         given = run_demodulator(SPIKED)
         self.assertEqual(given.bits.tolist(), SPIKED_BITS)
-        self.assertEqual(given.bit_tags["frame"],
-                         [(at, 24) for at in range(0, len(SPIKED_BITS), 24)])
-        self.assertEqual([at for at, _ in given.level_tags["frame"]],
-                         [at for at, _ in given.level_tags["bit"][::24]])
         ((_, burst),) = given.level_tags["burst"]
         self.assertEqual((burst["modulation"], burst["folded"]), ("ook", False))
         self.assertAlmostEqual(burst["offset_hz"], SPIKED_RECORD["offset_hz"], delta=1)
+
+    def test_each_frame_has_a_tag_in_the_levels_and_in_the_bits(self) -> None:
+        path = self.folder / "press.cfile"
+        generate(path, "seconds=0.4 press repeats=3")
+        given = run_demodulator(load(path), chunk=1000)
+        self.assertEqual(given.bit_tags["frame"], [(0, 24), (24, 24), (48, 24)])
+        self.assertEqual(given.level_tags["frame"],
+                         [(at, 24) for at, _ in given.level_tags["bit"][::24]])
 
     def test_a_burst_that_ends_with_the_input_comes_out_of_the_first_port_alone(self) -> None:
         end_s = SPIKED_RECORD["time"] + SPIKED_RECORD["duration"] + 0.005

@@ -49,7 +49,7 @@ class InstalledCase(FolderCase):
         self.assertIn(str(only(prefix, f"lib*/**/libgnuradio-fobrx.so.{VERSION}")), printed)
         printed = run(GNURADIO_PYTHON, "-c", snippet("gnuradio.md", "python", "demodulator"),
                       cwd=prefix / "share/doc/fobrx", **where)
-        self.assertIn(SPIKED_BITS * 2, printed)
+        self.assertEqual(printed, f"{SPIKED_BITS}\n")
         examples = {"file_to_frames": "decoder", "demodulate": "demodulator"}
         run("grcc", "--output", self.folder, *(only(prefix, f"**/{name}.grc") for name in examples),
             **where)

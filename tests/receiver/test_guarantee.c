@@ -45,10 +45,10 @@ static const heard_record *hear_press(const remote *sender, const char *digits, 
     return got;
 }
 
-static void check_families(size_t remotes, bool on_air)
+static void check_families(size_t remotes, size_t step, bool on_air)
 {
     static hearing heard[3];
-    for (size_t at = 0; at < FAMILIES * remotes; at += on_air ? 1 : SWEEP_STEP) {
+    for (size_t at = 0; at < FAMILIES * remotes; at += step) {
         gen_random random = {at};
         const remote sender = remote_draw((remote_family)(at % FAMILIES), &random);
         char digits[MOST_DIGITS + 1];
@@ -68,13 +68,13 @@ static void check_families(size_t remotes, bool on_air)
 static void timings_of_any_grammar_give_whole_and_steady_bits(void **state)
 {
     (void)state;
-    check_families(PULSE_REMOTES, false);
+    check_families(PULSE_REMOTES, SWEEP_STEP, false);
 }
 
 static void so_do_their_signals(void **state)
 {
     (void)state;
-    check_families(AIR_REMOTES, true);
+    check_families(AIR_REMOTES, 1, true);
 }
 
 static void pulses_that_keep_to_no_clock_give_nothing(void **state)
