@@ -60,10 +60,20 @@ static void require(fobrx_status status)
     }
 }
 
+const fobrx_makes *shared_makes(void)
+{
+    static fobrx_makes *makes;
+    if (!makes) {
+        require(fobrx_makes_create(&makes));
+    }
+    return makes;
+}
+
 fobrx_receiver *hearing_begin(hearing *heard, fobrx_config config)
 {
     fobrx_receiver *receiver = NULL;
     heard->count = 0;
+    config.makes = config.makes ? config.makes : shared_makes();
     require(fobrx_receiver_create(&config, keep_record, heard, &receiver));
     return receiver;
 }
@@ -94,12 +104,18 @@ void hear_scene(const gen_scene *scene, fobrx_config config, hearing *heard)
     free(samples);
 }
 
-void hear_runs(const gen_runs *runs, fobrx_config config, hearing *heard)
+int32_t *encode_pulses(const gen_runs *runs)
 {
     int32_t *pulses = gen_reallocate(NULL, runs->count, sizeof *pulses);
     for (size_t i = 0; i < runs->count; i++) {
         pulses[i] = (int32_t)(runs->items[i].high ? runs->items[i].us : -runs->items[i].us);
     }
+    return pulses;
+}
+
+void hear_runs(const gen_runs *runs, fobrx_config config, hearing *heard)
+{
+    int32_t *pulses = encode_pulses(runs);
     config.input = FOBRX_INPUT_PULSES;
     config.sample_rate_hz = 1e6;
     hear_elements(pulses, runs->count, config, heard);

@@ -27,11 +27,18 @@ typedef struct {
     fobrx_stats stats; /* set by hearing_end */
 } hearing;
 
+/* The built-in makes, read once. A hearing uses them unless its settings have a set, since reading
+ * them takes longer than hearing a press. */
+const fobrx_makes *shared_makes(void);
+
 fobrx_receiver *hearing_begin(hearing *heard, fobrx_config config);
 /* Flushes and destroys the receiver. */
 void hearing_end(hearing *heard, fobrx_receiver *receiver);
 
 void hear_elements(const void *elements, size_t count, fobrx_config config, hearing *heard);
+
+/* For FOBRX_INPUT_PULSES at 1e6: one element for each run. The caller frees them. */
+int32_t *encode_pulses(const gen_runs *runs);
 
 /* The rest set the rate themselves. A scene is sent in the sample format of `config`. */
 void hear_scene(const gen_scene *scene, fobrx_config config, hearing *heard);
