@@ -26,7 +26,7 @@ if(python)
     COMMAND ${python} -c "import sys; m = sys.version_info.minor; print(f'python3 (>= 3.{m}), python3 (<< 3.{m + 1})')"
     OUTPUT_VARIABLE python_depends OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   set(CPACK_DEBIAN_GNURADIO_PACKAGE_NAME gr-fobrx)
-  set(CPACK_DEBIAN_GNURADIO_DESCRIPTION "The Burst AGC and Keyfob Decoder blocks for GNU Radio.")
+  set(CPACK_DEBIAN_GNURADIO_DESCRIPTION "The Burst AGC, Keyfob Demodulator and Keyfob Decoder blocks for GNU Radio.")
   set(CPACK_DEBIAN_GNURADIO_PACKAGE_DEPENDS "fobrx (= ${PROJECT_VERSION}), gnuradio, ${python_depends}")
 endif()
 
