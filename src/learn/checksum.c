@@ -280,6 +280,12 @@ static void try_copies(search *self, size_t width)
         tried.odds_bits = evidence + (telling ? (double)width : 0) - COPY_COST_BITS -
                           ODD_PLACE_COST_BITS * ((first % 4 != 0) + (width % 4 != 0));
         offer(self, &tried);
+
+        /* A copy XORed with a constant, which is then often the serial. */
+        tried.type = CHECK_XOR;
+        tried.odds_bits -= (telling ? (double)width : 0) + 1;
+        tried.init = residue(self, &tried);
+        offer(self, &tried);
     }
 }
 

@@ -15,7 +15,8 @@ typedef struct {
     const press *members[MOST_PRESSES];
     const char *rows[MOST_PRESSES];
     bit_table table;
-    long first_shift;
+    aligned_row places[MOST_PRESSES];
+    unsigned view;
     char *cells; /* the rows, then the marks, then the ways */
     char *marks;
     unsigned char *ways;
@@ -24,32 +25,32 @@ typedef struct {
 
 static void gather(lineup *lined, const press_list *list, size_t leader)
 {
-    long end = 0;
     lined->table.rows = lined->rows;
     for (const press *sent = list->presses; sent < list->presses + list->count; sent++) {
         if (sent->leader == leader) {
             lined->members[lined->table.count++] = sent;
-            lined->first_shift = LESSER(lined->first_shift, sent->shift);
-            end = GREATER(end, sent->shift + sent->bit_count);
         }
     }
-    lined->table.width = (size_t)(end - lined->first_shift);
 }
 
 static bool fill(lineup *lined)
 {
-    const size_t width = lined->table.width;
     const size_t count = lined->table.count;
+    lined->view = presses_align(lined->members, count, lined->places).view;
+    size_t width = 0;
+    for (const aligned_row *place = lined->places; place < lined->places + count; place++) {
+        width = GREATER(width, place->first + place->count);
+    }
+    lined->table.width = width;
     lined->cells = malloc((count + 2) * width + 1);
     if (!lined->cells) {
         return false;
     }
     memset(lined->cells, ' ', count * width);
     for (size_t row = 0; row < count; row++) {
-        const press *sent = lined->members[row];
+        const aligned_row *place = &lined->places[row];
         lined->rows[row] = lined->cells + row * width;
-        memcpy(lined->cells + row * width + (sent->shift - lined->first_shift), sent->bits,
-               (size_t)sent->bit_count);
+        alignment_spell(lined->view, place, lined->cells + row * width + place->first);
     }
     lined->marks = lined->cells + count * width;
     lined->ways = (unsigned char *)lined->marks + width;
@@ -142,13 +143,32 @@ static json_t *messages_to_json(const lineup *lined)
 {
     json_t *messages = json_array();
     for (size_t row = 0; row < lined->table.count; row++) {
-        const press *sent = lined->members[row];
-        messages = appended(
-            messages, json_pack("{sO sI ss sO?}", "time", json_object_get(sent->record, "time"),
-                                "first", (json_int_t)(sent->shift - lined->first_shift), "bits",
-                                sent->bits, "file", json_object_get(sent->record, "file")));
+        const json_t *record = lined->members[row]->record;
+        const aligned_row *place = &lined->places[row];
+        /* clang-format off */
+        messages = appended(messages, json_pack("{sO sI ss% ss sI sb sO?}",
+                                                "time", json_object_get(record, "time"),
+                                                "first", (json_int_t)place->first,
+                                                "bits", lined->rows[row] + place->first, place->count,
+                                                "decoded_bits", place->bits,
+                                                "rotation", (json_int_t)place->rotation,
+                                                "inverted", place->inverted,
+                                                "file", json_object_get(record, "file")));
+        /* clang-format on */
     }
     return messages;
+}
+
+static json_t *view_to_json(unsigned view)
+{
+    json_t *steps = json_array();
+    for (view_flag flag = 1; flag < VIEW_END; flag *= 2) {
+        if (view & flag) {
+            steps = appended(steps, json_pack("{ss ss}", "name", view_name(flag), "text",
+                                              view_explanation(flag)));
+        }
+    }
+    return steps;
 }
 
 static size_t count_marks(const lineup *lined, field_kind kind)
@@ -158,6 +178,21 @@ static size_t count_marks(const lineup *lined, field_kind kind)
         count += lined->marks[column] == (char)kind;
     }
     return count;
+}
+
+/* No rolling code sends the same bits in two recordings, unless one is a copy of the other. */
+static bool recurs_in_another_file(const lineup *lined)
+{
+    for (size_t row = 1; row < lined->table.count; row++) {
+        const press *sent = lined->members[row];
+        for (size_t earlier = 0; lined->members[earlier]->file_index < sent->file_index; earlier++) {
+            if (lined->members[earlier]->start_s != sent->start_s &&
+                memcmp(lined->rows[earlier], lined->rows[row], lined->table.width) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /* A code rolls only if one button gives different bits. Buttons pressed in turn can pass for a
@@ -174,6 +209,9 @@ static bool shows_rolling(const lineup *lined)
     const bool counts = count_marks(lined, FIELD_COUNTER) > 0;
     if (flag_at(lined->members[0]->record, "rolling")) {
         return counts || random_bits > 0;
+    }
+    if (recurs_in_another_file(lined)) {
+        return false;
     }
     return (random_bits >= ROLLING_RANDOM_BITS && (counts || differs_in_a_file)) ||
            (counts && differs_in_a_file && count_marks(lined, FIELD_BUTTON) > 0);
@@ -209,7 +247,7 @@ static json_t *lineup_to_json(const lineup *lined)
     char check[CHECKSUM_TEXT_SIZE];
     checksum_describe(&lined->check, check);
     /* clang-format off */
-    return json_pack("{ss sO sO sO sO sO sO sI ss ss? ss% so so}",
+    return json_pack("{ss sO sO sO sO sO sO sI so ss ss? ss% so so}",
                      "type", "comparison",
                      "freq_hz", json_object_get(record, "freq_hz"),
                      "offset_hz", json_object_get(record, "offset_hz"),
@@ -218,6 +256,7 @@ static json_t *lineup_to_json(const lineup *lined)
                      "symbol_us", json_object_get(record, "symbol_us"),
                      "protocol", json_object_get(record, "protocol"),
                      "nbits", (json_int_t)lined->table.width,
+                     "view", view_to_json(lined->view),
                      "verdict", verdict_of(lined),
                      "checksum", lined->check.at_count ? check : NULL,
                      "marks", lined->marks, lined->table.width,
@@ -237,7 +276,7 @@ json_t *presses_compare(const press_list *list, size_t leader)
         return NULL;
     }
     checksum_find(&lined.table, &lined.check);
-    fields_mark_around(&lined.table, lined.check.at_first, lined.check.at_count, lined.marks,
+    fields_mark(&lined.table, lined.check.at_first, lined.check.at_count, lined.marks,
                        lined.ways);
     json_t *comparison = lineup_to_json(&lined);
     free(lined.cells);

@@ -1,16 +1,15 @@
-/* Writes a learnt layout as a make's file, and in words. */
+/* Writes a learnt layout as a make's file. */
 #ifndef FOBRX_LEARN_DRAFT_H
 #define FOBRX_LEARN_DRAFT_H
 
-#include <stdio.h>
-
 #include "learn/layout.h"
 
-/* What was found and how sure that is, with `prefix` before each line. */
-void draft_write_findings(FILE *stream, const char *prefix, const sample_list *list,
-                          const layout *found);
+/* Each line of `findings` becomes a comment. Returns a text to free, or null if memory ran out. */
+char *draft_text(const char *name, const char *findings, const frame_table *table,
+                 const layout *found);
 
-/* For a layout of up to MOST_NUMBER_BITS of buttons, whose values tell all buttons apart. */
-void draft_write_make(FILE *stream, const char *name, const sample_list *list, const layout *found);
+/* The same without comments, compiled. Null with the cause in `error`. */
+make *draft_compile(const char *name, const frame_table *table, const layout *found,
+                    document_error *error);
 
 #endif

@@ -25,6 +25,7 @@ enum {
     ENOUGH_TO_JUDGE = 6,
     WIDEST_BUTTONS = 8,     /* a PT2262's four data pins */
     BUTTON_GAP_COLUMNS = 3, /* of buttons that were not pressed */
+    MESSAGES_PER_VALUE = 4, /* by when random bits would have shown their other values */
     SURELY_RANDOM_COLUMNS = 12,
     STILL_BY_CHANCE_BITS = 9 /* random columns may stand still with odds up to 2^9 to 1 against */
 };
@@ -229,8 +230,13 @@ static void mark_buttons(const bit_table *table, char *marks, bool rolling)
                 changes +=
                     memcmp(table->rows[row] + column, table->rows[row - 1] + column, width) != 0;
             }
-            const bool recurs = distinct_values(table, block) < table->count;
-            if (rolling ? 2 * changes <= table->count - 1 && width <= WIDEST_BUTTONS
+            const size_t values = distinct_values(table, block);
+            const bool recurs = values < table->count;
+            /* A code that ends each press makes buttons change often, but among few values. */
+            const bool is_steady = 2 * changes <= table->count - 1 ||
+                                   (log2((double)values) < (double)width &&
+                                    values * MESSAGES_PER_VALUE <= table->count);
+            if (rolling ? is_steady && width <= WIDEST_BUTTONS
                         : width <= (recurs ? 2 : 1) * (size_t)WIDEST_BUTTONS) {
                 memset(marks + block.first, FIELD_BUTTON, width);
             }
@@ -254,12 +260,7 @@ static void unmark_scattered_buttons(const bit_table *table, char *marks)
     }
 }
 
-void fields_mark(const bit_table *table, char *marks, unsigned char *ways)
-{
-    fields_mark_around(table, 0, 0, marks, ways);
-}
-
-void fields_mark_around(const bit_table *table, size_t check_first, size_t check_count, char *marks,
+void fields_mark(const bit_table *table, size_t check_first, size_t check_count, char *marks,
                         unsigned char *ways)
 {
     for (size_t column = 0; column < table->width; column++) {

@@ -28,11 +28,9 @@ enum {
     COUNTS_LOW_BIT_FIRST = 2
 };
 
-/* Gives each column its kind in `marks`, and for a counter its flags in `ways`. */
-void fields_mark(const bit_table *table, char *marks, unsigned char *ways);
-
-/* The same, where some columns are known to be a checksum. */
-void fields_mark_around(const bit_table *table, size_t check_first, size_t check_count, char *marks,
+/* Gives each column its kind in `marks`, and for a counter its flags in `ways`. The columns of a
+ * checksum, if `check_count` is not 0, are known already. */
+void fields_mark(const bit_table *table, size_t check_first, size_t check_count, char *marks,
                         unsigned char *ways);
 
 #endif

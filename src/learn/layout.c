@@ -1,47 +1,282 @@
 #include "learn/layout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/numeric.h"
 
+/* A make relies on a column only if the chance that it rolls is under this... */
+static const double SAFE_CHANCE = 0.05;
+/* ...or under these, where it cannot do without the column. */
+static const double MOST_BUTTON_CHANCE = 0.9;
+static const double MOST_UNPROVEN_BUTTON_CHANCE = 0.5; /* with no second press to go by */
+static const double MOST_SERIAL_CHANCE = 0.75;
+/* A wrong check would lose a rolling code's later presses, so it needs odds of 4,000 to 1. */
+static const double SURE_CHECK_ODDS_BITS = 12;
 enum {
     DIGIT_BITS = 4,
     BYTE_BITS = 8,
-    LONG_FRAME_BITS = 32, /* whose commands may take a byte more than was seen, not a digit */
-    USUAL_COUNTER_BITS = 16,
-    COUNTING_MESSAGES = 3, /* of one button; any two codes pass for a count */
-    ROLLING_GAP_BITS = 6   /* random bits that a few presses leave unchanged */
+    LEAST_PROOF_BITS = 12,
+    WIDEST_UNPROVEN_LIST = 24 /* so many bits that change are more likely a rolling code */
 };
 
 size_t layout_count(const layout *found, unsigned roles)
 {
     size_t count = 0;
-    for (size_t column = 0; column < found->width; column++) {
+    for (size_t column = 0; column < MOST_MAKE_BITS; column++) {
         count += (found->roles[column] & roles) != 0;
     }
     return count;
 }
 
-uint64_t layout_value(const layout *found, size_t sample_index, unsigned roles)
+uint64_t layout_value(const frame_table *table, const layout *found, size_t row, unsigned roles)
 {
     uint64_t value = 0;
-    for (size_t column = 0; column < found->width; column++) {
+    for (size_t column = 0; column < table->width; column++) {
         if (found->roles[column] & roles) {
-            value = value << 1 | (found->bits[sample_index][column] == '1');
+            value = value << 1 | (table->rows[row][column] == '1');
         }
     }
     return value;
 }
 
-bool layout_confuses(const sample_list *list, const layout *found, size_t buttons[2])
+bool layout_rolls(const layout *found)
 {
-    uint64_t values[MOST_SAMPLES];
-    for (size_t at = 0; at < list->count; at++) {
-        values[at] = layout_value(found, at, ROLE_BUTTON);
-        for (size_t earlier = 0; earlier < at; earlier++) {
-            buttons[0] = list->samples[earlier].button;
-            buttons[1] = list->samples[at].button;
-            if (values[earlier] == values[at] && buttons[0] != buttons[1]) {
+    return !found->lists_codes && layout_count(found, ROLE_COUNTER | ROLE_ROLLING) > 0;
+}
+
+size_t layout_proof_bits(const frame_table *table, const layout *found)
+{
+    /* A loop gives a stranger as many tries as it has bits. */
+    const size_t tries_bits = table->format.is_cyclic ? bits_to_count(table->width) : 0;
+    const size_t bits = layout_count(found, ROLE_FIXED | ROLE_CHECK);
+    return bits - LESSER(bits, tries_bits);
+}
+
+void layout_write_places(FILE *stream, const layout *found, unsigned roles)
+{
+    const char *space = "";
+    for (size_t first = 0, end = 1; first < MOST_MAKE_BITS; first = end++) {
+        if (found->roles[first] & roles) {
+            while (end < MOST_MAKE_BITS && found->roles[end] & roles) {
+                end++;
+            }
+            fprintf(stream, first + 1 == end ? "%s%zu" : "%s%zu-%zu", space, first, end - 1);
+            space = " ";
+        }
+    }
+}
+
+static bool must_differ(size_t group, size_t other)
+{
+    return group != other && group != GROUP_UNUSED && other != GROUP_UNUSED &&
+           (group_is_button(group) || group_is_button(other));
+}
+
+/* The least chance of rolling that must be accepted for some column to tell each two groups apart.
+ * Infinite if none does. Sets the two rows that are hardest to tell. */
+static double needed_chance(const frame_table *table, const segmentation *fields, layout *found)
+{
+    const size_t *groups = found->sorted.groups;
+    size_t columns[MOST_MAKE_BITS];
+    size_t count = 0;
+    for (size_t column = 0; column < table->width; column++) {
+        columns[count] = column;
+        count += fields->types[column] == COLUMN_BY_GROUP;
+    }
+    double needed = 0;
+    for (size_t row = 1; row < table->count; row++) {
+        for (size_t other = 0; other < row; other++) {
+            double least = must_differ(groups[row], groups[other]) ? INFINITY : 0;
+            for (const size_t *column = columns; least > needed && column < columns + count;
+                 column++) {
+                if (table->rows[row][*column] != table->rows[other][*column]) {
+                    least = fmin(least, fields->rolling_chances[*column]);
+                }
+            }
+            if (least > needed) {
+                needed = least;
+                found->confused[0] = other;
+                found->confused[1] = row;
+            }
+        }
+    }
+    return needed;
+}
+
+static void find_check(const frame_table *table, layout *found)
+{
+    const char *rows[MOST_SAMPLES];
+    bit_table used = {rows, 0, table->width};
+    for (size_t row = 0; row < table->count; row++) {
+        rows[used.count] = table->rows[row];
+        used.count += found->sorted.groups[row] != GROUP_UNUSED;
+    }
+    /* No check covers a bit that flips alone, so one that ends the frame would hide the check. */
+    used.width -= found->sorted.toggle_column == table->width - 1;
+    if (!checksum_find(&used, &found->check)) {
+        found->check = (checksum){0};
+    }
+}
+
+/* Each code of a list is taken as it is, so every column that changes helps to tell it. */
+static void treat_as_list(const frame_table *table, const layout *found, segmentation *fields)
+{
+    fields->counter = (counter_place){0};
+    for (size_t column = 0; column < table->width; column++) {
+        const bool is_toggle = column == found->sorted.toggle_column;
+        fields->rolling_chances[column] = is_toggle;
+        if (fields->types[column] == COLUMN_VARIES && !is_toggle) {
+            fields->types[column] = COLUMN_BY_GROUP;
+        }
+    }
+}
+
+static void assign_roles(const frame_table *table, const segmentation *fields, double button_chance,
+                         layout *found)
+{
+    memset(found->roles, 0, sizeof found->roles);
+    for (size_t column = 0; column < table->width; column++) {
+        const column_type type = fields->types[column];
+        const double chance = fields->rolling_chances[column];
+        found->roles[column] = type == COLUMN_CHECKED                               ? ROLE_CHECK
+                               : type == COLUMN_BY_GROUP && chance <= button_chance ? ROLE_BUTTON
+                               : type == COLUMN_STILL && chance <= SAFE_CHANCE      ? ROLE_FIXED
+                               : type == COLUMN_VARIES || chance > 0.5              ? ROLE_ROLLING
+                                                                                    : ROLE_UNSURE;
+    }
+    /* The counter ends where a column has another use. */
+    found->counter = fields->counter;
+    for (size_t weight = 0; weight < found->counter.count; weight++) {
+        uint8_t *role = &found->roles[counter_place_column(found->counter, weight)];
+        if (!(*role & (ROLE_ROLLING | ROLE_UNSURE))) {
+            break;
+        }
+        *role = ROLE_COUNTER;
+    }
+}
+
+/* With the rest of its digit, a button that was not recorded does not get another's name. */
+static void widen_buttons(const frame_table *table, const segmentation *fields,
+                          double button_chance, layout *found)
+{
+    for (size_t first = 0; first < table->width; first += DIGIT_BITS) {
+        const size_t count = LESSER((size_t)DIGIT_BITS, table->width - first);
+        const bool has_button = memchr(found->roles + first, ROLE_BUTTON, count) != NULL;
+        for (size_t column = first; has_button && column < first + count; column++) {
+            if (fields->types[column] == COLUMN_STILL &&
+                fields->rolling_chances[column] <= button_chance &&
+                layout_count(found, ROLE_BUTTON) < MOST_NUMBER_BITS) {
+                found->roles[column] = ROLE_BUTTON;
+            }
+        }
+    }
+}
+
+/* A short serial beside a counter takes the still columns that are least likely to count. */
+static void widen_serial(const frame_table *table, const segmentation *fields, layout *found)
+{
+    while (layout_proof_bits(table, found) < LEAST_PROOF_BITS) {
+        size_t best = table->width;
+        double best_chance = MOST_SERIAL_CHANCE;
+        for (size_t column = 0; column < table->width; column++) {
+            if (fields->types[column] == COLUMN_STILL &&
+                !(found->roles[column] & (ROLE_FIXED | ROLE_BUTTON)) &&
+                fields->rolling_chances[column] < best_chance) {
+                best = column;
+                best_chance = fields->rolling_chances[column];
+            }
+        }
+        if (best == table->width) {
+            return;
+        }
+        found->roles[best] = ROLE_FIXED;
+    }
+}
+
+/* A field holds no more bits than this, and so many leave no two codes alike. */
+static void limit_buttons(const frame_table *table, layout *found)
+{
+    for (size_t column = 0, count = 0; column < table->width; column++) {
+        if (found->roles[column] == ROLE_BUTTON && ++count > MOST_NUMBER_BITS) {
+            found->roles[column] = ROLE_UNSURE;
+        }
+    }
+}
+
+static bool has_varying_column(const frame_table *table, const segmentation *fields)
+{
+    bool varies = false;
+    for (size_t column = 0; column < table->width; column++) {
+        varies = varies || fields->types[column] == COLUMN_VARIES;
+    }
+    return varies;
+}
+
+static layout_outcome fit_roles(const frame_table *table, bool is_lenient, layout *found)
+{
+    segmentation fields;
+    if (!segmentation_find(table, &found->sorted, &found->check, &fields)) {
+        return LAYOUT_OUT_OF_MEMORY;
+    }
+    found->varies = has_varying_column(table, &fields);
+    if (found->lists_codes) {
+        treat_as_list(table, found, &fields);
+    }
+    const double needed = needed_chance(table, &fields, found);
+    const double most = found->varies ? MOST_BUTTON_CHANCE : MOST_UNPROVEN_BUTTON_CHANCE;
+    const layout_outcome outcome = isinf(needed)                  ? LAYOUT_SAME_BITS
+                                   : needed > most && !is_lenient ? LAYOUT_DOUBTFUL_BITS
+                                                                  : LAYOUT_FOUND;
+    if (!found->varies && needed > SAFE_CHANCE && outcome == LAYOUT_FOUND) {
+        /* Nothing was seen to roll, and the buttons lie in what might: so it does not. */
+        memset(fields.rolling_chances, 0, sizeof fields.rolling_chances);
+    }
+    /* Columns of one field have about the same chance, so a margin keeps the field whole. */
+    const double button_chance =
+        outcome == LAYOUT_FOUND ? fmax(SAFE_CHANCE, needed + fmin(needed, 1 - needed) / 2) : 0;
+    assign_roles(table, &fields, button_chance, found);
+    /* One button shows nothing of where the others differ, and most remotes send them last. */
+    if (layout_count(found, ROLE_BUTTON) == 0 && !layout_rolls(found) &&
+        found->roles[table->width - 1] == ROLE_FIXED) {
+        found->roles[table->width - 1] = ROLE_BUTTON;
+    }
+    limit_buttons(table, found);
+    widen_buttons(table, &fields, button_chance, found);
+    widen_serial(table, &fields, found);
+    if (layout_rolls(found) && found->check.odds_bits < SURE_CHECK_ODDS_BITS) {
+        memset(found->roles + found->check.at_first, ROLE_ROLLING, found->check.at_count);
+        found->check = (checksum){0};
+    }
+    return outcome;
+}
+
+layout_outcome layout_refit(const frame_table *table, layout *found)
+{
+    find_check(table, found);
+    return fit_roles(table, true, found);
+}
+
+/* A knob or a cycle of codes looks like a rolling part that hides the button. Its codes come back
+ * in other presses, though; or else each button was pressed just once, and few bits change. */
+static bool may_list_codes(const frame_table *table, const layout *by_label)
+{
+    size_t presses = 1;
+    for (size_t row = 1; row < table->count; row++) {
+        presses += table->samples[row]->press != table->samples[row - 1]->press;
+    }
+    return grouping_code_recurs(table, &by_label->sorted) ||
+           (presses == table->heard->button_count && by_label->counter.count == 0 &&
+            layout_count(by_label, ROLE_ROLLING) < WIDEST_UNPROVEN_LIST);
+}
+
+static bool fits_with_closing_value(const frame_table *table, const layout *start, layout *found)
+{
+    for (size_t count = BYTE_BITS; count >= DIGIT_BITS; count /= 2) {
+        for (size_t first = 0; first + count <= table->width; first++) {
+            *found = *start;
+            if (grouping_close_by_value(table, first, count, &found->sorted) &&
+                fit_roles(table, false, found) == LAYOUT_FOUND) {
                 return true;
             }
         }
@@ -49,202 +284,41 @@ bool layout_confuses(const sample_list *list, const layout *found, size_t button
     return false;
 }
 
-/* One pulse more than whole hex digits is a start or a stop, if it is short in every message. */
-static void find_edges(const sample_list *list, layout *found)
+/* Tries the ways to group the rows, until one has bits that tell the groups apart. */
+static layout_outcome fit_some_grouping(const frame_table *table, layout *start, layout *found)
 {
-    const line_code *code = &found->model->code;
-    const size_t count = found->model->symbol_count;
-    const size_t edge = code->gap_first ? 0 : count - 1;
-    bool has_edge = code->coding == FOBRX_CODING_PWM && code->symbol_count == 2 &&
-                    count > DIGIT_BITS && count % DIGIT_BITS == 1;
-    for (size_t at = 0; at < list->count; at++) {
-        has_edge = has_edge && list->samples[at].symbols[edge] == 0;
+    *found = *start;
+    if (grouping_close_by_time(table, &found->sorted) &&
+        fit_roles(table, false, found) == LAYOUT_FOUND) {
+        return LAYOUT_FOUND;
     }
-    found->has_start = has_edge && code->gap_first;
-    found->has_stop = has_edge && !code->gap_first;
-    found->length = count - has_edge;
+    *found = *start;
+    const layout_outcome by_label = fit_roles(table, false, found);
+    if (by_label == LAYOUT_FOUND || !found->varies) {
+        return by_label;
+    }
+    const bool may_list = may_list_codes(table, found);
+    if (fits_with_closing_value(table, start, found)) {
+        return LAYOUT_FOUND;
+    }
+    *found = *start;
+    found->lists_codes = may_list;
+    return fit_roles(table, false, found);
 }
 
-static void spell_bits(const sample_list *list, layout *found)
+layout_outcome layout_find(const frame_table *table, layout *found)
 {
-    const size_t symbol_bits = code_symbol_bits(&found->model->code);
-    found->width = found->length * symbol_bits;
-    for (size_t at = 0; at < list->count; at++) {
-        const uint8_t *symbols = list->samples[at].symbols + found->has_start;
-        for (size_t column = 0; column < found->width; column++) {
-            const size_t weight = symbol_bits - 1 - column % symbol_bits;
-            found->bits[at][column] = "01"[symbols[column / symbol_bits] >> weight & 1U];
-        }
+    layout *start = calloc(1, sizeof *start);
+    if (!start) {
+        return LAYOUT_OUT_OF_MEMORY;
     }
-}
-
-static bool is_toggle(const sample_list *list, const layout *found, size_t column)
-{
-    return column / code_symbol_bits(&found->model->code) + found->has_start == list->toggle_at;
-}
-
-/* A bit rolls only if one button sends it both ways. */
-static void find_changes(const sample_list *list, layout *found)
-{
-    size_t firsts[MOST_BUTTONS] = {0};
-    for (size_t at = list->count; at-- > 0;) {
-        firsts[list->samples[at].button] = at;
-    }
-    for (size_t column = 0; column < found->width; column++) {
-        bool changes = false;
-        bool rolls = false;
-        for (size_t at = 0; at < list->count; at++) {
-            const char bit = found->bits[at][column];
-            changes = changes || bit != found->bits[0][column];
-            rolls = rolls || bit != found->bits[firsts[list->samples[at].button]][column];
-        }
-        rolls = is_toggle(list, found, column) || (rolls && !found->several_codes);
-        found->roles[column] = rolls ? ROLE_ROLLING : changes ? ROLE_BUTTON : ROLE_FIXED;
-    }
-    memset(found->roles + found->check.at_first, ROLE_CHECK, found->check.at_count);
-}
-
-static bool has_role(const layout *found, long column, unsigned roles)
-{
-    return column >= 0 && column < (long)found->width && (found->roles[column] & roles);
-}
-
-static void find_counter(const bit_table *table, layout *found)
-{
-    char marks[MOST_MAKE_BITS];
-    unsigned char ways[MOST_MAKE_BITS];
-    fields_mark_around(table, found->check.at_first, found->check.at_count, marks, ways);
-    for (long low = 0; low < (long)found->width; low++) {
-        const long step = ways[low] & COUNTS_LOW_BIT_FIRST ? 1 : -1;
-        const bool is_lowest =
-            !has_role(found, low - step, UINT8_MAX) || marks[low - step] != FIELD_COUNTER;
-        if (marks[low] != FIELD_COUNTER || !is_lowest || found->roles[low] != ROLE_ROLLING) {
-            continue;
-        }
-        found->counter_way = ways[low];
-        long weight = 0;
-        for (long column = low; has_role(found, column, UINT8_MAX); column += step, weight++) {
-            const bool may_count =
-                weight < USUAL_COUNTER_BITS && has_role(found, column, ROLE_FIXED);
-            if (marks[column] != FIELD_COUNTER && !may_count) {
-                break;
-            }
-            found->roles[column] = may_count && weight >= BYTE_BITS ? ROLE_CARRY : ROLE_COUNTER;
-        }
-        return;
-    }
-}
-
-static void fill_digits(layout *found, bit_role role, unsigned taken_roles)
-{
-    for (size_t first = 0; first < found->width; first += DIGIT_BITS) {
-        const size_t count = LESSER((size_t)DIGIT_BITS, found->width - first);
-        for (size_t column = first;
-             memchr(found->roles + first, role, count) && column < first + count; column++) {
-            found->roles[column] = found->roles[column] & taken_roles ? role : found->roles[column];
-        }
-    }
-}
-
-/* Less than a byte is a toggle or a frame's number, with nothing hidden between its bits. */
-static void close_rolling_part(layout *found)
-{
-    if (layout_count(found, ROLE_ROLLING) < BYTE_BITS) {
-        return;
-    }
-    for (size_t column = 0, latest = SIZE_MAX; column < found->width; column++) {
-        if (found->roles[column] == ROLE_ROLLING) {
-            if (latest < column && column - latest <= ROLLING_GAP_BITS) {
-                memset(found->roles + latest, ROLE_ROLLING, column - latest);
-            }
-            latest = column;
-        } else if (has_role(found, (long)column, ROLE_COUNTER | ROLE_CHECK)) {
-            latest = SIZE_MAX;
-        }
-    }
-    fill_digits(found, ROLE_ROLLING, ROLE_FIXED | ROLE_BUTTON);
-}
-
-static void leave_room_for_buttons(layout *found)
-{
-    const long reach = found->width >= LONG_FRAME_BITS ? BYTE_BITS : DIGIT_BITS;
-    size_t fixed_before = 0;
-    bool past_buttons = false;
-    for (long column = 0; column < (long)found->width; column++) {
-        past_buttons = past_buttons || found->roles[column] == ROLE_BUTTON;
-        /* A serial comes first as a rule, and what follows the buttons is then more commands. */
-        bool spare = past_buttons && fixed_before >= BYTE_BITS;
-        for (long near = column - reach; near <= column + reach; near++) {
-            spare = spare || has_role(found, near, ROLE_BUTTON);
-        }
-        if (found->roles[column] == ROLE_FIXED) {
-            found->roles[column] = spare ? ROLE_SPARE : ROLE_FIXED;
-            fixed_before += !spare && !past_buttons;
-        }
-    }
-    /* Even the shortest frame must keep strangers out. */
-    size_t fixed = layout_count(found, ROLE_FIXED);
-    for (size_t column = 0; fixed < DIGIT_BITS && column < found->width; column++) {
-        if (found->roles[column] == ROLE_SPARE) {
-            found->roles[column] = ROLE_FIXED;
-            fixed++;
-        }
-    }
-}
-
-/* No check covers a bit that flips alone, so one that ends the frame would hide the check. */
-static void find_check(const sample_list *list, bit_table table, layout *found)
-{
-    while (table.width > 0 && is_toggle(list, found, table.width - 1)) {
-        table.width--;
-    }
-    found->has_check = checksum_find(&table, &found->check);
-}
-
-/* A knob, or a press that ends with a second code, looks like a rolling part that hides the button.
- * So do an encrypted button, but for its many bits, and a counter, but that it never comes back. */
-static void find_rolling_part(const sample_list *list, const bit_table *table, layout *found)
-{
-    find_changes(list, found);
-    const size_t changing = layout_count(found, ROLE_BUTTON | ROLE_ROLLING);
-    size_t most_messages = 0;
-    for (size_t button = 0; button < list->button_count; button++) {
-        most_messages = GREATER(most_messages, samples_of_button(list, button));
-    }
-    if (most_messages >= COUNTING_MESSAGES) {
-        find_counter(table, found);
-    }
-    close_rolling_part(found);
-    size_t buttons[2];
-    found->several_codes = changing < SUSPECT_BUTTON_BITS &&
-                           (list->code_recurs || layout_count(found, ROLE_COUNTER) == 0) &&
-                           layout_confuses(list, found, buttons);
-    if (found->several_codes) {
-        find_changes(list, found);
-    }
-}
-
-void layout_find(const sample_list *list, layout *found)
-{
-    const char *rows[MOST_SAMPLES];
-    found->model = list->samples;
-    for (size_t at = 0; at < list->count; at++) {
-        rows[at] = found->bits[at];
-        found->model =
-            list->samples[at].repeats > found->model->repeats ? list->samples + at : found->model;
-    }
-    find_edges(list, found);
-    spell_bits(list, found);
-    for (size_t button = 0; button < list->button_count; button++) {
-        found->repeated_buttons += samples_of_button(list, button) > 1;
-    }
-    const bit_table table = {rows, list->count, found->width};
-    find_check(list, table, found);
-    find_rolling_part(list, &table, found);
-    /* One button shows nothing of where the others differ, and most remotes send them last. */
-    if (list->button_count == 1 && found->roles[found->width - 1] == ROLE_FIXED) {
-        found->roles[found->width - 1] = ROLE_BUTTON;
-    }
-    fill_digits(found, ROLE_BUTTON, ROLE_FIXED | ROLE_CARRY);
-    leave_room_for_buttons(found);
+    grouping_by_label(table, &start->sorted);
+    find_check(table, start);
+    const layout_outcome outcome = fit_some_grouping(table, start, found);
+    free(start);
+    const size_t proof_bits = layout_proof_bits(table, found) + layout_count(found, ROLE_BUTTON);
+    return outcome == LAYOUT_FOUND && layout_rolls(found) &&
+                   proof_bits < LESSER((size_t)LEAST_PROOF_BITS, table->width / 2)
+               ? LAYOUT_NO_SERIAL
+               : outcome;
 }

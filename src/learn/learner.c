@@ -1,3 +1,5 @@
+/* Hears the recordings, lines the messages up, finds their layout, and judges the draft twice: on
+ * presses that were held out, and by decoding the recordings with it. */
 #include "learn/learner.h"
 
 #include <stdarg.h>
@@ -5,198 +7,357 @@
 #include <string.h>
 
 #include "learn/draft.h"
+#include "learn/findings.h"
 #include "makes/registry.h"
 #include "station/pipeline.h"
+#include "support/numeric.h"
+
+/* Reading goes on this long past a range, so that a press on its edge is heard whole. */
+static const double OVERRUN_S = 5;
+/* With more messages than this out of line, the make would miss too many presses. */
+static const double MOST_UNREAD_SHARE = 0.25;
 
 typedef struct {
     const char *name;
     const labelled_recording *recordings;
     size_t count;
     fobrx_config config;
-    learnt_make *learnt;
+    FILE *cause; /* of a refusal */
 
-    fobrx_makes makes; /* borrowed from the caller's */
     sample_list heard;
+    frame_table table;
     layout found;
+    trial judged;
+    bool named[MOST_SAMPLES]; /* by row: the draft names its press when decoding */
+    bool needs_options;       /* but only with the user's decoding options */
 
     /* The recording at hand. */
-    const labelled_recording *recording;
-    pipeline run;
+    size_t index;
     size_t button;
-    size_t named_records;
+    fobrx_makes makes; /* borrowed from the caller's */
+    pipeline run;
 } learner;
 
-__attribute__((format(printf, 2, 3))) static bool refuse(learnt_make *learnt, const char *format,
+__attribute__((format(printf, 2, 3))) static bool refuse(const learner *self, const char *format,
                                                          ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(learnt->error, sizeof learnt->error, format, arguments);
+    vfprintf(self->cause, format, arguments);
     va_end(arguments);
     return false;
 }
 
-static bool is_in_range(const learner *self, const fobrx_record *record, double start_s)
+static time_range time_of(const fobrx_record *record, double start_s)
 {
-    const double from_s = start_s + record->time_s;
-    return ranges_overlap((time_range){from_s, from_s + record->duration_s},
-                          self->recording->range);
+    return (time_range){start_s + record->time_s, start_s + record->time_s + record->duration_s};
 }
 
-static void on_sighting(const sighting *seen, const fobrx_record *record, void *user)
+/* A range that was typed by eye may graze the next button's press. */
+static bool lies_mostly_in(time_range message, time_range wanted)
+{
+    const time_range shared = {fmax(message.from_s, wanted.from_s), fmin(message.to_s, wanted.to_s)};
+    return 2 * range_length_s(shared) >= fmin(range_length_s(message), range_length_s(wanted));
+}
+
+/* A press that was given twice would pass for a code that came again. */
+static bool is_heard_already(const learner *self, time_range time)
+{
+    const char *title = self->recordings[self->index].title;
+    for (size_t at = 0; at < self->heard.settled_count; at++) {
+        const sample *earlier = &self->heard.samples[at];
+        if (earlier->button == self->button && earlier->time.from_s == time.from_s &&
+            strcmp(self->recordings[earlier->recording].title, title) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take_sample(const sighting *seen, const fobrx_record *record, void *user)
 {
     learner *self = user;
-    if (is_in_range(self, record, self->run.start_s)) {
-        samples_add(&self->heard, self->button, seen, record);
+    const sample origin = {.button = self->button,
+                           .recording = self->index,
+                           .time = time_of(record, self->run.start_s)};
+    if (lies_mostly_in(origin.time, self->recordings[self->index].range) &&
+        !is_heard_already(self, origin.time)) {
+        samples_add(&self->heard, &origin, seen, record);
     }
 }
 
-static void on_record(const fobrx_record *record, void *user)
+static void mark_named_rows(const fobrx_record *record, void *user)
 {
     learner *self = user;
-    if (!is_in_range(self, record, 0) || record->reading_count == 0 ||
-        strcmp(record->readings[0]->protocol, self->name) != 0) {
+    const fobrx_reading *best = record->reading_count > 0 ? record->readings[0] : NULL;
+    if (!best || strcmp(best->protocol, self->name) != 0 ||
+        !fields_name_action(best->fields, best->field_count, self->heard.labels[self->button])) {
         return;
     }
-    bool right = self->heard.button_count == 1;
-    for (size_t i = 0; i < record->readings[0]->field_count; i++) {
-        const fobrx_field *field = record->readings[0]->fields[i];
-        right = right || (strcmp(field->name, "action") == 0 && field->text &&
-                          strcmp(field->text, self->heard.labels[self->button]) == 0);
+    for (size_t row = 0; row < self->table.count; row++) {
+        const sample *sent = self->table.samples[row];
+        self->named[row] |=
+            sent->recording == self->index && ranges_overlap(sent->time, time_of(record, 0));
     }
-    self->named_records += right;
 }
 
-static bool decode_recording(learner *self, const labelled_recording *recording)
+static bool decode_recording(learner *self, size_t index, const fobrx_config *config)
 {
-    self->recording = recording;
+    const labelled_recording *recording = &self->recordings[index];
+    self->index = index;
     self->button = samples_button_of(&self->heard, recording->label);
-    self->named_records = 0;
-    if (self->button == MOST_BUTTONS) {
-        return refuse(self->learnt, "%s: more than %d buttons", recording->title, MOST_BUTTONS);
-    }
     char error[SOURCE_ERROR_SIZE] = "";
     source *file = recording->open(recording->user, error, sizeof error);
     if (!file) {
-        return refuse(self->learnt, "%s: %s", recording->title, error);
+        return refuse(self, "%s: %s", recording->title, error);
     }
-    self->run =
-        (pipeline){.source = file, .config = self->config, .on_record = on_record, .user = self};
-    self->run.config.makes = &self->makes;
-    while (pipeline_step(&self->run)) {
+    pipeline *run = &self->run;
+    *run = (pipeline){.source = file, .config = *config, .on_record = mark_named_rows, .user = self};
+    run->config.makes = &self->makes;
+    while (pipeline_step(run) && pipeline_elapsed_s(run) < recording->range.to_s + OVERRUN_S) {
     }
-    const bool read = pipeline_finish(&self->run) ||
-                      refuse(self->learnt, "%s: %s", recording->title, self->run.error);
+    bool read = pipeline_finish(run) || refuse(self, "%s: %s", recording->title, run->error);
+    if (read && recording->range.from_s > pipeline_elapsed_s(run)) {
+        read = refuse(self, "%s: the time of '%s' lies past its end, at %.3f s", recording->title,
+                      self->heard.labels[self->button], pipeline_elapsed_s(run));
+    }
     file->close(file);
     return read;
 }
 
-static bool hear_every_button(learner *self)
+static bool take_labels(learner *self)
 {
+    if (!is_make_name(self->name)) {
+        return refuse(self, "a make's name takes up to 40 of a-z, 0-9, - and _");
+    }
+    for (size_t index = 0; index < self->count; index++) {
+        const labelled_recording *recording = &self->recordings[index];
+        if (strlen(recording->label) > MOST_LABEL_BYTES) {
+            return refuse(self, "%s: a label takes up to %d bytes", recording->title,
+                          MOST_LABEL_BYTES);
+        }
+        if (samples_button_of(&self->heard, recording->label) == MOST_BUTTONS) {
+            return refuse(self, "%s: more than %d buttons", recording->title, MOST_BUTTONS);
+        }
+    }
+    return self->count > 0 || refuse(self, "there is no recording to learn from");
+}
+
+/* The first button that no sample has; past the last if all have one. */
+static size_t unheard_button(const learner *self, const sample *const *samples, size_t count)
+{
+    bool heard[MOST_BUTTONS + 1] = {false};
+    for (size_t at = 0; at < count; at++) {
+        heard[samples[at]->button] = true;
+    }
+    size_t button = 0;
+    while (button < self->heard.button_count && heard[button]) {
+        button++;
+    }
+    return button;
+}
+
+static bool hear_every_button(learner *self, const fobrx_config *config)
+{
+    sample_list *heard = &self->heard;
+    heard->count = heard->settled_count = heard->press_count = 0;
+    /* An earlier make of this name is about to be replaced, so it has no say. */
     makes_borrow(&self->makes, self->config.makes, self->name, NULL);
-    self->makes.on_sighting = on_sighting;
+    self->makes.on_sighting = take_sample;
     self->makes.user = self;
-    for (size_t i = 0; i < self->count; i++) {
-        if (!decode_recording(self, self->recordings + i)) {
+    for (size_t index = 0; index < self->count; index++) {
+        if (!decode_recording(self, index, config)) {
+            return false;
+        }
+        samples_end_recording(heard);
+    }
+    const sample *samples[MOST_SAMPLES];
+    for (size_t at = 0; at < heard->count; at++) {
+        samples[at] = &heard->samples[at];
+    }
+    const size_t unheard = unheard_button(self, samples, heard->count);
+    return unheard == heard->button_count ||
+           refuse(self,
+                  "'%s' has no clear frame; see what fobrx inspect says of it, and record it "
+                  "again or leave it out",
+                  heard->labels[unheard]);
+}
+
+static bool fill_table(learner *self, const fobrx_config *config)
+{
+    frame_table *table = &self->table;
+    document_error error = {.name = "the draft"};
+    table->count = 0;
+    table->format = (frame_format){0};
+    return hear_every_button(self, config) &&
+           (frame_table_fill(table, &self->heard, config, &error) ||
+            refuse(self, "no make can describe these recordings: %s", error.text));
+}
+
+static bool line_up_messages(learner *self)
+{
+    const frame_table *table = &self->table;
+    if (!fill_table(self, &self->config)) {
+        return false;
+    }
+    const size_t unheard = unheard_button(self, table->samples, table->count);
+    if (unheard < self->heard.button_count) {
+        return refuse(self,
+                      "'%s' has no clear frame like the others', which are %zu symbols of %s at "
+                      "%.0f us; record it again or leave it out",
+                      self->heard.labels[unheard], table->format.model->symbol_count,
+                      fobrx_coding_name(table->format.model->code.coding),
+                      code_unit(&table->format.model->code));
+    }
+    return (double)table->unread_count <= MOST_UNREAD_SHARE * (double)self->heard.count ||
+           refuse(self,
+                  "%zu of %zu messages start or end at other bits than the rest, and no fixed word "
+                  "shows where their data lie; record them again, closer by",
+                  table->unread_count, self->heard.count);
+}
+
+static bool find_layout(learner *self)
+{
+    const layout_outcome outcome = layout_find(&self->table, &self->found);
+    if (outcome == LAYOUT_OUT_OF_MEMORY) {
+        return refuse(self, "out of memory");
+    }
+    if (outcome != LAYOUT_FOUND) {
+        findings_write_no_layout(self->cause, &self->table, &self->found, outcome);
+    }
+    return outcome == LAYOUT_FOUND;
+}
+
+static bool names_held_out_presses(learner *self)
+{
+    if (!trial_run(&self->table, &self->found, &self->judged)) {
+        return refuse(self, "out of memory");
+    }
+    for (size_t button = 0; button < self->heard.button_count; button++) {
+        if (!trial_is_passed(&self->found, &self->judged.buttons[button])) {
+            findings_write_failed_trial(self->cause, &self->table, &self->found, &self->judged,
+                                        button);
             return false;
         }
     }
-    samples_keep_common_frame(&self->heard);
-    for (size_t button = 0; button < self->heard.button_count; button++) {
-        if (samples_of_button(&self->heard, button) == 0) {
-            return refuse(self->learnt,
-                          "'%s' has no clear frame%s; record it again or leave it out",
-                          self->heard.labels[button],
-                          self->heard.count ? " of the others' code and length" : "");
+    return self->judged.held_out > 0 || !self->table.format.model->is_known_to_roll ||
+           (self->found.varies && layout_rolls(&self->found)) ||
+           layout_count(&self->found, ROLE_ROLLING) > 0 ||
+           refuse(self, "this is a rolling code, and one press of each button does not show which "
+                        "bits roll; record each three times");
+}
+
+/* The first row of a button whose presses the decoder named less than half of; else the count. */
+static size_t first_unnamed_row(const learner *self)
+{
+    const frame_table *table = &self->table;
+    size_t named_presses[MOST_BUTTONS] = {0};
+    for (size_t row = 0, latest = SIZE_MAX; row < table->count; row++) {
+        if (self->named[row] && table->samples[row]->press != latest) {
+            latest = table->samples[row]->press;
+            named_presses[table->samples[row]->button]++;
         }
     }
-    return self->heard.count > 0 || refuse(self->learnt, "there is no recording to learn from");
+    size_t row = 0;
+    for (; row < table->count; row++) {
+        const size_t button = self->found.sorted.groups[row];
+        if (group_is_button(button) && !self->named[row] &&
+            2 * named_presses[button] <= self->judged.buttons[button].presses) {
+            break;
+        }
+    }
+    return row;
 }
 
-static bool buttons_differ(const learner *self)
+static bool decode_all(learner *self, const fobrx_config *config)
 {
-    const sample_list *heard = &self->heard;
-    if (layout_count(&self->found, ROLE_BUTTON) > MOST_NUMBER_BITS) {
-        return refuse(self->learnt,
-                      "too many bits differ between the recordings: for a rolling code, record "
-                      "four presses or more of each button, and use one remote only");
+    memset(self->named, 0, sizeof self->named);
+    bool read = true;
+    for (size_t index = 0; read && index < self->count; index++) {
+        read = decode_recording(self, index, config);
     }
-    size_t buttons[2];
-    if (layout_confuses(heard, &self->found, buttons)) {
-        return refuse(
-            self->learnt,
-            "no bits tell '%s' from '%s': they are one button, or the button is encrypted",
-            heard->labels[buttons[0]], heard->labels[buttons[1]]);
-    }
-    return true;
+    return read;
 }
 
-static bool write_texts(learner *self)
-{
-    size_t make_size;
-    size_t findings_size;
-    FILE *make_file = open_memstream(&self->learnt->make_text, &make_size);
-    FILE *findings = open_memstream(&self->learnt->findings, &findings_size);
-    if (make_file && findings) {
-        draft_write_make(make_file, self->name, &self->heard, &self->found);
-        draft_write_findings(findings, "", &self->heard, &self->found);
-        fputs("The make names the button in every recording.\n", findings);
-    }
-    const bool make_written = make_file && fclose(make_file) == 0;
-    const bool findings_written = findings && fclose(findings) == 0;
-    return (make_written && findings_written) || refuse(self->learnt, "out of memory");
-}
-
-static bool try_draft(learner *self)
+/* The held-out presses tried its bits. This tries its timing and framing, and without the options
+ * that the user may have needed, since a make should stand in for them. */
+static bool names_recordings(learner *self)
 {
     document_error error = {.name = "the draft"};
-    make *draft = make_compile(self->learnt->make_text, strlen(self->learnt->make_text), &error);
+    make *draft = draft_compile(self->name, &self->table, &self->found, &error);
     if (!draft) {
-        return refuse(self->learnt, "no make can describe these recordings: %s", error.text);
+        return refuse(self, "no make can describe these recordings: %s", error.text);
     }
     makes_borrow(&self->makes, self->config.makes, self->name, draft);
-    bool named = true;
-    for (size_t i = 0; named && i < self->count; i++) {
-        named = decode_recording(self, self->recordings + i) &&
-                (self->named_records > 0 ||
-                 refuse(self->learnt, "%s: the draft does not name this recording",
-                        self->recordings[i].title));
-    }
+    bool read = decode_all(self, &(fobrx_config)FOBRX_CONFIG_INIT);
+    self->needs_options = read && first_unnamed_row(self) < self->table.count;
+    read = read && (!self->needs_options || decode_all(self, &self->config));
     make_free(draft);
-    return named;
+    const size_t row = first_unnamed_row(self);
+    if (!read || row == self->table.count) {
+        return read;
+    }
+    const sample *sent = self->table.samples[row];
+    return refuse(self,
+                  "%s: the draft fits the bits of '%s', but the decoder does not name its press at "
+                  "%.3f s; the pulse widths differ from the others', or another make takes it",
+                  self->recordings[sent->recording].title, self->heard.labels[sent->button],
+                  sent->time.from_s);
 }
 
-static bool learn(learner *self)
+static bool write_texts(const learner *self, learnt_make *learnt)
 {
-    if (!hear_every_button(self)) {
+    size_t size;
+    FILE *memory = open_memstream(&learnt->findings, &size);
+    if (memory) {
+        findings_write(memory, &self->table, &self->found, &self->judged);
+        fputs(self->needs_options ? "It needs the decoding options that it was learnt with.\n" : "",
+              memory);
+    }
+    if (memory && fclose(memory) == 0) {
+        learnt->make_text = draft_text(self->name, learnt->findings, &self->table, &self->found);
+    }
+    return learnt->make_text || refuse(self, "out of memory");
+}
+
+static bool learn(learner *self, learnt_make *learnt)
+{
+    if (!take_labels(self) || !line_up_messages(self)) {
         return false;
     }
-    layout_find(&self->heard, &self->found);
-    return buttons_differ(self) && write_texts(self) && try_draft(self);
+    if (find_layout(self) && names_held_out_presses(self)) {
+        return names_recordings(self) && write_texts(self, learnt);
+    }
+    const char *protocol = self->table.format.model->protocol;
+    return protocol && refuse(self, ". fobrx decode already names it as %s", protocol);
 }
 
 bool learn_make(const char *name, const labelled_recording *recordings, size_t count,
                 const fobrx_config *config, learnt_make *learnt)
 {
     *learnt = (learnt_make){0};
-    if (!is_make_name(name)) {
-        return refuse(learnt, "a make's name takes up to 40 of a-z, 0-9, - and _");
-    }
     fobrx_makes *built_in = NULL;
     learner *self = calloc(1, sizeof *self);
-    if (!self || (!config->makes && fobrx_makes_create(&built_in) != FOBRX_OK)) {
-        free(self);
-        return refuse(learnt, "out of memory");
+    FILE *cause = self ? fmemopen(learnt->error, sizeof learnt->error - 1, "w") : NULL;
+    bool done = cause && (config->makes || fobrx_makes_create(&built_in) == FOBRX_OK);
+    if (done) {
+        self->name = name;
+        self->recordings = recordings;
+        self->count = count;
+        self->config = *config;
+        self->config.makes = built_in ? built_in : config->makes;
+        self->config.each_frame = false;
+        self->cause = cause;
+        done = learn(self, learnt);
     }
-    self->name = name;
-    self->recordings = recordings;
-    self->count = count;
-    self->config = *config;
-    self->config.makes = built_in ? built_in : config->makes;
-    self->learnt = learnt;
-    const bool done = learn(self);
+    if (cause) {
+        fclose(cause);
+    }
     if (!done) {
         learnt_make_clear(learnt);
+    }
+    if (!done && !learnt->error[0]) {
+        snprintf(learnt->error, sizeof learnt->error, "out of memory");
     }
     fobrx_makes_destroy(built_in);
     free(self);

@@ -10,18 +10,24 @@
 
 /* An RC clock moves this much with the battery and the weather. */
 static const double SAME_CLOCK_RATIO = 1.15;
+/* A receiver module's bias on a short pulse adds this much, which only like bits excuse. */
+static const double LOOSE_CLOCK_RATIO = 1.35;
 /* A SAW resonator and a cheap dongle together stay within this. */
 static const double SAME_CARRIER_HZ = 30e3;
 /* An LC oscillator may be anywhere, so nearly the same bits count as one transmitter too. */
 static const double NEARLY_SAME_SHARE = 0.85;
+/* Two groups are one transmitter if another view of their bits saves this much. */
+static const double LEAST_SAVED_BITS = 6;
 /* Bits that agree this many standard deviations more than chance come from one transmitter. */
 static const double KIN_DEVIATIONS = 3.2;
 enum {
     SERIAL_BITS = 16,     /* as do so many in a row */
     MOST_LENGTH_GAP = 32, /* a preamble's start may be lost */
     NRZ_SLACK_BITS = 8,
-    JUDGED_BITS = 1024, /* these two bound the work on a crowded recording */
-    MOST_LEADERS = 64
+    LOOP_REPEATS = 3,   /* with fewer, the decoder cannot have cut a frame from a loop */
+    JUDGED_BITS = 1024, /* these three bound the work on a crowded recording */
+    MOST_LEADERS = 64,
+    RECENT_PRESSES = 64
 };
 
 void presses_add(press_list *list, json_t *record, size_t file_index)
@@ -54,20 +60,33 @@ static bool same_text(const json_t *one, const json_t *other, const char *key)
     return strcmp(text_at(one, key), text_at(other, key)) == 0;
 }
 
-static bool is_nrz(const press *sent)
+static fobrx_coding coding_of(const press *sent)
 {
-    return strcmp(text_at(sent->record, "coding"), fobrx_coding_name(FOBRX_CODING_NRZ)) == 0;
+    fobrx_coding coding = FOBRX_CODING_RZ;
+    while (coding > FOBRX_CODING_AUTO &&
+           strcmp(text_at(sent->record, "coding"), fobrx_coding_name(coding)) != 0) {
+        coding--;
+    }
+    return coding;
+}
+
+static bool same_clock(const press *one, const press *other, double ratio)
+{
+    return within_ratio(number_at(one->record, "symbol_us"), number_at(other->record, "symbol_us"),
+                        ratio);
+}
+
+static bool same_frame(const press *one, const press *other)
+{
+    const long length_gap = labs(one->bit_count - other->bit_count);
+    return length_gap <= LESSER(one->bit_count / 8, MOST_LENGTH_GAP) &&
+           same_text(one->record, other->record, "coding") &&
+           same_text(one->record, other->record, "modulation");
 }
 
 static bool same_format(const press *one, const press *other)
 {
-    const double ratio =
-        number_at(one->record, "symbol_us") / number_at(other->record, "symbol_us");
-    const long length_gap = labs(one->bit_count - other->bit_count);
-    return length_gap <= LESSER(one->bit_count / 8, MOST_LENGTH_GAP) &&
-           fmax(ratio, 1 / ratio) <= SAME_CLOCK_RATIO &&
-           same_text(one->record, other->record, "coding") &&
-           same_text(one->record, other->record, "modulation");
+    return same_frame(one, other) && same_clock(one, other, SAME_CLOCK_RATIO);
 }
 
 /* Where the carriers cannot be compared, they count as the same. */
@@ -78,13 +97,12 @@ static bool same_carrier(const press *one, const press *other)
 }
 
 typedef struct {
-    long shift;
     long same, compared, longest_run;
 } likeness;
 
 static likeness likeness_at(const press *leader, const press *sent, long shift)
 {
-    likeness found = {.shift = shift};
+    likeness found = {0};
     for (long at = GREATER(-shift, 0), run = 0;
          at < sent->bit_count && at + shift < leader->bit_count && at < JUDGED_BITS; at++) {
         run = sent->bits[at] == leader->bits[at + shift] ? run + 1 : 0;
@@ -101,10 +119,11 @@ static long likeness_score(likeness found)
     return 2 * found.same - found.compared + found.longest_run;
 }
 
-static likeness line_up(const press *leader, const press *sent)
+static likeness best_likeness(const press *leader, const press *sent)
 {
     const long spare = leader->bit_count - sent->bit_count;
-    const long slack = is_nrz(sent) ? LESSER(NRZ_SLACK_BITS, sent->bit_count / 8) : 0;
+    const long slack =
+        coding_of(sent) == FOBRX_CODING_NRZ ? LESSER(NRZ_SLACK_BITS, sent->bit_count / 8) : 0;
     likeness best = likeness_at(leader, sent, 0);
     for (long shift = LESSER(spare, 0) - slack; shift <= GREATER(spare, 0) + slack; shift++) {
         const likeness tried = likeness_at(leader, sent, shift);
@@ -130,14 +149,19 @@ static bool serials_differ(const press *one, const press *other)
     return both_have_serials(one, other) && strcmp(serial_of(one), serial_of(other)) != 0;
 }
 
-static bool are_kin(const press *leader, const press *sent, likeness found)
+static bool are_nearly_same(likeness found)
+{
+    return (double)found.same >= NEARLY_SAME_SHARE * (double)found.compared;
+}
+
+static bool same_transmitter(const press *leader, const press *sent, likeness found)
 {
     if (both_have_serials(leader, sent)) {
         return !serials_differ(leader, sent);
     }
     const double compared = (double)found.compared;
     if (!same_carrier(leader, sent)) {
-        return (double)found.same >= NEARLY_SAME_SHARE * compared;
+        return are_nearly_same(found);
     }
     if (flag_at(sent->record, "rolling") && same_text(leader->record, sent->record, "protocol")) {
         return true; /* the make hides its serial */
@@ -147,25 +171,25 @@ static bool are_kin(const press *leader, const press *sent, likeness found)
            2 * (double)found.same - compared >= KIN_DEVIATIONS * sqrt(compared);
 }
 
-static void join_kin(press_list *list, bool all_kin)
+static void join_leaders(press_list *list, bool one_remote)
 {
     size_t leaders[MOST_LEADERS];
     size_t leader_count = 0;
     for (size_t at = 0; at < list->count; at++) {
         press *sent = &list->presses[at];
         sent->leader = at;
-        sent->shift = 0;
         long best_score = LONG_MIN;
         for (size_t index = 0; index < leader_count; index++) {
             const press *leader = &list->presses[leaders[index]];
-            if (!same_format(leader, sent)) {
+            if (!same_frame(leader, sent) ||
+                !same_clock(leader, sent, one_remote ? LOOSE_CLOCK_RATIO : SAME_CLOCK_RATIO)) {
                 continue;
             }
-            const likeness found = line_up(leader, sent);
-            if ((all_kin || are_kin(leader, sent, found)) && likeness_score(found) > best_score) {
+            const likeness found = best_likeness(leader, sent);
+            if ((one_remote || same_transmitter(leader, sent, found)) &&
+                likeness_score(found) > best_score) {
                 best_score = likeness_score(found);
                 sent->leader = leaders[index];
-                sent->shift = found.shift;
             }
         }
         if (sent->leader == at && leader_count < MOST_LEADERS) {
@@ -174,8 +198,81 @@ static void join_kin(press_list *list, bool all_kin)
     }
 }
 
-/* A fob that scrambles its whole frame sends messages that are no kin at all, but for a few that
- * are so by chance. So where most messages of a format stand alone, all are put together. */
+static void merge_groups(press_list *list, const press *one, const press *other)
+{
+    const size_t kept = LESSER(one->leader, other->leader);
+    const size_t merged = GREATER(one->leader, other->leader);
+    for (press *sent = list->presses; sent < list->presses + list->count; sent++) {
+        sent->leader = sent->leader == merged ? kept : sent->leader;
+    }
+}
+
+/* A make with neither a check nor a rolling code may be a chip whose pins any remote wires its own
+ * way, so that buttons lie in what the make calls the serial. */
+static bool serial_is_certain(const press *sent)
+{
+    return flag_at(sent->record, "rolling") || *text_at(sent->record, "check");
+}
+
+/* Single-linkage clustering: the codes of a remote with many buttons, or with a knob, may each be
+ * close to another and yet far from the first. */
+static void join_near_codes(press_list *list)
+{
+    for (size_t at = 0; at < list->count; at++) {
+        const press *sent = &list->presses[at];
+        for (const press *other = sent - LESSER(at, RECENT_PRESSES); other < sent; other++) {
+            if (other->leader != sent->leader && other->bit_count == sent->bit_count &&
+                same_frame(other, sent) && same_clock(other, sent, LOOSE_CLOCK_RATIO) &&
+                same_carrier(other, sent) &&
+                !(serials_differ(other, sent) && serial_is_certain(sent))) {
+                const likeness found = likeness_at(other, sent, 0);
+                if (are_nearly_same(found) ||
+                    (serials_differ(other, sent) && found.longest_run >= SERIAL_BITS)) {
+                    merge_groups(list, other, sent);
+                }
+            }
+        }
+    }
+}
+
+alignment presses_align(const press *const *members, size_t count, aligned_row *rows)
+{
+    size_t looped = 0;
+    for (size_t at = 0; at < count; at++) {
+        rows[at] = (aligned_row){.bits = members[at]->bits, .count = strlen(members[at]->bits)};
+        looped += number_at(members[at]->record, "repeats") >= LOOP_REPEATS;
+    }
+    const fobrx_coding coding = coding_of(members[0]);
+    return alignment_find(rows, count, coding,
+                          alignment_views_of(coding) | (2 * looped > count ? VIEW_ROTATED : 0));
+}
+
+/* Joins the groups that have bits in common only when rotated, inverted or read differentially. */
+static void join_other_views(press_list *list)
+{
+    const press *leaders[MOST_LEADERS];
+    size_t count = 0;
+    for (size_t at = 0; at < list->count && count < MOST_LEADERS; at++) {
+        const press *sent = &list->presses[at];
+        for (size_t index = 0; sent->leader == at && index < count; index++) {
+            const press *pair[] = {leaders[index], sent};
+            aligned_row rows[COUNT_OF(pair)];
+            if (same_format(pair[0], sent) && same_carrier(pair[0], sent) &&
+                !both_have_serials(pair[0], sent)) {
+                const alignment found = presses_align(pair, COUNT_OF(pair), rows);
+                if (found.view & ~VIEW_SHIFTED && found.saved_bits >= LEAST_SAVED_BITS) {
+                    merge_groups(list, pair[0], sent);
+                }
+            }
+        }
+        if (sent->leader == at) {
+            leaders[count++] = sent;
+        }
+    }
+}
+
+/* A fob that scrambles its whole frame sends messages that have nothing in common, but for a few
+ * that do by chance. So where most messages of a format stand alone, all are put together. */
 static void join_strangers(press_list *list)
 {
     size_t followers[MOST_PRESSES] = {0};
@@ -200,8 +297,7 @@ static void join_strangers(press_list *list)
             press *sent = &list->presses[alike[index]];
             judged[alike[index]] = true;
             if (2 * alone > count && leader->leader == first && !serials_differ(leader, sent)) {
-                sent->leader = first;
-                sent->shift = 0;
+                merge_groups(list, leader, sent);
             }
         }
     }
@@ -220,14 +316,25 @@ static int by_file_and_time(const void *one, const void *other)
 void presses_sort(press_list *list)
 {
     qsort(list->presses, list->count, sizeof list->presses[0], by_file_and_time);
-    join_kin(list, false);
+    join_leaders(list, false);
+    join_near_codes(list);
     join_strangers(list);
+    join_other_views(list);
 }
 
 void presses_sort_as_one(press_list *list)
 {
     qsort(list->presses, list->count, sizeof list->presses[0], by_file_and_time);
-    join_kin(list, true);
+    join_leaders(list, true);
+}
+
+bool presses_is_alone(const press_list *list, size_t index)
+{
+    size_t members = 0;
+    for (size_t at = 0; at < list->count; at++) {
+        members += list->presses[at].leader == list->presses[index].leader;
+    }
+    return members == 1;
 }
 
 void presses_clear(press_list *list)

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "learn/alignment.h"
+
 enum {
     MOST_PRESSES = 1000
 };
@@ -17,9 +19,7 @@ typedef struct {
     const char *bits; /* the record's */
     long bit_count;
 
-    /* Set by presses_sort. */
-    size_t leader; /* the index of its transmitter's first message */
-    long shift;    /* where its first bit lies in the leader's */
+    size_t leader; /* the index of its transmitter's first message; set by presses_sort */
 } press;
 
 /* Start from {0}. */
@@ -41,6 +41,12 @@ void presses_sort_as_one(press_list *list);
 /* The messages of one transmitter, lined up and marked. A new reference: JSON null if `leader`
  * leads no other message, and a null pointer if memory ran out. */
 json_t *presses_compare(const press_list *list, size_t leader);
+
+/* After sorting: whether this message is its transmitter's only one, and so in no comparison. */
+bool presses_is_alone(const press_list *list, size_t index);
+
+/* Lines up messages of one format, and fills in `rows` for them. */
+alignment presses_align(const press *const *members, size_t count, aligned_row *rows);
 
 void presses_clear(press_list *list);
 

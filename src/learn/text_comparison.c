@@ -221,6 +221,10 @@ void write_comparison_text(const text_page *page, const json_t *comparison)
             text_at(comparison, "modulation"), text_at(comparison, "coding"),
             number_at(comparison, "symbol_us"), strlen(marks),
             *text_at(comparison, "protocol") ? ", " : "", text_at(comparison, "protocol"));
+    const json_t *view = json_object_get(comparison, "view");
+    for (size_t at = 0; at < json_array_size(view); at++) {
+        fprintf(stream, "  %s\n", text_at(json_array_get(view, at), "text"));
+    }
     write_table(page, messages, marks);
     fputc('\n', stream);
     for (size_t at = 0; at < json_array_size(fields); at++) {

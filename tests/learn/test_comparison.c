@@ -60,7 +60,7 @@ static void mark(sheet *table)
     for (size_t row = 0; row < table->count; row++) {
         rows[row] = table->rows[row];
     }
-    fields_mark(&(bit_table){rows, table->count, WIDTH}, table->marks, table->ways);
+    fields_mark(&(bit_table){rows, table->count, WIDTH}, 0, 0, table->marks, table->ways);
 }
 
 static size_t marked(const sheet *table, field_kind kind, size_t first, size_t end)

@@ -267,6 +267,26 @@ static bool inspect_file(inspector *self, const char *path)
     return done;
 }
 
+static void note_lone_messages(const press_list *list)
+{
+    enum {
+        MOST_LISTED = 8
+    };
+    size_t count = 0;
+    for (size_t at = 0; at < list->count; at++) {
+        const json_t *record = list->presses[at].record;
+        if (presses_is_alone(list, at) && count++ < MOST_LISTED) {
+            say_note("not compared, as no other message is like it: %s at %.3f s, %ld bits of %s",
+                     file_title(text_at(record, "file")), number_at(record, "time"),
+                     list->presses[at].bit_count, text_at(record, "coding"));
+        }
+    }
+    if (count > 0) {
+        say_note("%zu of %zu messages %s left out; --one-remote compares all of one format", count,
+                 list->count, count == 1 ? "was" : "were");
+    }
+}
+
 static bool print_comparisons(inspector *self)
 {
     press_list *list = &self->presses;
@@ -286,6 +306,10 @@ static bool print_comparisons(inspector *self)
             any = self->printed = true;
         }
         json_decref(comparison);
+    }
+    if (any) {
+        fflush(stdout);
+        note_lone_messages(list);
     }
     if (list->left_out > 0) {
         say_warning("only the first %d messages were compared; choose others with --from",

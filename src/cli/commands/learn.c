@@ -1,4 +1,4 @@
-/* fobrx learn: drafts a make from one recording of each button, and tries it on them. */
+/* fobrx learn: drafts a make from recordings of each button. */
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -8,13 +8,12 @@
 
 #include "cli/commands/commands.h"
 #include "cli/commands/recording.h"
+#include "cli/options/labelled_files.h"
 #include "cli/options/make_files.h"
 #include "cli/options/shared_options.h"
 #include "cli/terminal/messages.h"
 #include "learn/learner.h"
 #include "makes/registry.h"
-#include "sources/file/name.h"
-#include "sources/quantity.h"
 #include "support/numeric.h"
 
 typedef struct {
@@ -27,36 +26,12 @@ typedef struct {
 typedef struct {
     const char *path;
     const file_options *input;
-    char label[NAME_MAX + 1];
 } recording_file;
 
 static const option learn_options[] = {{'o', "make-file", "FILE.yaml", set_text,
                                         offsetof(learn_settings, make_path),
                                         "where to write the make; it must not exist yet"},
                                        {0}};
-
-/* Such as 433.92M or 250k; a bare number may be a button's. */
-static bool is_rate_or_frequency(const char *word)
-{
-    double value;
-    return parse_quantity(word, &value) && value >= FOBRX_MIN_RATE_HZ;
-}
-
-static void label_by_name(recording_file *file)
-{
-    const char *path = file_path_without_format(file->path);
-    const char *name = base_name(path);
-    char stem[sizeof file->label];
-    snprintf(stem, sizeof stem, "%.*s", (int)(extension_of(path) - name), name);
-    char *rest = stem;
-    size_t used = 0;
-    for (const char *word; (word = strsep(&rest, "_"));) {
-        if (*word && !is_rate_or_frequency(word)) {
-            used += (size_t)snprintf(file->label + used, sizeof file->label - used, "%s%s",
-                                     used ? "_" : "", word);
-        }
-    }
-}
 
 static source *open_again(void *user, char *error, size_t error_size)
 {
@@ -71,7 +46,7 @@ static bool can_read(const recording_file *file)
     struct stat facts;
     if (stat(file_path_without_format(file->path), &facts) == 0 ? S_ISFIFO(facts.st_mode)
                                                                 : strcmp(file->path, "-") == 0) {
-        say_error("%s: each recording is read twice, so it must be a file",
+        say_error("%s: each recording is read more than once, so it must be a file",
                   recording_name(file->path));
         return false;
     }
@@ -96,11 +71,54 @@ static bool save_make(const char *path, const char *text)
     return false;
 }
 
-static int learn_and_save(const learn_settings *settings, const labelled_recording *recordings,
-                          size_t count)
+static bool learn_from_files(const learn_settings *settings, const labelled_files *list,
+                             learnt_make *learnt)
 {
+    recording_file *files = calloc(list->count, sizeof *files);
+    labelled_recording *recordings = calloc(list->count, sizeof *recordings);
+    *learnt = (learnt_make){.error = "out of memory"};
+    for (size_t i = 0; files && recordings && i < list->count; i++) {
+        const labelled_file *given = &list->files[i];
+        files[i] = (recording_file){given->path, &settings->input};
+        recordings[i] =
+            (labelled_recording){given->label, given->path, given->range, open_again, files + i};
+    }
+    const bool done = files && recordings &&
+                      learn_make(settings->name, recordings, list->count, &settings->config, learnt);
+    free(recordings);
+    free(files);
+    return done;
+}
+
+/* In a/x a/y b/x b/y, only the codes can show whether the names or the folders are the buttons. */
+static bool learn_by_names_or_folders(const learn_settings *settings, labelled_files *list,
+                                      learnt_make *learnt)
+{
+    const label_source labels = labelled_files_source(list);
+    if (labels != LABELS_BY_FOLDER) {
+        const bool done = learn_from_files(settings, list, learnt);
+        if (done || labels == LABELS_BY_NAME) {
+            return done;
+        }
+        say_note("labelled by the files' names, %s", learnt->error);
+    }
+    say_note("files of one name lie in different folders, so the folders label the buttons; "
+             "LABEL=FILE chooses otherwise");
+    labelled_files_use_folders(list);
+    return learn_from_files(settings, list, learnt);
+}
+
+static int learn_and_save(const learn_settings *settings, labelled_files *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const char *path = list->files[i].path;
+        const bool is_checked = i > 0 && strcmp(path, list->files[i - 1].path) == 0;
+        if (!is_checked && !can_read(&(recording_file){path, &settings->input})) {
+            return EXIT_FAILURE;
+        }
+    }
     learnt_make learnt;
-    if (!learn_make(settings->name, recordings, count, &settings->config, &learnt)) {
+    if (!learn_by_names_or_folders(settings, list, &learnt)) {
         say_error("%s", learnt.error);
         return EXIT_FAILURE;
     }
@@ -116,24 +134,15 @@ static int learn_and_save(const learn_settings *settings, const labelled_recordi
     return status;
 }
 
-static int learn_from_files(const learn_settings *settings, char **paths, size_t count)
+static int learn_from_operands(const learn_settings *settings, char **operands, int count)
 {
-    recording_file *files = calloc(count, sizeof *files);
-    labelled_recording *recordings = calloc(count, sizeof *recordings);
-    bool readable = files && recordings;
-    if (!readable) {
-        say_error("out of memory");
+    labelled_files list = {0};
+    bool parsed = true;
+    for (int i = 0; parsed && i < count; i++) {
+        parsed = labelled_files_add(&list, operands[i]);
     }
-    for (size_t i = 0; readable && i < count; i++) {
-        files[i] = (recording_file){.path = paths[i], .input = &settings->input};
-        label_by_name(files + i);
-        recordings[i] =
-            (labelled_recording){files[i].label, paths[i], {0, INFINITY}, open_again, files + i};
-        readable = can_read(files + i);
-    }
-    const int status = readable ? learn_and_save(settings, recordings, count) : EXIT_FAILURE;
-    free(recordings);
-    free(files);
+    const int status = parsed ? learn_and_save(settings, &list) : EXIT_USAGE;
+    free(list.files);
     return status;
 }
 
@@ -142,13 +151,17 @@ int learn_command(int argc, char **argv)
     learn_settings settings = {.config = FOBRX_CONFIG_INIT};
     const option_group groups[] = {{"Output", learn_options, &settings},
                                    {"Input (a flag beats metadata, which beats the file's name)",
-                                    input_options, &settings.input}};
+                                    input_options, &settings.input},
+{"Decoding (inferred unless given)", decoding_options, &settings.config},
+{NULL, make_options, &settings}};
     const command_syntax syntax = {
         .name = "learn",
-        .operands = "NAME -o FILE.yaml RECORDING...",
-        .description = "Drafts a make from one recording of each button, which the file's name "
-                       "labels.\nPress the button a few times in each.",
-        .examples = "  fobrx learn fan -o fan.yaml light_433.92M_250k.cu8 off_433.92M_250k.cu8",
+        .operands = "NAME -o FILE.yaml [LABEL=]FILE[@FROM-TO]...",
+        .description = "Drafts a make from recordings of each button, and tries it on presses that "
+                       "it held out.\nPress each button three times or more, with pauses. Without "
+                       "LABEL, the file's name is the label.\nFROM and TO are seconds in the file.",
+        .examples = "  fobrx learn fan -o fan.yaml light_433.92M_250k.cu8 off_433.92M_250k.cu8\n"
+                    "  fobrx learn gate -o gate.yaml open=all.cu8@0-4.5 close=all.cu8@4.5-9",
         .groups = groups,
         .group_count = COUNT_OF(groups)};
     int count;
@@ -178,5 +191,5 @@ int learn_command(int argc, char **argv)
     if (namesake && namesake->built_in && strcmp(namesake->name, settings.name) == 0) {
         say_warning("this make will replace the built-in %s", settings.name);
     }
-    return learn_from_files(&settings, argv + 2, (size_t)drop_sidecars(argv + 2, count - 1));
+    return learn_from_operands(&settings, argv + 2, drop_sidecars(argv + 2, count - 1));
 }

@@ -60,6 +60,7 @@ int drop_sidecars(char **paths, int count)
         char *path = paths[at];
         if (!(previous && file_is_sidecar_of(path, previous)) &&
             !(at + 1 < count && file_is_sidecar_of(path, paths[at + 1]))) {
+            paths[at] = paths[kept];
             paths[kept++] = path;
         }
         previous = path;

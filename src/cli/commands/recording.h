@@ -10,7 +10,8 @@ source *open_recording(const char *path, const file_options *options);
 /* The path, or "standard input" for "-". */
 const char *recording_name(const char *path);
 
-/* Takes out the sidecars that a wildcard named beside their samples. Returns the new count. */
+/* Moves the sidecars that a wildcard named beside their samples to the end. Returns the count of
+ * the rest. */
 int drop_sidecars(char **paths, int count);
 
 #endif

@@ -16,8 +16,6 @@
 #include "cli/terminal/messages.h"
 #include "support/numeric.h"
 
-/* Far past any recording, and a double still counts microseconds there. */
-static const double LATEST_S = 1e9;
 static const double LAST_BURST = 1e15;
 
 static const char *set_json(const char *text, void *target)
@@ -49,7 +47,7 @@ static const char *set_burst(const char *text, void *target)
 
 static const char *set_seconds(const char *text, void *target)
 {
-    return parse_number(text, 0, LATEST_S, target) ? NULL : "seconds from the start, such as 0.25";
+    return parse_number(text, 0, LATEST_TIME_S, target) ? NULL : "seconds from the start, such as 0.25";
 }
 
 static const option choosing_options[] = {

@@ -73,6 +73,9 @@ int print_version(void);
 const char *set_flag(const char *text, void *target); /* bool */
 const char *set_text(const char *text, void *target); /* const char *, not empty */
 
+/* Far past any recording, and a double still counts microseconds there. */
+static const double LATEST_TIME_S = 1e9;
+
 /* For setters: a plain decimal number from `least` to `most`. */
 bool parse_number(const char *text, double least, double most, double *value);
 

@@ -1,0 +1,162 @@
+#include "learn/common_frame.h"
+
+#include <string.h>
+
+#include "support/numeric.h"
+
+/* An RC clock's drift, with a receiver module's bias on a short pulse. */
+static const float SAME_CLOCK_RATIO = 1.35F;
+enum {
+    MOST_LENGTH_GAP = 32,   /* a preamble's start may be lost */
+    MOST_UNSENT_ZEROS = 16, /* as a make allows */
+    TRUSTED_REPEATS = 3,    /* beside which a lone frame is more likely damaged than another code */
+    FEWEST_LONG_PERIODS = 10 /* plain Manchester passes for each with odds of 1 to 1 */
+};
+
+static bool has_frame_of(const sample *model, const sample *other)
+{
+    const size_t gap = GREATER(model->symbol_count, other->symbol_count) -
+                       LESSER(model->symbol_count, other->symbol_count);
+    const size_t share = model->symbol_count / (model->code.coding == FOBRX_CODING_PIWM ? 4 : 8);
+    const size_t unsent = model->code.step > 0 ? MOST_UNSENT_ZEROS : 0;
+    return model->code.coding == other->code.coding &&
+           model->code.symbol_count == other->code.symbol_count &&
+           gap <= LESSER(share, (size_t)MOST_LENGTH_GAP) + unsent &&
+           within_ratio(code_unit(&model->code), code_unit(&other->code), SAME_CLOCK_RATIO);
+}
+
+/* A message of the frame that most buttons send, and of the length that fills most air time. */
+static const sample *commonest_frame(const sample_list *list)
+{
+    const sample *best = list->samples;
+    size_t best_buttons = 0;
+    size_t best_symbols = 0;
+    for (const sample *model = list->samples; model < list->samples + list->count; model++) {
+        bool heard[MOST_BUTTONS] = {false};
+        size_t buttons = 0;
+        size_t symbols = 0;
+        for (const sample *other = list->samples; other < list->samples + list->count; other++) {
+            if (has_frame_of(model, other)) {
+                buttons += !heard[other->button];
+                heard[other->button] = true;
+                const size_t weight = other->symbol_count == model->symbol_count ? 2 : 1;
+                symbols += weight * other->repeats * other->symbol_count;
+            }
+        }
+        if (buttons > best_buttons || (buttons == best_buttons && symbols > best_symbols)) {
+            best = model;
+            best_buttons = buttons;
+            best_symbols = symbols;
+        }
+    }
+    return best;
+}
+
+static bool has_length(const sample *sent, bit_source source, size_t length)
+{
+    bit_string bits;
+    if (source == BITS_ARE_SYMBOLS) {
+        return sent->symbol_count == length;
+    }
+    if (source == BITS_ARE_LEVELS) {
+        return bits_of_levels(sent->symbols, sent->symbol_count, length, &bits);
+    }
+    if (!bits_of_square_periods(sent->symbols, sent->symbol_count, length, &bits)) {
+        return false;
+    }
+    size_t long_periods = 0;
+    for (size_t at = 0; at < length; at++) {
+        long_periods += bits.at[at];
+    }
+    return long_periods >= FEWEST_LONG_PERIODS;
+}
+
+/* How many messages have the commonest length; of lengths that tie, the shortest. */
+static size_t commonest_length(const sample_list *list, bit_source source, size_t *length)
+{
+    size_t most = 0;
+    for (size_t tried = 1; tried <= MOST_MAKE_BITS; tried++) {
+        size_t count = 0;
+        for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
+            count += has_length(sent, source, tried);
+        }
+        if (count > most) {
+            most = count;
+            *length = tried;
+        }
+    }
+    return most;
+}
+
+/* Where the count of symbols depends on the data, another reading has one length for all. */
+static void choose_source(const sample_list *list, frame_format *format)
+{
+    const fobrx_coding coding = list->samples->code.coding;
+    size_t length = 0;
+    const size_t by_symbols = commonest_length(list, BITS_ARE_SYMBOLS, &length);
+    if (coding == FOBRX_CODING_PIWM &&
+        commonest_length(list, BITS_ARE_LEVELS, &length) > by_symbols) {
+        format->source = BITS_ARE_LEVELS;
+        format->lengths[0] = length;
+    } else if (coding == FOBRX_CODING_MANCHESTER &&
+               commonest_length(list, BITS_ARE_SQUARE_PERIODS, &length) >= by_symbols) {
+        format->source = BITS_ARE_SQUARE_PERIODS;
+        format->lengths[0] = length;
+    }
+}
+
+static void keep_only(sample_list *list, const bool *kept)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < list->count; at++) {
+        if (kept[at]) {
+            memmove(&list->samples[count++], &list->samples[at], sizeof(sample));
+        }
+    }
+    list->count = count;
+}
+
+/* Where each symbol has a pulse of its own, a whole frame's length does not depend on its data. */
+static bool has_set_length(const sample *sent)
+{
+    const fobrx_coding coding = sent->code.coding;
+    return coding == FOBRX_CODING_PWM || coding == FOBRX_CODING_PPM || coding == FOBRX_CODING_SLOT;
+}
+
+static void drop_lone_frames(sample_list *list, size_t usual_count)
+{
+    bool has_repeats[MOST_BUTTONS] = {false};
+    bool has_usual[MOST_BUTTONS] = {false};
+    bool kept[MOST_SAMPLES];
+    for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
+        has_repeats[sent->button] |= sent->repeats >= TRUSTED_REPEATS;
+        has_usual[sent->button] |= sent->symbol_count == usual_count;
+    }
+    for (size_t at = 0; at < list->count; at++) {
+        const sample *sent = &list->samples[at];
+        const bool is_cut =
+            has_set_length(sent) && has_usual[sent->button] && sent->symbol_count != usual_count;
+        kept[at] = sent->repeats > 1 || !(has_repeats[sent->button] || is_cut);
+    }
+    keep_only(list, kept);
+}
+
+void common_frame_keep(sample_list *list, frame_format *format)
+{
+    const sample *usual = commonest_frame(list);
+    const size_t usual_count = usual->symbol_count;
+    bool kept[MOST_SAMPLES];
+    for (size_t at = 0; at < list->count; at++) {
+        kept[at] = has_frame_of(usual, &list->samples[at]);
+    }
+    keep_only(list, kept);
+    drop_lone_frames(list, usual_count);
+    choose_source(list, format);
+    format->model = list->samples;
+    format->unit_us = (range){INFINITY, 0};
+    for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
+        format->model = sent->repeats > format->model->repeats ? sent : format->model;
+        format->unit_us.least = fminf(format->unit_us.least, code_unit(&sent->code));
+        format->unit_us.most = fmaxf(format->unit_us.most, code_unit(&sent->code));
+    }
+}

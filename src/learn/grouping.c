@@ -1,0 +1,232 @@
+#include "learn/grouping.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/numeric.h"
+
+/* A stranger stands alone in this many standard deviations, and columns, more than is usual. */
+static const double STRANGER_DEVIATIONS = 3;
+static const double STRANGER_COLUMNS = 4;
+enum {
+    FEWEST_TO_OUTVOTE = 3, /* rows */
+    FEWEST_CLOSED_ROWS = 6 /* with fewer, random bits often pass for a closing code */
+};
+
+static size_t button_of(const frame_table *table, size_t row)
+{
+    return table->samples[row]->button;
+}
+
+static bool same_code(const frame_table *table, const grouping *sorted, size_t one, size_t other)
+{
+    const size_t before = LESSER(sorted->toggle_column, table->width);
+    const size_t after = LESSER(before + 1, table->width);
+    return memcmp(table->rows[one], table->rows[other], before) == 0 &&
+           memcmp(table->rows[one] + after, table->rows[other] + after, table->width - after) == 0;
+}
+
+/* The columns in which no more than `copies` rows have this row's bit. */
+static size_t lone_columns(const frame_table *table, const size_t *ones, size_t row, size_t copies)
+{
+    size_t count = 0;
+    for (size_t column = 0; column < table->width; column++) {
+        const bool is_one = table->rows[row][column] == '1';
+        count += (is_one ? ones[column] : table->count - ones[column]) <= copies;
+    }
+    return count;
+}
+
+static int ascending(const void *one, const void *other)
+{
+    return (*(const size_t *)one > *(const size_t *)other) -
+           (*(const size_t *)one < *(const size_t *)other);
+}
+
+/* An outlier test. A stranger's serial differs where all other rows agree, and would pass for a
+ * rolling part. In a true one, each row stands alone in about as many columns, a Poisson count. */
+static void mark_strangers(const frame_table *table, grouping *sorted)
+{
+    size_t ones[MOST_MAKE_BITS] = {0};
+    size_t lone[MOST_SAMPLES];
+    for (size_t row = 0; row < table->count; row++) {
+        for (size_t column = 0; column < table->width; column++) {
+            ones[column] += table->rows[row][column] == '1';
+        }
+    }
+    for (size_t row = 0; row < table->count; row++) {
+        lone[row] = lone_columns(table, ones, row, 1);
+    }
+    qsort(lone, table->count, sizeof *lone, ascending);
+    const size_t median = lone[table->count / 2];
+    const double most = (double)median + STRANGER_DEVIATIONS * sqrt((double)median) + STRANGER_COLUMNS;
+    for (size_t row = 0; row < table->count; row++) {
+        size_t copies = 0;
+        size_t presses_rest = 0; /* of its button's other rows, those in another press */
+        for (size_t other = 0; other < table->count; other++) {
+            const bool is_copy = same_code(table, sorted, row, other);
+            copies += is_copy;
+            presses_rest += !is_copy && button_of(table, other) == button_of(table, row) &&
+                            table->samples[other]->press != table->samples[row]->press;
+        }
+        if (presses_rest > copies && (double)lone_columns(table, ones, row, copies) > most) {
+            sorted->groups[row] = GROUP_UNUSED;
+            sorted->stranger_count++;
+        }
+    }
+}
+
+/* The one column in which two rows differ; NO_TOGGLE if there are none, or more. */
+static size_t lone_flip(const frame_table *table, size_t one, size_t other)
+{
+    size_t flip = NO_TOGGLE;
+    for (size_t column = 0; column < table->width; column++) {
+        if (table->rows[one][column] != table->rows[other][column]) {
+            if (flip != NO_TOGGLE) {
+                return NO_TOGGLE;
+            }
+            flip = column;
+        }
+    }
+    return flip;
+}
+
+/* In one button alone, such a flip may as well be damage, or the step to another code. */
+static size_t find_toggle(const frame_table *table)
+{
+    size_t first_buttons[NO_TOGGLE + 1] = {0}; /* counted from 1 */
+    size_t toggle = NO_TOGGLE;
+    for (size_t row = 0; row < table->count; row++) {
+        const size_t button = button_of(table, row);
+        for (size_t other = 0; other < row; other++) {
+            const size_t flip =
+                button_of(table, other) == button ? lone_flip(table, row, other) : NO_TOGGLE;
+            first_buttons[flip] = first_buttons[flip] ? first_buttons[flip] : button + 1;
+            if (flip == NO_TOGGLE || first_buttons[flip] == button + 1) {
+                continue;
+            }
+            if (toggle != NO_TOGGLE && toggle != flip) {
+                return NO_TOGGLE; /* several are the low bits of a number */
+            }
+            toggle = flip;
+        }
+    }
+    return toggle;
+}
+
+/* A button that sends nothing else keeps a shared code. */
+static void mark_shared_codes(const frame_table *table, grouping *sorted)
+{
+    bool is_shared[MOST_SAMPLES] = {false};
+    bool has_own[MOST_BUTTONS] = {false};
+    for (size_t row = 0; row < table->count; row++) {
+        for (size_t other = 0; other < table->count && !is_shared[row]; other++) {
+            is_shared[row] = button_of(table, other) != button_of(table, row) &&
+                             same_code(table, sorted, row, other);
+        }
+        has_own[button_of(table, row)] |= !is_shared[row] && sorted->groups[row] != GROUP_UNUSED;
+    }
+    for (size_t row = 0; row < table->count; row++) {
+        if (!is_shared[row] || !has_own[button_of(table, row)] ||
+            sorted->groups[row] == GROUP_UNUSED) {
+            continue;
+        }
+        size_t first_copy = row;
+        bool is_kept = false;
+        for (size_t other = 0; other < table->count; other++) {
+            if (same_code(table, sorted, row, other)) {
+                first_copy = LESSER(first_copy, other);
+                is_kept = is_kept || !has_own[button_of(table, other)];
+            }
+        }
+        sorted->groups[row] = is_kept ? GROUP_UNUSED : GROUP_SHARED + first_copy;
+    }
+}
+
+void grouping_by_label(const frame_table *table, grouping *sorted)
+{
+    for (size_t row = 0; row < table->count; row++) {
+        sorted->groups[row] = button_of(table, row);
+    }
+    sorted->stranger_count = 0;
+    sorted->toggle_column = find_toggle(table);
+    if (table->count >= FEWEST_TO_OUTVOTE) {
+        mark_strangers(table, sorted);
+    }
+    mark_shared_codes(table, sorted);
+}
+
+bool grouping_close_by_time(const frame_table *table, grouping *sorted)
+{
+    bool found = false;
+    for (size_t row = 1; row < table->count; row++) {
+        const size_t press = table->samples[row]->press;
+        const bool is_last = row + 1 == table->count || table->samples[row + 1]->press != press;
+        if (is_last && table->samples[row - 1]->press == press &&
+            group_is_button(sorted->groups[row]) && group_is_button(sorted->groups[row - 1])) {
+            sorted->groups[row] = GROUP_CLOSING;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* Whether, without the rows that have `value` in these columns, each button has just one other. */
+static bool closes_presses(const frame_table *table, const grouping *sorted, const char *value,
+                           size_t first, size_t count)
+{
+    const char *own[MOST_BUTTONS] = {NULL};
+    bool closes[MOST_BUTTONS] = {false};
+    size_t closing_buttons = 0;
+    for (size_t row = 0; row < table->count; row++) {
+        const size_t button = sorted->groups[row];
+        const char *bits = table->rows[row] + first;
+        if (!group_is_button(button)) {
+            continue;
+        }
+        if (memcmp(bits, value, count) == 0) {
+            closing_buttons += !closes[button];
+            closes[button] = true;
+        } else if (own[button] && memcmp(bits, own[button], count) != 0) {
+            return false;
+        } else {
+            own[button] = bits;
+        }
+    }
+    for (size_t button = 0; button < table->heard->button_count; button++) {
+        closing_buttons = own[button] ? closing_buttons : 0;
+    }
+    return closing_buttons > 1;
+}
+
+bool grouping_close_by_value(const frame_table *table, size_t first, size_t count, grouping *sorted)
+{
+    const size_t tried_rows = LESSER(table->count, (size_t)MOST_BUTTON_SAMPLES);
+    for (size_t tried = 0; table->count >= FEWEST_CLOSED_ROWS && tried < tried_rows; tried++) {
+        const char *value = table->rows[tried] + first;
+        if (!closes_presses(table, sorted, value, first, count)) {
+            continue;
+        }
+        for (size_t row = 0; row < table->count; row++) {
+            if (group_is_button(sorted->groups[row]) &&
+                memcmp(table->rows[row] + first, value, count) == 0) {
+                sorted->groups[row] = GROUP_CLOSING;
+            }
+        }
+        return true;
+    }
+    return false;
+}
+
+bool grouping_code_recurs(const frame_table *table, const grouping *sorted)
+{
+    for (size_t row = 0; row < table->count; row++) {
+        for (size_t other = 0; sorted->groups[row] != GROUP_UNUSED && other < row; other++) {
+            if (table->samples[other]->press != table->samples[row]->press &&
+                sorted->groups[other] == sorted->groups[row] && same_code(table, sorted, row, other)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
