@@ -193,8 +193,8 @@ static double saved_bits(const profile *self)
     double bits = sum.best - before;
     for (size_t index = 1; index < self->count; index++) {
         const offset_range offsets = offsets_of(self, self->rows[index]);
-        bits -= log2((double)(offsets.most - offsets.least + 1)) +
-                ((self->view & VIEW_INVERTED) != 0);
+        bits -=
+            log2((double)(offsets.most - offsets.least + 1)) + ((self->view & VIEW_INVERTED) != 0);
     }
     return bits;
 }

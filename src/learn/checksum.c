@@ -122,7 +122,7 @@ static bool holds_in(const search *self, const checksum *tried, const bit_string
 
 static void offer(search *self, const checksum *tried)
 {
-    bool holds = tried->odds_bits > self->best.odds_bits;
+    bool holds = tried->odds_bits >= self->best.odds_bits;
     for (size_t row = self->count; holds && row-- > 0;) {
         holds = holds_in(self, tried, &self->rows[row]);
     }
@@ -131,7 +131,11 @@ static void offer(search *self, const checksum *tried)
         read_row(self, row, &bits);
         holds = holds_in(self, tried, &bits);
     }
-    self->best = holds ? *tried : self->best;
+    if (holds && tried->odds_bits > self->best.odds_bits) {
+        self->best = *tried;
+    } else if (holds) {
+        self->best.has_rival = true;
+    }
 }
 
 /* What the first message's check differs by from the rule's. */
@@ -250,7 +254,7 @@ static void try_crcs(search *self, size_t width, size_t end, bool reflect)
 {
     checksum shape = placed(self, CHECK_CRC, width, end, reflect);
     shape.odds_bits -= CRC_COST_BITS + (double)(width - 1);
-    if (shape.odds_bits <= self->best.odds_bits) {
+    if (shape.odds_bits < self->best.odds_bits) {
         return;
     }
     bit_string common;

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t poly, init, xor_out;
     bool reflect;
     double odds_bits; /* against chance, after allowing for all that was tried */
+    bool has_rival;   /* another rule fits as well, such as a sum that has not yet carried */
 } checksum;
 
 /* False unless the odds against chance are at least 128 to 1. Ignores partial columns. */

@@ -7,6 +7,7 @@
 /* An RC clock's drift, with a receiver module's bias on a short pulse. */
 static const float SAME_CLOCK_RATIO = 1.35F;
 enum {
+    DIGIT_BITS = 4,
     MOST_LENGTH_GAP = 32,   /* a preamble's start may be lost */
     MOST_UNSENT_ZEROS = 16, /* as a make allows */
     TRUSTED_REPEATS = 3,    /* beside which a lone frame is more likely damaged than another code */
@@ -71,38 +72,60 @@ static bool has_length(const sample *sent, bit_source source, size_t length)
     return long_periods >= FEWEST_LONG_PERIODS;
 }
 
-/* How many messages have the commonest length; of lengths that tie, the shortest. */
-static size_t commonest_length(const sample_list *list, bit_source source, size_t *length)
+/* The length that most messages have, of those not yet `covered`; it then covers them. Square
+ * periods fit a few lengths, as their end is open, so whole hex digits win a tie. 0 if none fits.
+ */
+static size_t cover_by_length(const sample_list *list, bit_source source, bool *covered)
 {
-    size_t most = 0;
-    for (size_t tried = 1; tried <= MOST_MAKE_BITS; tried++) {
-        size_t count = 0;
-        for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
-            count += has_length(sent, source, tried);
+    size_t best = 0;
+    size_t best_score = 1;
+    for (size_t length = 1; length <= MOST_MAKE_BITS; length++) {
+        size_t score = length % DIGIT_BITS == 0;
+        for (size_t at = 0; at < list->count; at++) {
+            score += !covered[at] && has_length(&list->samples[at], source, length) ? 2 : 0;
         }
-        if (count > most) {
-            most = count;
-            *length = tried;
+        if (score > best_score) {
+            best = length;
+            best_score = score;
         }
     }
-    return most;
+    for (size_t at = 0; best > 0 && at < list->count; at++) {
+        covered[at] = covered[at] || has_length(&list->samples[at], source, best);
+    }
+    return best;
 }
 
-/* Where the count of symbols depends on the data, another reading has one length for all. */
+/* Finds the commonest `count` lengths, and returns how many messages have one of them. */
+static size_t cover(const sample_list *list, bit_source source, size_t *lengths, size_t count)
+{
+    bool covered[MOST_SAMPLES] = {false};
+    for (size_t i = 0; i < count; i++) {
+        lengths[i] = cover_by_length(list, source, covered);
+    }
+    size_t messages = 0;
+    for (size_t at = 0; at < list->count; at++) {
+        messages += covered[at];
+    }
+    return messages;
+}
+
+/* Where the count of symbols depends on the data, another reading gives the frames their length. */
 static void choose_source(const sample_list *list, frame_format *format)
 {
     const fobrx_coding coding = list->samples->code.coding;
-    size_t length = 0;
-    const size_t by_symbols = commonest_length(list, BITS_ARE_SYMBOLS, &length);
+    size_t usual;
+    size_t lengths[2] = {0};
     if (coding == FOBRX_CODING_PIWM &&
-        commonest_length(list, BITS_ARE_LEVELS, &length) > by_symbols) {
+        cover(list, BITS_ARE_LEVELS, lengths, 1) > cover(list, BITS_ARE_SYMBOLS, &usual, 1)) {
         format->source = BITS_ARE_LEVELS;
-        format->lengths[0] = length;
     } else if (coding == FOBRX_CODING_MANCHESTER &&
-               commonest_length(list, BITS_ARE_SQUARE_PERIODS, &length) >= by_symbols) {
+               cover(list, BITS_ARE_SQUARE_PERIODS, lengths, COUNT_OF(lengths)) >=
+                   cover(list, BITS_ARE_SYMBOLS, &usual, 1)) {
         format->source = BITS_ARE_SQUARE_PERIODS;
-        format->lengths[0] = length;
+    } else {
+        return;
     }
+    memcpy(format->lengths, lengths, sizeof lengths);
 }
 
 static void keep_only(sample_list *list, const bool *kept)

@@ -185,7 +185,8 @@ static bool recurs_in_another_file(const lineup *lined)
 {
     for (size_t row = 1; row < lined->table.count; row++) {
         const press *sent = lined->members[row];
-        for (size_t earlier = 0; lined->members[earlier]->file_index < sent->file_index; earlier++) {
+        for (size_t earlier = 0; lined->members[earlier]->file_index < sent->file_index;
+             earlier++) {
             if (lined->members[earlier]->start_s != sent->start_s &&
                 memcmp(lined->rows[earlier], lined->rows[row], lined->table.width) == 0) {
                 return true;
@@ -276,8 +277,7 @@ json_t *presses_compare(const press_list *list, size_t leader)
         return NULL;
     }
     checksum_find(&lined.table, &lined.check);
-    fields_mark(&lined.table, lined.check.at_first, lined.check.at_count, lined.marks,
-                       lined.ways);
+    fields_mark(&lined.table, lined.check.at_first, lined.check.at_count, lined.marks, lined.ways);
     json_t *comparison = lineup_to_json(&lined);
     free(lined.cells);
     return comparison;

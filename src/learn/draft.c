@@ -103,7 +103,7 @@ static void write_button_list(const writer *self)
     for (size_t at = 0; at < count; at++) {
         fputs(at ? ", " : ": [", self->stream);
         for (size_t weight = layout_count(self->found, ROLE_BUTTON); weight-- > 0;) {
-            fputc("01"[values[at] >> weight & 1U], self->stream);
+            fputc("01"[values[at] >> weight & 1U], self -> stream);
         }
     }
     fputs("]\n", self->stream);
@@ -113,12 +113,14 @@ static void write_fixed(const writer *self)
 {
     const uint8_t *roles = self->found->roles;
     const char *bits = self->table->rows[first_row_in_use(self)];
-    fputs("\n# These keep other remotes out. Remove those of the serial to name every remote of this "
-          "model.\nfixed:\n",
-          self->stream);
+    fputs(
+        "\n# These keep other remotes out. Remove those of the serial to name every remote of this "
+        "model.\nfixed:\n",
+        self->stream);
     for (size_t first = 0, end = 1; first < self->table->width; first = end++) {
         if (roles[first] == ROLE_FIXED) {
-            while (end < self->table->width && end - first < LINE_BITS && roles[end] == ROLE_FIXED) {
+            while (end < self->table->width && end - first < LINE_BITS &&
+                   roles[end] == ROLE_FIXED) {
                 end++;
             }
             fprintf(self->stream, first + 1 == end ? "  %zu" : "  %zu-%zu", first, end - 1);
@@ -190,7 +192,8 @@ static void write_counter(const writer *self)
     while (weight > 0) {
         const size_t from = counter_place_column(counter, --weight);
         size_t to = from;
-        while (weight > 0 && labs((long)counter_place_column(counter, weight - 1) - (long)to) == 1) {
+        while (weight > 0 &&
+               labs((long)counter_place_column(counter, weight - 1) - (long)to) == 1) {
             to = counter_place_column(counter, --weight);
         }
         fprintf(self->stream, from == to ? " %zu" : " %zu-%zu", from, to);

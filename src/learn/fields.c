@@ -233,9 +233,9 @@ static void mark_buttons(const bit_table *table, char *marks, bool rolling)
             const size_t values = distinct_values(table, block);
             const bool recurs = values < table->count;
             /* A code that ends each press makes buttons change often, but among few values. */
-            const bool is_steady = 2 * changes <= table->count - 1 ||
-                                   (log2((double)values) < (double)width &&
-                                    values * MESSAGES_PER_VALUE <= table->count);
+            const bool is_steady =
+                2 * changes <= table->count - 1 || (log2((double)values) < (double)width &&
+                                                    values * MESSAGES_PER_VALUE <= table->count);
             if (rolling ? is_steady && width <= WIDEST_BUTTONS
                         : width <= (recurs ? 2 : 1) * (size_t)WIDEST_BUTTONS) {
                 memset(marks + block.first, FIELD_BUTTON, width);
@@ -261,7 +261,7 @@ static void unmark_scattered_buttons(const bit_table *table, char *marks)
 }
 
 void fields_mark(const bit_table *table, size_t check_first, size_t check_count, char *marks,
-                        unsigned char *ways)
+                 unsigned char *ways)
 {
     for (size_t column = 0; column < table->width; column++) {
         marks[column] = flips_in(table, column) > 0 ? FIELD_CHANGING : FIELD_FIXED;

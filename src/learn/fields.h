@@ -31,6 +31,6 @@ enum {
 /* Gives each column its kind in `marks`, and for a counter its flags in `ways`. The columns of a
  * checksum, if `check_count` is not 0, are known already. */
 void fields_mark(const bit_table *table, size_t check_first, size_t check_count, char *marks,
-                        unsigned char *ways);
+                 unsigned char *ways);
 
 #endif

@@ -43,8 +43,9 @@ static void write_fields(FILE *stream, const frame_table *table, const layout *f
 {
     write_part(stream, found, ROLE_FIXED, "never change: the serial");
     write_part(stream, found, ROLE_BUTTON,
-               table->heard->button_count > 1 ? "tell the buttons apart"
-                                              : "may be the button: record a second one to be sure");
+               table->heard->button_count > 1
+                   ? "tell the buttons apart"
+                   : "may be the button: record a second one to be sure");
     write_part(stream, found, ROLE_COUNTER, "count presses; the counter's width is a guess");
     write_part(stream, found, ROLE_ROLLING,
                found->varies ? "change though the button is the same"
@@ -71,7 +72,8 @@ static void write_messages(FILE *stream, const frame_table *table, const layout 
         fputs("A code that ends a press, or that several buttons send, gets no action.\n", stream);
     }
     if (found->lists_codes) {
-        fputs("A button sends several codes. Each is taken as fixed, and gets its label.\n", stream);
+        fputs("A button sends several codes. Each is taken as fixed, and gets its label.\n",
+              stream);
     }
     const size_t left_out = found->sorted.stranger_count + table->unread_count;
     if (left_out > 0) {
@@ -84,12 +86,13 @@ static void write_trial(FILE *stream, const frame_table *table, const layout *fo
                         const trial *judged)
 {
     if (judged->held_out == 0) {
-        fputs(layout_rolls(found)
-                  ? "Not tried on a new press, since none was to spare. Record each button three "
-                    "times to be sure.\n"
-                  : "Not tried on a new press, since each button was pressed once. It is taken as a "
-                    "fixed code; if it rolls, no new press will be named.\n",
-              stream);
+        fputs(
+            layout_rolls(found)
+                ? "Not tried on a new press, since none was to spare. Record each button three "
+                  "times to be sure.\n"
+                : "Not tried on a new press, since each button was pressed once. It is taken as a "
+                  "fixed code; if it rolls, no new press will be named.\n",
+            stream);
         return;
     }
     fprintf(stream, "Tried on new presses: %zu of %zu were named by a draft from the others.\n",
@@ -116,7 +119,7 @@ void findings_write(FILE *stream, const frame_table *table, const layout *found,
 static void write_rolling_places(FILE *stream, const layout *found)
 {
     fputs("bits ", stream);
-    layout_write_places(stream, found, ROLE_ROLLING | ROLE_COUNTER);
+    layout_write_places(stream, found, ROLE_ROLLING | ROLE_COUNTER | ROLE_UNSURE);
 }
 
 void findings_write_no_layout(FILE *stream, const frame_table *table, const layout *found,
@@ -138,7 +141,8 @@ void findings_write_no_layout(FILE *stream, const frame_table *table, const layo
         fputs(": both recordings hold the same code", stream);
         return;
     }
-    fputs(outcome == LAYOUT_SAME_BITS ? ": they differ only in " : " for sure: they differ only in ",
+    fputs(outcome == LAYOUT_SAME_BITS ? ": they differ only in "
+                                      : " for sure: they differ only in ",
           stream);
     write_rolling_places(stream, found);
     if (!found->varies) {
@@ -147,10 +151,9 @@ void findings_write_no_layout(FILE *stream, const frame_table *table, const layo
               stream);
         return;
     }
-    fputs(", which change from press to press. They are one button, or the button is encrypted or "
-          "scrambled",
+    fputs(", which change from press to press or lie beside bits that do. They are one button, or "
+          "the button is encrypted, or it takes more presses to find it",
           stream);
-    fputs(outcome == LAYOUT_SAME_BITS ? "" : ", or it takes more presses to find it", stream);
 }
 
 void findings_write_failed_trial(FILE *stream, const frame_table *table, const layout *found,

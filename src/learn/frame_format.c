@@ -29,7 +29,7 @@ size_t format_shortest_length(const frame_format *format)
 void format_allow_near_lengths(frame_format *format, size_t least_bits)
 {
     /* A differential frame's last half cell merges with the pause in one polarity only. */
-    if (format->sync_word[0] ||
+    if (format->sync_word[0] || format->source != BITS_ARE_SYMBOLS ||
         (!format->lengths[1] && format_coding(format) != FOBRX_CODING_DIFF_MANCHESTER)) {
         return;
     }

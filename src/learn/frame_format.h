@@ -8,7 +8,7 @@
 #include "learn/samples.h"
 
 enum {
-    SYNC_WORD_BITS = 12 /* few, since a new press may have lost more of its preamble */
+    SYNC_WORD_BITS = 8 /* few, since a new press may have lost more of its preamble */
 };
 
 /* In the last two, a frame's count of symbols depends on its data. */

@@ -13,7 +13,7 @@
 static const float GAPLESS_RATIO = 1.25F;
 enum {
     DIGIT_BITS = 4,
-    SHORTEST_SYNC_WORD = 8,
+    PREAMBLE_BITS = 12,
     FEWEST_DATA_BITS = 16,  /* after a sync word */
     TRAILING_SYMBOLS = 8,   /* that a make allows after the data that follow a sync word */
     MOST_UNSENT_ZEROS = 16, /* that it allows at the end of an NRZ or RZ frame */
@@ -53,7 +53,8 @@ static void line_up(lineup *lined, const sample_list *heard, fobrx_coding given,
         for (size_t at = 0; at < sent->symbol_count; at++) {
             lined->decoded[row][at] = (char)('0' + sent->symbols[at]);
         }
-        lined->places[row] = (aligned_row){.bits = lined->decoded[row], .count = sent->symbol_count};
+        lined->places[row] =
+            (aligned_row){.bits = lined->decoded[row], .count = sent->symbol_count};
         if (is_differential) {
             alignment_spell(VIEW_DIFFERENTIAL, &lined->places[row], lined->viewed[row]);
             memcpy(lined->decoded[row], lined->viewed[row], sent->symbol_count);
@@ -61,10 +62,10 @@ static void line_up(lineup *lined, const sample_list *heard, fobrx_coding given,
     }
     const fobrx_coding coding = is_differential ? given : format->model->code.coding;
     format->is_cyclic = is_binary && !is_differential && is_gapless(heard);
-    const unsigned allowed =
-        format->is_cyclic ? VIEW_ROTATED | (alignment_views_of(coding) & VIEW_INVERTED)
-        : is_binary       ? alignment_views_of(coding)
-                          : 0;
+    const unsigned allowed = format->is_cyclic
+                                 ? VIEW_ROTATED | (alignment_views_of(coding) & VIEW_INVERTED)
+                             : is_binary ? alignment_views_of(coding)
+                                         : 0;
     const unsigned view = alignment_find(lined->places, lined->count, coding, allowed).view;
     format->view = view | (is_differential ? VIEW_DIFFERENTIAL : 0);
     lined->end = SIZE_MAX;
@@ -114,15 +115,15 @@ static bool is_first_occurrence(const lineup *lined, size_t column, size_t count
 static bool opens_with_preamble(const lineup *lined, fobrx_coding coding)
 {
     if ((coding != FOBRX_CODING_MANCHESTER && coding != FOBRX_CODING_NRZ) ||
-        lined->end < lined->first + SYNC_WORD_BITS + 1) {
+        lined->end < lined->first + PREAMBLE_BITS + 1) {
         return false;
     }
     size_t column = lined->first + 1; /* the first bit is often cut short */
-    while (column <= lined->first + SYNC_WORD_BITS && is_still(lined, column)) {
+    while (column <= lined->first + PREAMBLE_BITS && is_still(lined, column)) {
         column++;
     }
-    return column > lined->first + SYNC_WORD_BITS &&
-           is_preamble(bits_at(lined, 0, lined->first + 1), SYNC_WORD_BITS);
+    return column > lined->first + PREAMBLE_BITS &&
+           is_preamble(bits_at(lined, 0, lined->first + 1), PREAMBLE_BITS);
 }
 
 /* The first still word that breaks the preamble's pattern, and occurs nowhere before. */
@@ -130,13 +131,15 @@ static void find_sync_word(lineup *lined, frame_format *format)
 {
     for (size_t end = lined->first + 1, run = 0; end + FEWEST_DATA_BITS <= lined->end; end++) {
         run = is_still(lined, end - 1) ? run + 1 : 0;
-        const size_t count = LESSER(run, (size_t)SYNC_WORD_BITS);
-        const char *word = bits_at(lined, 0, end - count);
-        if (count < SHORTEST_SYNC_WORD || is_preamble(word + 1, count - 1) ||
-            !is_first_occurrence(lined, end - count, count)) {
+        const size_t count = SYNC_WORD_BITS;
+        if (run < count) {
             continue;
         }
-        /* Only diff-manchester looks for its word after the transform. */
+        const char *word = bits_at(lined, 0, end - count);
+        if (is_preamble(word + 1, count - 1) || !is_first_occurrence(lined, end - count, count)) {
+            continue;
+        }
+/* Only diff-manchester looks for its word after the transform. */
         const bool is_viewed = format_coding(format) == FOBRX_CODING_DIFF_MANCHESTER;
         memcpy(format->sync_word, is_viewed ? word : lined->decoded[0] + (word - lined->viewed[0]),
                count);

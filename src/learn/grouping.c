@@ -8,9 +8,12 @@
 /* A stranger stands alone in this many standard deviations, and columns, more than is usual. */
 static const double STRANGER_DEVIATIONS = 3;
 static const double STRANGER_COLUMNS = 4;
+static const double CLOSING_DELAY_S = 0.6;
 enum {
     FEWEST_TO_OUTVOTE = 3, /* rows */
-    FEWEST_CLOSED_ROWS = 6 /* with fewer, random bits often pass for a closing code */
+    /* With fewer rows, random bits often pass for a closing code, so it must also follow closely.
+     */
+    SELF_EVIDENT_ROWS = 10
 };
 
 static size_t button_of(const frame_table *table, size_t row)
@@ -59,7 +62,8 @@ static void mark_strangers(const frame_table *table, grouping *sorted)
     }
     qsort(lone, table->count, sizeof *lone, ascending);
     const size_t median = lone[table->count / 2];
-    const double most = (double)median + STRANGER_DEVIATIONS * sqrt((double)median) + STRANGER_COLUMNS;
+    const double most =
+        (double)median + STRANGER_DEVIATIONS * sqrt((double)median) + STRANGER_COLUMNS;
     for (size_t row = 0; row < table->count; row++) {
         size_t copies = 0;
         size_t presses_rest = 0; /* of its button's other rows, those in another press */
@@ -156,6 +160,17 @@ void grouping_by_label(const frame_table *table, grouping *sorted)
     mark_shared_codes(table, sorted);
 }
 
+/* A toggle flips one bit of its own button's code, and leaves it far from the other buttons'. */
+static bool is_toggled(const frame_table *table, size_t row)
+{
+    bool is_near_another = table->heard->button_count == 1;
+    for (size_t other = 0; other < table->count && !is_near_another; other++) {
+        is_near_another = button_of(table, other) != button_of(table, row) &&
+                          lone_flip(table, row, other) != NO_TOGGLE;
+    }
+    return !is_near_another && lone_flip(table, row, row - 1) != NO_TOGGLE;
+}
+
 bool grouping_close_by_time(const frame_table *table, grouping *sorted)
 {
     bool found = false;
@@ -163,7 +178,8 @@ bool grouping_close_by_time(const frame_table *table, grouping *sorted)
         const size_t press = table->samples[row]->press;
         const bool is_last = row + 1 == table->count || table->samples[row + 1]->press != press;
         if (is_last && table->samples[row - 1]->press == press &&
-            group_is_button(sorted->groups[row]) && group_is_button(sorted->groups[row - 1])) {
+            group_is_button(sorted->groups[row]) && group_is_button(sorted->groups[row - 1]) &&
+            !is_toggled(table, row)) {
             sorted->groups[row] = GROUP_CLOSING;
             found = true;
         }
@@ -171,38 +187,45 @@ bool grouping_close_by_time(const frame_table *table, grouping *sorted)
     return found;
 }
 
-/* Whether, without the rows that have `value` in these columns, each button has just one other. */
+/* Whether each button sends `value` in these columns, never twice running, and just one other. */
 static bool closes_presses(const frame_table *table, const grouping *sorted, const char *value,
                            size_t first, size_t count)
 {
     const char *own[MOST_BUTTONS] = {NULL};
     bool closes[MOST_BUTTONS] = {false};
-    size_t closing_buttons = 0;
     for (size_t row = 0; row < table->count; row++) {
         const size_t button = sorted->groups[row];
         const char *bits = table->rows[row] + first;
+        const sample *sent = table->samples[row];
         if (!group_is_button(button)) {
             continue;
         }
-        if (memcmp(bits, value, count) == 0) {
-            closing_buttons += !closes[button];
-            closes[button] = true;
-        } else if (own[button] && memcmp(bits, own[button], count) != 0) {
-            return false;
-        } else {
+        if (memcmp(bits, value, count) != 0) {
+            if (own[button] && memcmp(bits, own[button], count) != 0) {
+                return false;
+            }
             own[button] = bits;
+            continue;
         }
+        if (row > 0 && table->samples[row - 1]->recording == sent->recording &&
+            (memcmp(table->rows[row - 1] + first, value, count) == 0 ||
+             (table->count < SELF_EVIDENT_ROWS &&
+              sent->time.from_s > table->samples[row - 1]->time.to_s + CLOSING_DELAY_S))) {
+            return false;
+        }
+        closes[button] |= row > 0 && table->samples[row - 1]->recording == sent->recording;
     }
+    bool all_close = true;
     for (size_t button = 0; button < table->heard->button_count; button++) {
-        closing_buttons = own[button] ? closing_buttons : 0;
+        all_close = all_close && own[button] && closes[button];
     }
-    return closing_buttons > 1;
+    return all_close;
 }
 
 bool grouping_close_by_value(const frame_table *table, size_t first, size_t count, grouping *sorted)
 {
     const size_t tried_rows = LESSER(table->count, (size_t)MOST_BUTTON_SAMPLES);
-    for (size_t tried = 0; table->count >= FEWEST_CLOSED_ROWS && tried < tried_rows; tried++) {
+    for (size_t tried = 0; tried < tried_rows; tried++) {
         const char *value = table->rows[tried] + first;
         if (!closes_presses(table, sorted, value, first, count)) {
             continue;
@@ -223,7 +246,8 @@ bool grouping_code_recurs(const frame_table *table, const grouping *sorted)
     for (size_t row = 0; row < table->count; row++) {
         for (size_t other = 0; sorted->groups[row] != GROUP_UNUSED && other < row; other++) {
             if (table->samples[other]->press != table->samples[row]->press &&
-                sorted->groups[other] == sorted->groups[row] && same_code(table, sorted, row, other)) {
+                sorted->groups[other] == sorted->groups[row] &&
+                same_code(table, sorted, row, other)) {
                 return true;
             }
         }

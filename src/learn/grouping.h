@@ -7,9 +7,10 @@
 
 /* A group is a button's index, or else one of these. */
 enum {
-    GROUP_UNUSED = MOST_BUTTONS, /* another remote's, held out, or a copy of another button's code */
-    GROUP_CLOSING,               /* the code that ends a press */
-    GROUP_SHARED,                /* and those after it: each a code that several buttons send */
+    GROUP_UNUSED =
+        MOST_BUTTONS, /* another remote's, held out, or a copy of another button's code */
+    GROUP_CLOSING,    /* the code that ends a press */
+    GROUP_SHARED,     /* and those after it: each a code that several buttons send */
     NO_TOGGLE = MOST_MAKE_BITS
 };
 
@@ -32,8 +33,9 @@ void grouping_by_label(const frame_table *table, grouping *sorted);
 /* Takes the last message of every press that has several for the closing code. */
 bool grouping_close_by_time(const frame_table *table, grouping *sorted);
 
-/* Looks in these columns for a value that several buttons send, each beside one of its own. */
-bool grouping_close_by_value(const frame_table *table, size_t first, size_t count, grouping *sorted);
+/* Looks in these columns for a value that every button sends after one of its own. */
+bool grouping_close_by_value(const frame_table *table, size_t first, size_t count,
+                             grouping *sorted);
 
 /* Whether a button sent one code in two presses, the toggle apart. No rolling code does. */
 bool grouping_code_recurs(const frame_table *table, const grouping *sorted);

@@ -8,7 +8,7 @@
 /* A make relies on a column only if the chance that it rolls is under this... */
 static const double SAFE_CHANCE = 0.05;
 /* ...or under these, where it cannot do without the column. */
-static const double MOST_BUTTON_CHANCE = 0.9;
+static const double MOST_BUTTON_CHANCE = 0.8;
 static const double MOST_UNPROVEN_BUTTON_CHANCE = 0.5; /* with no second press to go by */
 static const double MOST_SERIAL_CHANCE = 0.75;
 /* A wrong check would lose a rolling code's later presses, so it needs odds of 4,000 to 1. */
@@ -16,7 +16,8 @@ static const double SURE_CHECK_ODDS_BITS = 12;
 enum {
     DIGIT_BITS = 4,
     BYTE_BITS = 8,
-    LEAST_PROOF_BITS = 12,
+    SHORTEST_SERIAL_BITS = 12,
+    LEAST_PROOF_BITS = 8,     /* of a rolling code, which cannot list its codes instead */
     WIDEST_UNPROVEN_LIST = 24 /* so many bits that change are more likely a rolling code */
 };
 
@@ -142,7 +143,7 @@ static void assign_roles(const frame_table *table, const segmentation *fields, d
         found->roles[column] = type == COLUMN_CHECKED                               ? ROLE_CHECK
                                : type == COLUMN_BY_GROUP && chance <= button_chance ? ROLE_BUTTON
                                : type == COLUMN_STILL && chance <= SAFE_CHANCE      ? ROLE_FIXED
-                               : type == COLUMN_VARIES || chance > 0.5              ? ROLE_ROLLING
+                               : type != COLUMN_STILL || chance > 0.5              ? ROLE_ROLLING
                                                                                     : ROLE_UNSURE;
     }
     /* The counter ends where a column has another use. */
@@ -176,7 +177,7 @@ static void widen_buttons(const frame_table *table, const segmentation *fields,
 /* A short serial beside a counter takes the still columns that are least likely to count. */
 static void widen_serial(const frame_table *table, const segmentation *fields, layout *found)
 {
-    while (layout_proof_bits(table, found) < LEAST_PROOF_BITS) {
+    while (layout_count(found, ROLE_FIXED) < SHORTEST_SERIAL_BITS) {
         size_t best = table->width;
         double best_chance = MOST_SERIAL_CHANCE;
         for (size_t column = 0; column < table->width; column++) {
@@ -204,22 +205,13 @@ static void limit_buttons(const frame_table *table, layout *found)
     }
 }
 
-static bool has_varying_column(const frame_table *table, const segmentation *fields)
-{
-    bool varies = false;
-    for (size_t column = 0; column < table->width; column++) {
-        varies = varies || fields->types[column] == COLUMN_VARIES;
-    }
-    return varies;
-}
-
 static layout_outcome fit_roles(const frame_table *table, bool is_lenient, layout *found)
 {
     segmentation fields;
     if (!segmentation_find(table, &found->sorted, &found->check, &fields)) {
         return LAYOUT_OUT_OF_MEMORY;
     }
-    found->varies = has_varying_column(table, &fields);
+    found->varies = fields.varies;
     if (found->lists_codes) {
         treat_as_list(table, found, &fields);
     }
@@ -244,7 +236,8 @@ static layout_outcome fit_roles(const frame_table *table, bool is_lenient, layou
     limit_buttons(table, found);
     widen_buttons(table, &fields, button_chance, found);
     widen_serial(table, &fields, found);
-    if (layout_rolls(found) && found->check.odds_bits < SURE_CHECK_ODDS_BITS) {
+    if (layout_rolls(found) &&
+        (found->check.odds_bits < SURE_CHECK_ODDS_BITS || found->check.has_rival)) {
         memset(found->roles + found->check.at_first, ROLE_ROLLING, found->check.at_count);
         found->check = (checksum){0};
     }
@@ -298,7 +291,7 @@ static layout_outcome fit_some_grouping(const frame_table *table, layout *start,
         return by_label;
     }
     const bool may_list = may_list_codes(table, found);
-    if (fits_with_closing_value(table, start, found)) {
+    if (!may_list && fits_with_closing_value(table, start, found)) {
         return LAYOUT_FOUND;
     }
     *found = *start;

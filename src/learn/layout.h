@@ -16,9 +16,9 @@ typedef enum {
 
 typedef enum {
     LAYOUT_FOUND,
-    LAYOUT_SAME_BITS,      /* the `confused` groups differ only in bits that roll, if at all */
-    LAYOUT_DOUBTFUL_BITS,  /* or only in bits that likely do */
-    LAYOUT_NO_SERIAL,      /* too little stands still to keep strangers out */
+    LAYOUT_SAME_BITS,     /* the `confused` groups differ only in bits that roll, if at all */
+    LAYOUT_DOUBTFUL_BITS, /* or only in bits that likely do */
+    LAYOUT_NO_SERIAL,     /* too little stands still to keep strangers out */
     LAYOUT_OUT_OF_MEMORY
 } layout_outcome;
 

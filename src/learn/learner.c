@@ -56,7 +56,8 @@ static time_range time_of(const fobrx_record *record, double start_s)
 /* A range that was typed by eye may graze the next button's press. */
 static bool lies_mostly_in(time_range message, time_range wanted)
 {
-    const time_range shared = {fmax(message.from_s, wanted.from_s), fmin(message.to_s, wanted.to_s)};
+    const time_range shared = {fmax(message.from_s, wanted.from_s),
+                               fmin(message.to_s, wanted.to_s)};
     return 2 * range_length_s(shared) >= fmin(range_length_s(message), range_length_s(wanted));
 }
 
@@ -112,7 +113,8 @@ static bool decode_recording(learner *self, size_t index, const fobrx_config *co
         return refuse(self, "%s: %s", recording->title, error);
     }
     pipeline *run = &self->run;
-    *run = (pipeline){.source = file, .config = *config, .on_record = mark_named_rows, .user = self};
+    *run =
+        (pipeline){.source = file, .config = *config, .on_record = mark_named_rows, .user = self};
     run->config.makes = &self->makes;
     while (pipeline_step(run) && pipeline_elapsed_s(run) < recording->range.to_s + OVERRUN_S) {
     }

@@ -12,7 +12,11 @@ enum {
     LONGEST_FIELD = 64,
     WIDEST_BUTTONS = 16,
     WIDEST_COUNTER = 16,
-    USUAL_CIPHER_BITS = 32, /* until a field is seen to roll, none narrower is supposed */
+    /* Until a field is seen to roll, it must be wider than a command with its checksum: as wide as
+     * the usual cipher, or less where several buttons show that its bits are all coin tosses. */
+    USUAL_CIPHER_BITS = 32,
+    NARROWEST_CIPHER_BITS = 20,
+    TELLING_TOSSES = 80,
     DIGIT_BITS = 4,
     BYTE_BITS = 8
 };
@@ -22,13 +26,12 @@ typedef enum {
     KIND_BUTTON,
     KIND_RANDOM,          /* anew in each message; this kind and all after it roll */
     KIND_RANDOM_BY_PRESS, /* the same in all messages of a press */
-    KIND_UNKNOWN_CHECK,   /* ends the frame; over a slow counter, only some of its bits move yet */
     COLUMN_KINDS,         /* the kinds above treat each column alone */
     KIND_COUNTER = COLUMN_KINDS
 } field_kind_index;
 
 /* The prior of a field of each kind, at a round length. They need not sum to 1. */
-static const double KIND_PRIORS[] = {0.05, 0.06, 0.025, 0.025, 0.004, 0.04};
+static const double KIND_PRIORS[] = {0.05, 0.06, 0.025, 0.025, 0.04};
 static const struct {
     unsigned way;
     double share; /* a code whose long pulse is a 0 counts down */
@@ -39,6 +42,9 @@ static const struct {
                     {COUNTS_LOW_BYTE_FIRST, 0.1},
                     {COUNTS_LOW_BYTE_FIRST | COUNTS_DOWN, 0.1}};
 static const double SURE_COUNTER_CHANCE = 0.8;
+/* Floors for the columns beside a few that vary, where those are last in the frame or elsewhere. */
+static const double CHECK_BYTE_CHANCE = 0.2;
+static const double NEIGHBOUR_CHANCE = 0.06;
 /* A counter that falls this far behind random bits is given up, to save work. */
 static const double HOPELESS_BITS = 30;
 
@@ -46,7 +52,7 @@ typedef struct {
     const frame_table *table;
     const segmentation *found;
     size_t rows[MOST_SAMPLES]; /* those in use */
-    size_t count;
+    size_t count, presses;
     bool varies_at_all, varies_by_press;
     double column_bits[COLUMN_KINDS][MOST_MAKE_BITS];
     /* By first column and length less one: prior and likelihood, summed over the kinds. */
@@ -87,7 +93,6 @@ static column_type weigh_column(model *self, const size_t *leaders, size_t colum
 {
     bool varies = false;
     bool varies_in_a_press = false;
-    double presses = 0;
     double counts[2] = {1, 0}; /* the groups that have the first row's bit, and those that do not */
     double button_bits = 0;
     for (size_t at = 1; at < self->count; at++) {
@@ -95,7 +100,6 @@ static column_type weigh_column(model *self, const size_t *leaders, size_t colum
         const bool is_new_press = sample_at(self, at)->press != sample_at(self, at - 1)->press;
         varies = varies || bit != bit_at(self, leaders[at], column);
         varies_in_a_press |= !is_new_press && bit != bit_at(self, at - 1, column);
-        presses += is_new_press;
         if (leaders[at] == at) {
             /* Laplace's rule of succession, which suits one bit for each button as well. */
             double *same = &counts[bit != bit_at(self, 0, column)];
@@ -103,16 +107,17 @@ static column_type weigh_column(model *self, const size_t *leaders, size_t colum
             ++*same;
         }
     }
-    const column_type type = varies ? COLUMN_VARIES : counts[1] > 0 ? COLUMN_BY_GROUP : COLUMN_STILL;
+    const column_type type = varies          ? COLUMN_VARIES
+                             : counts[1] > 0 ? COLUMN_BY_GROUP
+                                             : COLUMN_STILL;
     self->varies_at_all |= varies;
     self->varies_by_press |= varies && !varies_in_a_press;
-    const double random_bits = 1 - (double)self->count;
-    button_bits = varies ? -INFINITY : button_bits;
     self->column_bits[KIND_FIXED][column] = type == COLUMN_STILL ? 0 : -INFINITY;
-    self->column_bits[KIND_BUTTON][column] = button_bits;
-    self->column_bits[KIND_RANDOM][column] = random_bits;
-    self->column_bits[KIND_RANDOM_BY_PRESS][column] = varies_in_a_press ? -INFINITY : -presses;
-    self->column_bits[KIND_UNKNOWN_CHECK][column] = log_sum(random_bits, button_bits) - 1;
+    self->column_bits[KIND_BUTTON][column] = varies ? -INFINITY : button_bits;
+    self->column_bits[KIND_RANDOM][column] = 1 - (double)self->count;
+    self->column_bits[KIND_RANDOM_BY_PRESS][column] =
+        varies_in_a_press ? -INFINITY : 1 - (double)self->presses;
+
     return type;
 }
 
@@ -125,28 +130,21 @@ static double length_share(size_t length)
     return (length & (length - 1)) == 0 ? 1 : 0.3;
 }
 
-static bool has_varying_column(const model *self, size_t first, size_t length)
+static bool may_be_unseen_cipher(size_t length, size_t draws)
 {
-    bool varies = false;
-    for (size_t column = first; column < first + length; column++) {
-        varies = varies || self->found->types[column] == COLUMN_VARIES;
-    }
-    return varies;
+    return draws > 1 && (length >= USUAL_CIPHER_BITS || (length >= NARROWEST_CIPHER_BITS &&
+                                                         length * (draws - 1) >= TELLING_TOSSES));
 }
 
-static bool is_possible(const model *self, field_kind_index kind, size_t first, size_t length)
+static bool is_possible(const model *self, field_kind_index kind, size_t length)
 {
     switch (kind) {
     case KIND_BUTTON:
         return length <= WIDEST_BUTTONS;
     case KIND_RANDOM:
-        return length >= USUAL_CIPHER_BITS || self->varies_at_all;
+        return self->varies_at_all || may_be_unseen_cipher(length, self->count);
     case KIND_RANDOM_BY_PRESS:
-        return length >= USUAL_CIPHER_BITS || self->varies_by_press;
-    case KIND_UNKNOWN_CHECK:
-        return (length == DIGIT_BITS || length == BYTE_BITS) &&
-               first + length + DIGIT_BITS > self->table->width &&
-               has_varying_column(self, first, length);
+        return self->varies_by_press || may_be_unseen_cipher(length, self->presses);
     default:
         return true;
     }
@@ -172,7 +170,7 @@ static double step_chance(const sample *before, const sample *after, double step
     }
     /* Buttons are recorded in one sitting, but may be given in any order. */
     const double distance = fmin(step, values - step);
-    return 0.25 * (step == 1) + (distance > 0 && distance < 128 ? 0.06 / distance : 0) +
+    return 0.25 * (step == 1) + (distance > 0 && distance < 128 ? 0.12 / pow(distance, 1.5) : 0) +
            0.15 / values;
 }
 
@@ -191,7 +189,8 @@ static double counter_bits(const model *self, counter_place counter)
         for (size_t weight = counter.count; weight-- > 0;) {
             value = 2 * value + (bit_at(self, at, counter_place_column(counter, weight)) == '1');
         }
-        const uint64_t step = (counter.way & COUNTS_DOWN ? previous - value : value - previous) & mask;
+        const uint64_t step =
+            (counter.way & COUNTS_DOWN ? previous - value : value - previous) & mask;
         if (at > 0) {
             bits += log2(step_chance(sample_at(self, at - 1), sample_at(self, at), (double)step,
                                      (double)mask + 1));
@@ -220,7 +219,7 @@ static void weigh_fields(model *self, size_t first)
             sums[kind] += self->column_bits[kind][first + length - 1];
             /* A fixed stretch is a preamble, a serial and flags together, so of any length. */
             const double share = fmax(length_share(length), kind == KIND_FIXED ? 0.5 : 0);
-            if (!isinf(sums[kind]) && is_possible(self, kind, first, length)) {
+            if (!isinf(sums[kind]) && is_possible(self, kind, length)) {
                 double *total = &bits[kind >= KIND_RANDOM];
                 *total = log_sum(*total, log2(KIND_PRIORS[kind] * share) + sums[kind]);
             }
@@ -288,6 +287,48 @@ static void spread_chances(const model *self, segmentation *found)
     }
 }
 
+static bool moves(const segmentation *found, size_t column)
+{
+    return found->types[column] == COLUMN_VARIES || found->types[column] == COLUMN_CHECKED;
+}
+
+static void raise_chances(segmentation *found, long first, long end, double chance)
+{
+    for (long column = GREATER(first, 0); column < LESSER(end, MOST_MAKE_BITS); column++) {
+        found->rolling_chances[column] = fmax(found->rolling_chances[column], chance);
+    }
+}
+
+/* The model knows plain counters and random bits. Other fields also move slowly, a few bits at a
+ * time: a checksum over a counter, or a counter in some code. So their neighbours are suspect. */
+static void doubt_neighbours(size_t width, segmentation *found)
+{
+    long columns[MOST_MAKE_BITS];
+    size_t count = 0;
+    for (size_t column = 0; column < width; column++) {
+        columns[count] = (long)column;
+        count += moves(found, column);
+    }
+    if (count < 2) {
+        return; /* a toggle */
+    }
+    size_t before_check = count - 1;
+    while (before_check > 0 && columns[before_check - 1] + BYTE_BITS > columns[count - 1]) {
+        before_check--;
+    }
+    if (before_check > 0) {
+        raise_chances(found, columns[count - 1] + 1 - BYTE_BITS, columns[before_check] + BYTE_BITS,
+                      CHECK_BYTE_CHANCE);
+    }
+    /* Something must count the presses, unless it is there in a cipher. */
+    for (size_t at = 0; found->counter.count == 0 && count < WIDEST_COUNTER && at < count; at++) {
+        if (found->types[columns[at]] == COLUMN_VARIES && (at < before_check || before_check == 0)) {
+            raise_chances(found, columns[at] - BYTE_BITS, columns[at] + 1 + BYTE_BITS,
+                          NEIGHBOUR_CHANCE);
+        }
+    }
+}
+
 bool segmentation_find(const frame_table *table, const grouping *sorted, const checksum *check,
                        segmentation *found)
 {
@@ -301,6 +342,9 @@ bool segmentation_find(const frame_table *table, const grouping *sorted, const c
     for (size_t row = 0; row < table->count; row++) {
         self->rows[self->count] = row;
         self->count += sorted->groups[row] != GROUP_UNUSED;
+    }
+    for (size_t at = 0; at < self->count; at++) {
+        self->presses += at == 0 || sample_at(self, at)->press != sample_at(self, at - 1)->press;
     }
     size_t leaders[MOST_SAMPLES];
     find_leaders(self, sorted, leaders);
@@ -317,6 +361,10 @@ bool segmentation_find(const frame_table *table, const grouping *sorted, const c
     }
     sum_over_cuts(self);
     spread_chances(self, found);
+    found->varies = self->varies_at_all;
+    if (found->varies) {
+        doubt_neighbours(table->width, found);
+    }
     free(self);
     return true;
 }

@@ -25,6 +25,7 @@ enum {
 
 typedef struct {
     column_type types[MOST_MAKE_BITS];
+    bool varies; /* any column */
     double rolling_chances[MOST_MAKE_BITS];
     counter_place counter; /* the likeliest, if it is all but sure that there is one */
 } segmentation;

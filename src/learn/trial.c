@@ -53,11 +53,13 @@ static bool try_fold(judge *self, size_t fold)
     }
     const layout_outcome outcome = layout_refit(table, &self->rest);
     document_error error = {.name = "the draft"};
-    make *draft = outcome == LAYOUT_FOUND ? draft_compile("draft", table, &self->rest, &error) : NULL;
+    make *draft =
+        outcome == LAYOUT_FOUND ? draft_compile("draft", table, &self->rest, &error) : NULL;
     for (size_t row = 0; draft && row < table->count; row++) {
         const sample *sent = table->samples[row];
         if (self->folds[sent->press] == fold) {
-            self->named[sent->press] |= names_sample(draft, sent, table->heard->labels[sent->button]);
+            self->named[sent->press] |=
+                names_sample(draft, sent, table->heard->labels[sent->button]);
         }
     }
     make_free(draft);

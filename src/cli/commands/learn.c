@@ -83,8 +83,9 @@ static bool learn_from_files(const learn_settings *settings, const labelled_file
         recordings[i] =
             (labelled_recording){given->label, given->path, given->range, open_again, files + i};
     }
-    const bool done = files && recordings &&
-                      learn_make(settings->name, recordings, list->count, &settings->config, learnt);
+    const bool done =
+        files && recordings &&
+        learn_make(settings->name, recordings, list->count, &settings->config, learnt);
     free(recordings);
     free(files);
     return done;
@@ -149,11 +150,12 @@ static int learn_from_operands(const learn_settings *settings, char **operands, 
 int learn_command(int argc, char **argv)
 {
     learn_settings settings = {.config = FOBRX_CONFIG_INIT};
-    const option_group groups[] = {{"Output", learn_options, &settings},
-                                   {"Input (a flag beats metadata, which beats the file's name)",
-                                    input_options, &settings.input},
-{"Decoding (inferred unless given)", decoding_options, &settings.config},
-{NULL, make_options, &settings}};
+    const option_group groups[] = {
+        {"Output", learn_options, &settings},
+        {"Input (a flag beats metadata, which beats the file's name)", input_options,
+         &settings.input},
+        {"Decoding (inferred unless given)", decoding_options, &settings.config},
+        {NULL, make_options, &settings}};
     const command_syntax syntax = {
         .name = "learn",
         .operands = "NAME -o FILE.yaml [LABEL=]FILE[@FROM-TO]...",

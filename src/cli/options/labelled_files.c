@@ -58,7 +58,8 @@ static bool split(const char *operand, const char *equals, const char *at, label
     if (at && (at < path || !parse_time_range(at + 1, &file->range))) {
         return false;
     }
-    snprintf(file->label, sizeof file->label, "%.*s", equals ? (int)(equals - operand) : 0, operand);
+    snprintf(file->label, sizeof file->label, "%.*s", equals ? (int)(equals - operand) : 0,
+             operand);
     snprintf(file->path, sizeof file->path, "%.*s", (int)(at ? (size_t)(at - path) : strlen(path)),
              path);
     return true;
