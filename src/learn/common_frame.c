@@ -146,20 +146,27 @@ static bool has_set_length(const sample *sent)
     return coding == FOBRX_CODING_PWM || coding == FOBRX_CODING_PPM || coding == FOBRX_CODING_SLOT;
 }
 
+static bool is_beside_repeats(const sample_list *list, const sample *sent)
+{
+    bool found = false;
+    for (const sample *other = list->samples; other < list->samples + list->count; other++) {
+        found = found || (other->recording == sent->recording && other->repeats >= TRUSTED_REPEATS);
+    }
+    return found;
+}
+
 static void drop_lone_frames(sample_list *list, size_t usual_count)
 {
-    bool has_repeats[MOST_BUTTONS] = {false};
     bool has_usual[MOST_BUTTONS] = {false};
     bool kept[MOST_SAMPLES];
     for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
-        has_repeats[sent->button] |= sent->repeats >= TRUSTED_REPEATS;
         has_usual[sent->button] |= sent->symbol_count == usual_count;
     }
     for (size_t at = 0; at < list->count; at++) {
         const sample *sent = &list->samples[at];
         const bool is_cut =
             has_set_length(sent) && has_usual[sent->button] && sent->symbol_count != usual_count;
-        kept[at] = sent->repeats > 1 || !(has_repeats[sent->button] || is_cut);
+        kept[at] = sent->repeats > 1 || !(is_cut || is_beside_repeats(list, sent));
     }
     keep_only(list, kept);
 }

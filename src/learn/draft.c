@@ -46,7 +46,9 @@ static void write_pause(const writer *self)
         }
         pauses = (range){fminf(pauses.least, shortest), fmaxf(pauses.most, shortest)};
     }
-    if (pauses.least > 2 && !self->table->format.is_cyclic) {
+    if (self->table->format.is_cyclic && !isnan(pauses.most)) {
+        fprintf(self->stream, "pause: 0..%.0f\n", ceilf(fmaxf(PAUSE_SPREAD.most * pauses.most, 1)));
+    } else if (pauses.least > 2) {
         fprintf(self->stream, "pause: %.0f..%.0f\n", floorf(PAUSE_SPREAD.least * pauses.least),
                 ceilf(PAUSE_SPREAD.most * pauses.most));
     }
@@ -63,7 +65,7 @@ static void write_frame(const writer *self)
         format_allow_near_lengths(&format, used_bits);
     }
     format_write(self->stream, &format);
-    if (layout_proof_bits(self->table, self->found) < PROVING_BITS) {
+    if (layout_proof_bits(self->table, self->found) < PROVING_BITS || format.is_cyclic) {
         write_pause(self);
     }
 }

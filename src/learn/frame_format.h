@@ -8,7 +8,7 @@
 #include "learn/samples.h"
 
 enum {
-    SYNC_WORD_BITS = 8 /* few, since a new press may have lost more of its preamble */
+    LONG_SYNC_BITS = 16
 };
 
 /* In the last two, a frame's count of symbols depends on its data. */
@@ -26,7 +26,7 @@ typedef struct {
     size_t lengths[MOST_LENGTHS]; /* in data symbols, the usual one first; 0 past the last */
     bool has_start, has_stop;
     bool is_cyclic;
-    char sync_word[SYNC_WORD_BITS + 1]; /* or empty */
+    char sync_word[LONG_SYNC_BITS + 1]; /* or empty */
     /* In an inverted view, a still column, and its value in the messages that are flipped. */
     size_t polarity_column;
     char flipped_bit;

@@ -14,7 +14,8 @@ static const float GAPLESS_RATIO = 1.25F;
 enum {
     DIGIT_BITS = 4,
     PREAMBLE_BITS = 12,
-    FEWEST_DATA_BITS = 16,  /* after a sync word */
+    SHORT_SYNC_BITS = 8,
+    FEWEST_DATA_BITS = 12,  /* after a sync word */
     TRAILING_SYMBOLS = 8,   /* that a make allows after the data that follow a sync word */
     MOST_UNSENT_ZEROS = 16, /* that it allows at the end of an NRZ or RZ frame */
     RAGGED_SYMBOLS = 2      /* by which whole frames' ends may differ */
@@ -126,25 +127,32 @@ static bool opens_with_preamble(const lineup *lined, fobrx_coding coding)
            is_preamble(bits_at(lined, 0, lined->first + 1), PREAMBLE_BITS);
 }
 
-/* The first still word that breaks the preamble's pattern, and occurs nowhere before. */
+static bool take_sync_word(lineup *lined, size_t end, size_t count, frame_format *format)
+{
+    const char *word = bits_at(lined, 0, end - count);
+    if (is_preamble(word + 1, count - 1) || !is_first_occurrence(lined, end - count, count)) {
+        return false;
+    }
+    /* Only diff-manchester looks for its word after the transform. */
+    const bool is_viewed = format_coding(format) == FOBRX_CODING_DIFF_MANCHESTER;
+    memcpy(format->sync_word, is_viewed ? word : lined->decoded[0] + (word - lined->viewed[0]),
+           count);
+    lined->data_first = end;
+    return true;
+}
+
+/* The first still word that breaks the preamble's pattern, and occurs nowhere before. It is short,
+ * since a new press may have lost more of its preamble; but long if changing bits come before it,
+ * in which a short one would turn up by chance. */
 static void find_sync_word(lineup *lined, frame_format *format)
 {
     for (size_t end = lined->first + 1, run = 0; end + FEWEST_DATA_BITS <= lined->end; end++) {
         run = is_still(lined, end - 1) ? run + 1 : 0;
-        const size_t count = SYNC_WORD_BITS;
-        if (run < count) {
-            continue;
+        const bool opens_frame = end - run <= lined->first + RAGGED_SYMBOLS;
+        const size_t count = opens_frame ? SHORT_SYNC_BITS : LONG_SYNC_BITS;
+        if (run >= count && take_sync_word(lined, end, count, format)) {
+            return;
         }
-        const char *word = bits_at(lined, 0, end - count);
-        if (is_preamble(word + 1, count - 1) || !is_first_occurrence(lined, end - count, count)) {
-            continue;
-        }
-/* Only diff-manchester looks for its word after the transform. */
-        const bool is_viewed = format_coding(format) == FOBRX_CODING_DIFF_MANCHESTER;
-        memcpy(format->sync_word, is_viewed ? word : lined->decoded[0] + (word - lined->viewed[0]),
-               count);
-        lined->data_first = end;
-        return;
     }
 }
 

@@ -1,16 +1,14 @@
 #include "learn/grouping.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "support/numeric.h"
 
-/* A stranger stands alone in this many standard deviations, and columns, more than is usual. */
-static const double STRANGER_DEVIATIONS = 3;
-static const double STRANGER_COLUMNS = 4;
 static const double CLOSING_DELAY_S = 0.6;
 enum {
-    FEWEST_TO_OUTVOTE = 3, /* rows */
+    STRANGER_COLUMNS = 5, /* of its serial, in which a stranger stands alone */
+    AGREEMENT_REACH =
+        2, /* columns either side; within random bits, the rest would not agree there */
     /* With fewer rows, random bits often pass for a closing code, so it must also follow closely.
      */
     SELF_EVIDENT_ROWS = 10
@@ -29,53 +27,61 @@ static bool same_code(const frame_table *table, const grouping *sorted, size_t o
            memcmp(table->rows[one] + after, table->rows[other] + after, table->width - after) == 0;
 }
 
-/* The columns in which no more than `copies` rows have this row's bit. */
+/* The columns in which a row and its copies stand against all the rest, where those agree in the
+ * columns around too. `ones` counts each column's ones. */
 static size_t lone_columns(const frame_table *table, const size_t *ones, size_t row, size_t copies)
 {
+    const char *bits = table->rows[row];
     size_t count = 0;
     for (size_t column = 0; column < table->width; column++) {
-        const bool is_one = table->rows[row][column] == '1';
-        count += (is_one ? ones[column] : table->count - ones[column]) <= copies;
+        bool is_lone = true;
+        for (size_t near = column - LESSER(column, AGREEMENT_REACH);
+             is_lone && near <= column + AGREEMENT_REACH && near < table->width; near++) {
+            const size_t same = bits[near] == '1' ? ones[near] : table->count - ones[near];
+            is_lone = same <= copies || (near != column && same == table->count);
+        }
+        count += is_lone;
     }
     return count;
 }
 
-static int ascending(const void *one, const void *other)
-{
-    return (*(const size_t *)one > *(const size_t *)other) -
-           (*(const size_t *)one < *(const size_t *)other);
-}
-
-/* An outlier test. A stranger's serial differs where all other rows agree, and would pass for a
- * rolling part. In a true one, each row stands alone in about as many columns, a Poisson count. */
+/* A neighbour's serial would pass for a rolling part, and the make would then name any remote. */
 static void mark_strangers(const frame_table *table, grouping *sorted)
 {
     size_t ones[MOST_MAKE_BITS] = {0};
-    size_t lone[MOST_SAMPLES];
     for (size_t row = 0; row < table->count; row++) {
         for (size_t column = 0; column < table->width; column++) {
             ones[column] += table->rows[row][column] == '1';
         }
     }
     for (size_t row = 0; row < table->count; row++) {
-        lone[row] = lone_columns(table, ones, row, 1);
-    }
-    qsort(lone, table->count, sizeof *lone, ascending);
-    const size_t median = lone[table->count / 2];
-    const double most =
-        (double)median + STRANGER_DEVIATIONS * sqrt((double)median) + STRANGER_COLUMNS;
-    for (size_t row = 0; row < table->count; row++) {
         size_t copies = 0;
-        size_t presses_rest = 0; /* of its button's other rows, those in another press */
+        size_t rivals = 0; /* its button's rows with another code, in other presses */
         for (size_t other = 0; other < table->count; other++) {
             const bool is_copy = same_code(table, sorted, row, other);
             copies += is_copy;
-            presses_rest += !is_copy && button_of(table, other) == button_of(table, row) &&
-                            table->samples[other]->press != table->samples[row]->press;
+            rivals += !is_copy && button_of(table, other) == button_of(table, row) &&
+                      table->samples[other]->press != table->samples[row]->press;
         }
-        if (presses_rest > copies && (double)lone_columns(table, ones, row, copies) > most) {
+        if (rivals >= copies && table->count > 2 * copies &&
+            lone_columns(table, ones, row, copies) >= STRANGER_COLUMNS) {
             sorted->groups[row] = GROUP_UNUSED;
             sorted->stranger_count++;
+        }
+    }
+}
+
+/* Where every row of a button is odd, none of them is a stranger. */
+static void restore_lost_buttons(const frame_table *table, grouping *sorted)
+{
+    bool has_row[MOST_BUTTONS] = {false};
+    for (size_t row = 0; row < table->count; row++) {
+        has_row[button_of(table, row)] |= sorted->groups[row] != GROUP_UNUSED;
+    }
+    for (size_t row = 0; row < table->count; row++) {
+        if (!has_row[button_of(table, row)]) {
+            sorted->groups[row] = button_of(table, row);
+            sorted->stranger_count--;
         }
     }
 }
@@ -154,9 +160,8 @@ void grouping_by_label(const frame_table *table, grouping *sorted)
     }
     sorted->stranger_count = 0;
     sorted->toggle_column = find_toggle(table);
-    if (table->count >= FEWEST_TO_OUTVOTE) {
-        mark_strangers(table, sorted);
-    }
+    mark_strangers(table, sorted);
+    restore_lost_buttons(table, sorted);
     mark_shared_codes(table, sorted);
 }
 

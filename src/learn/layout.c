@@ -8,7 +8,8 @@
 /* A make relies on a column only if the chance that it rolls is under this... */
 static const double SAFE_CHANCE = 0.05;
 /* ...or under these, where it cannot do without the column. */
-static const double MOST_BUTTON_CHANCE = 0.8;
+static const double MOST_BUTTON_CHANCE = 0.93;
+static const double MOST_DIGIT_CHANCE = 0.15;          /* for the rest of a button's hex digit */
 static const double MOST_UNPROVEN_BUTTON_CHANCE = 0.5; /* with no second press to go by */
 static const double MOST_SERIAL_CHANCE = 0.75;
 /* A wrong check would lose a rolling code's later presses, so it needs odds of 4,000 to 1. */
@@ -17,7 +18,6 @@ enum {
     DIGIT_BITS = 4,
     BYTE_BITS = 8,
     SHORTEST_SERIAL_BITS = 12,
-    LEAST_PROOF_BITS = 8,     /* of a rolling code, which cannot list its codes instead */
     WIDEST_UNPROVEN_LIST = 24 /* so many bits that change are more likely a rolling code */
 };
 
@@ -143,7 +143,7 @@ static void assign_roles(const frame_table *table, const segmentation *fields, d
         found->roles[column] = type == COLUMN_CHECKED                               ? ROLE_CHECK
                                : type == COLUMN_BY_GROUP && chance <= button_chance ? ROLE_BUTTON
                                : type == COLUMN_STILL && chance <= SAFE_CHANCE      ? ROLE_FIXED
-                               : type != COLUMN_STILL || chance > 0.5              ? ROLE_ROLLING
+                               : type != COLUMN_STILL || chance > 0.5               ? ROLE_ROLLING
                                                                                     : ROLE_UNSURE;
     }
     /* The counter ends where a column has another use. */
@@ -166,7 +166,7 @@ static void widen_buttons(const frame_table *table, const segmentation *fields,
         const bool has_button = memchr(found->roles + first, ROLE_BUTTON, count) != NULL;
         for (size_t column = first; has_button && column < first + count; column++) {
             if (fields->types[column] == COLUMN_STILL &&
-                fields->rolling_chances[column] <= button_chance &&
+                fields->rolling_chances[column] <= fmax(button_chance, MOST_DIGIT_CHANCE) &&
                 layout_count(found, ROLE_BUTTON) < MOST_NUMBER_BITS) {
                 found->roles[column] = ROLE_BUTTON;
             }
@@ -205,6 +205,18 @@ static void limit_buttons(const frame_table *table, layout *found)
     }
 }
 
+/* A check that starts after bits which have yet to roll may in truth cover them too. */
+static bool check_is_sure(const layout *found)
+{
+    const checksum *check = &found->check;
+    const bool is_copy = check->over_count == check->at_count;
+    bool is_sure = check->odds_bits >= SURE_CHECK_ODDS_BITS && !check->has_rival;
+    for (size_t column = 0; !is_copy && column < check->over_first; column++) {
+        is_sure = is_sure && found->roles[column] & (ROLE_FIXED | ROLE_BUTTON);
+    }
+    return is_sure;
+}
+
 static layout_outcome fit_roles(const frame_table *table, bool is_lenient, layout *found)
 {
     segmentation fields;
@@ -236,8 +248,7 @@ static layout_outcome fit_roles(const frame_table *table, bool is_lenient, layou
     limit_buttons(table, found);
     widen_buttons(table, &fields, button_chance, found);
     widen_serial(table, &fields, found);
-    if (layout_rolls(found) &&
-        (found->check.odds_bits < SURE_CHECK_ODDS_BITS || found->check.has_rival)) {
+    if (layout_rolls(found) && !check_is_sure(found)) {
         memset(found->roles + found->check.at_first, ROLE_ROLLING, found->check.at_count);
         found->check = (checksum){0};
     }
@@ -309,9 +320,10 @@ layout_outcome layout_find(const frame_table *table, layout *found)
     find_check(table, start);
     const layout_outcome outcome = fit_some_grouping(table, start, found);
     free(start);
-    const size_t proof_bits = layout_proof_bits(table, found) + layout_count(found, ROLE_BUTTON);
+    /* A fixed code with so few can list its buttons' codes instead. */
+    const size_t steady_bits = layout_count(found, ROLE_FIXED | ROLE_BUTTON | ROLE_CHECK);
     return outcome == LAYOUT_FOUND && layout_rolls(found) &&
-                   proof_bits < LESSER((size_t)LEAST_PROOF_BITS, table->width / 2)
+                   steady_bits < LESSER((size_t)SHORTEST_SERIAL_BITS, table->width / 2)
                ? LAYOUT_NO_SERIAL
                : outcome;
 }

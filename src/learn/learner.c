@@ -17,9 +17,13 @@ static const double OVERRUN_S = 5;
 /* With more messages than this out of line, the make would miss too many presses. */
 static const double MOST_UNREAD_SHARE = 0.25;
 
+enum {
+    CIPHER_BITS = 28 /* so many that were found to roll are the whole of a cipher, near enough */
+};
+
 typedef struct {
     const char *name;
-    const labelled_recording *recordings;
+    const labelled_recording *recordings; /* the parts of one file in their order in time */
     size_t count;
     fobrx_config config;
     FILE *cause; /* of a refusal */
@@ -62,12 +66,14 @@ static bool lies_mostly_in(time_range message, time_range wanted)
 }
 
 /* A press that was given twice would pass for a code that came again. */
-static bool is_heard_already(const learner *self, time_range time)
+static bool is_heard_already(const learner *self, const sighting *seen, time_range time)
 {
     const char *title = self->recordings[self->index].title;
     for (size_t at = 0; at < self->heard.settled_count; at++) {
         const sample *earlier = &self->heard.samples[at];
         if (earlier->button == self->button && earlier->time.from_s == time.from_s &&
+            earlier->symbol_count == seen->count &&
+            memcmp(earlier->symbols, seen->symbols, seen->count) == 0 &&
             strcmp(self->recordings[earlier->recording].title, title) == 0) {
             return true;
         }
@@ -82,7 +88,7 @@ static void take_sample(const sighting *seen, const fobrx_record *record, void *
                            .recording = self->index,
                            .time = time_of(record, self->run.start_s)};
     if (lies_mostly_in(origin.time, self->recordings[self->index].range) &&
-        !is_heard_already(self, origin.time)) {
+        !is_heard_already(self, seen, origin.time)) {
         samples_add(&self->heard, &origin, seen, record);
     }
 }
@@ -127,6 +133,20 @@ static bool decode_recording(learner *self, size_t index, const fobrx_config *co
     return read;
 }
 
+/* A counter shows only if the presses come in the order in which they were sent. */
+static void copy_in_order(labelled_recording *sorted, const labelled_recording *given, size_t count)
+{
+    for (size_t index = 0; index < count; index++) {
+        size_t place = 0;
+        while (place < index && !(sorted[place].range.from_s > given[index].range.from_s &&
+                                  strcmp(sorted[place].title, given[index].title) == 0)) {
+            place++;
+        }
+        memmove(sorted + place + 1, sorted + place, (index - place) * sizeof *sorted);
+        sorted[place] = given[index];
+    }
+}
+
 static bool take_labels(learner *self)
 {
     if (!is_make_name(self->name)) {
@@ -159,16 +179,16 @@ static size_t unheard_button(const learner *self, const sample *const *samples, 
     return button;
 }
 
-static bool hear_every_button(learner *self, const fobrx_config *config)
+static bool hear_every_button(learner *self)
 {
     sample_list *heard = &self->heard;
-    heard->count = heard->settled_count = heard->press_count = 0;
+
     /* An earlier make of this name is about to be replaced, so it has no say. */
     makes_borrow(&self->makes, self->config.makes, self->name, NULL);
     self->makes.on_sighting = take_sample;
     self->makes.user = self;
     for (size_t index = 0; index < self->count; index++) {
-        if (!decode_recording(self, index, config)) {
+        if (!decode_recording(self, index, &self->config)) {
             return false;
         }
         samples_end_recording(heard);
@@ -185,22 +205,12 @@ static bool hear_every_button(learner *self, const fobrx_config *config)
                   heard->labels[unheard]);
 }
 
-static bool fill_table(learner *self, const fobrx_config *config)
+static bool line_up_messages(learner *self)
 {
     frame_table *table = &self->table;
     document_error error = {.name = "the draft"};
-    table->count = 0;
-    table->format = (frame_format){0};
-    return hear_every_button(self, config) &&
-           (frame_table_fill(table, &self->heard, config, &error) ||
-            refuse(self, "no make can describe these recordings: %s", error.text));
-}
-
-static bool line_up_messages(learner *self)
-{
-    const frame_table *table = &self->table;
-    if (!fill_table(self, &self->config)) {
-        return false;
+    if (!frame_table_fill(table, &self->heard, &self->config, &error)) {
+        return refuse(self, "no make can describe these recordings: %s", error.text);
     }
     const size_t unheard = unheard_button(self, table->samples, table->count);
     if (unheard < self->heard.button_count) {
@@ -242,9 +252,11 @@ static bool names_held_out_presses(learner *self)
             return false;
         }
     }
-    return self->judged.held_out > 0 || !self->table.format.model->is_known_to_roll ||
-           (self->found.varies && layout_rolls(&self->found)) ||
-           layout_count(&self->found, ROLE_ROLLING) > 0 ||
+    /* With one press of each button, a make that names the remote knows better than the bits. */
+    const bool is_misread = self->table.format.model->is_known_to_roll &&
+                            self->judged.presses == self->heard.button_count &&
+                            layout_count(&self->found, ROLE_ROLLING) < CIPHER_BITS;
+    return !is_misread ||
            refuse(self, "this is a rolling code, and one press of each button does not show which "
                         "bits roll; record each three times");
 }
@@ -307,12 +319,26 @@ static bool names_recordings(learner *self)
                   sent->time.from_s);
 }
 
+static void write_unused_recordings(FILE *stream, const learner *self)
+{
+    size_t unused = self->count;
+    for (size_t row = 0; row < self->table.count; row++) {
+        unused -= row == 0 ||
+                  self->table.samples[row]->recording != self->table.samples[row - 1]->recording;
+    }
+    if (unused > 0) {
+        fprintf(stream, "%zu of the %zu recordings held no new, clear frame of the remote.\n",
+                unused, self->count);
+    }
+}
+
 static bool write_texts(const learner *self, learnt_make *learnt)
 {
     size_t size;
     FILE *memory = open_memstream(&learnt->findings, &size);
     if (memory) {
         findings_write(memory, &self->table, &self->found, &self->judged);
+        write_unused_recordings(memory, self);
         fputs(self->needs_options ? "It needs the decoding options that it was learnt with.\n" : "",
               memory);
     }
@@ -324,7 +350,7 @@ static bool write_texts(const learner *self, learnt_make *learnt)
 
 static bool learn(learner *self, learnt_make *learnt)
 {
-    if (!take_labels(self) || !line_up_messages(self)) {
+    if (!take_labels(self) || !hear_every_button(self) || !line_up_messages(self)) {
         return false;
     }
     if (find_layout(self) && names_held_out_presses(self)) {
@@ -340,11 +366,13 @@ bool learn_make(const char *name, const labelled_recording *recordings, size_t c
     *learnt = (learnt_make){0};
     fobrx_makes *built_in = NULL;
     learner *self = calloc(1, sizeof *self);
-    FILE *cause = self ? fmemopen(learnt->error, sizeof learnt->error - 1, "w") : NULL;
+    labelled_recording *sorted = calloc(count + 1, sizeof *sorted);
+    FILE *cause = self && sorted ? fmemopen(learnt->error, sizeof learnt->error - 1, "w") : NULL;
     bool done = cause && (config->makes || fobrx_makes_create(&built_in) == FOBRX_OK);
     if (done) {
         self->name = name;
-        self->recordings = recordings;
+        copy_in_order(sorted, recordings, count);
+        self->recordings = sorted;
         self->count = count;
         self->config = *config;
         self->config.makes = built_in ? built_in : config->makes;
@@ -362,6 +390,7 @@ bool learn_make(const char *name, const labelled_recording *recordings, size_t c
         snprintf(learnt->error, sizeof learnt->error, "out of memory");
     }
     fobrx_makes_destroy(built_in);
+    free(sorted);
     free(self);
     return done;
 }

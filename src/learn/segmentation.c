@@ -322,7 +322,8 @@ static void doubt_neighbours(size_t width, segmentation *found)
     }
     /* Something must count the presses, unless it is there in a cipher. */
     for (size_t at = 0; found->counter.count == 0 && count < WIDEST_COUNTER && at < count; at++) {
-        if (found->types[columns[at]] == COLUMN_VARIES && (at < before_check || before_check == 0)) {
+        if (found->types[columns[at]] == COLUMN_VARIES &&
+            (at < before_check || before_check == 0)) {
             raise_chances(found, columns[at] - BYTE_BITS, columns[at] + 1 + BYTE_BITS,
                           NEIGHBOUR_CHANCE);
         }
