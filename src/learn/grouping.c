@@ -160,8 +160,11 @@ void grouping_by_label(const frame_table *table, grouping *sorted)
     }
     sorted->stranger_count = 0;
     sorted->toggle_column = find_toggle(table);
-    mark_strangers(table, sorted);
-    restore_lost_buttons(table, sorted);
+    /* Two presses of a rolling code may happen to be alike, and must not outvote a third. */
+    if (table->count > 3 || table->heard->button_count > 1 || grouping_code_recurs(table, sorted)) {
+        mark_strangers(table, sorted);
+        restore_lost_buttons(table, sorted);
+    }
     mark_shared_codes(table, sorted);
 }
 

@@ -96,12 +96,14 @@ static void take_sample(const sighting *seen, const fobrx_record *record, void *
 static void mark_named_rows(const fobrx_record *record, void *user)
 {
     learner *self = user;
-    const fobrx_reading *best = record->reading_count > 0 ? record->readings[0] : NULL;
-    if (!best || strcmp(best->protocol, self->name) != 0 ||
-        !fields_name_action(best->fields, best->field_count, self->heard.labels[self->button])) {
-        return;
+    bool is_named = false;
+    for (size_t i = 0; i < record->reading_count; i++) {
+        const fobrx_reading *reading = record->readings[i];
+        is_named = is_named || (strcmp(reading->protocol, self->name) == 0 &&
+                                fields_name_action(reading->fields, reading->field_count,
+                                                   self->heard.labels[self->button]));
     }
-    for (size_t row = 0; row < self->table.count; row++) {
+    for (size_t row = 0; is_named && row < self->table.count; row++) {
         const sample *sent = self->table.samples[row];
         self->named[row] |=
             sent->recording == self->index && ranges_overlap(sent->time, time_of(record, 0));
@@ -357,7 +359,10 @@ static bool learn(learner *self, learnt_make *learnt)
         return names_recordings(self) && write_texts(self, learnt);
     }
     const char *protocol = self->table.format.model->protocol;
-    return protocol && refuse(self, ". fobrx decode already names it as %s", protocol);
+    if (protocol) {
+        fprintf(self->cause, ". fobrx decode already names it as %s", protocol);
+    }
+    return false;
 }
 
 bool learn_make(const char *name, const labelled_recording *recordings, size_t count,

@@ -14,16 +14,28 @@ enum {
     MOST_PRESS_SAMPLES = 16 /* some remotes change their code in every frame */
 };
 
-/* Valid UTF-8 without control characters, so that YAML and a terminal take it as text. */
+/* The bytes of a control character, or of another that YAML takes for a line's end; else 0. */
+static size_t control_length(const unsigned char *utf8)
+{
+    if (utf8[0] < ' ' || utf8[0] == 0x7F) {
+        return 1;
+    }
+    if (utf8[0] == 0xC2 && utf8[1] < 0xA0) {
+        return 2;
+    }
+    return utf8[0] == 0xE2 && utf8[1] == 0x80 && (utf8[2] == 0xA8 || utf8[2] == 0xA9) ? 3 : 0;
+}
+
+/* Valid UTF-8 on one line, so that YAML and a terminal take it as text. */
 static void clean_label(const char *given, char label[LABEL_SIZE])
 {
     char *valid = valid_utf8_copy(given);
     const unsigned char *at = (unsigned char *)(valid && *valid ? valid : "button");
     size_t used = 0;
-    for (; *at && used + 1 < LABEL_SIZE; at++) {
-        const bool is_c1_control = at[0] == 0xC2 && at[1] < 0xA0;
-        label[used++] = *at < ' ' || *at == 0x7F || is_c1_control ? '_' : (char)*at;
-        at += is_c1_control;
+    while (*at && used + 1 < LABEL_SIZE) {
+        const size_t skipped = control_length(at);
+        label[used++] = skipped ? '_' : (char)*at;
+        at += skipped ? skipped : 1;
     }
     label[used] = '\0';
     free(valid);

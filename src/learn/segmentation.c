@@ -17,6 +17,7 @@ enum {
     USUAL_CIPHER_BITS = 32,
     NARROWEST_CIPHER_BITS = 20,
     TELLING_TOSSES = 80,
+    FEWEST_LOCKSTEP_ROWS = 4,
     DIGIT_BITS = 4,
     BYTE_BITS = 8
 };
@@ -309,8 +310,8 @@ static void doubt_neighbours(size_t width, segmentation *found)
         columns[count] = (long)column;
         count += moves(found, column);
     }
-    if (count < 2) {
-        return; /* a toggle */
+    if (count < 2 || !found->varies) {
+        return; /* a toggle at most */
     }
     size_t before_check = count - 1;
     while (before_check > 0 && columns[before_check - 1] + BYTE_BITS > columns[count - 1]) {
@@ -328,6 +329,26 @@ static void doubt_neighbours(size_t width, segmentation *found)
                           NEIGHBOUR_CHANCE);
         }
     }
+}
+
+/* Where a digit or more varies in lockstep, as one bit does, each button has two codes in turn. */
+static bool has_two_codes(const model *self)
+{
+    size_t count = 0;
+    size_t first = 0;
+    for (size_t column = 0; column < self->table->width; column++) {
+        if (self->found->types[column] != COLUMN_VARIES) {
+            continue;
+        }
+        first = count++ ? first : column;
+        const bool differs = bit_at(self, 0, column) != bit_at(self, 0, first);
+        for (size_t at = 1; at < self->count; at++) {
+            if ((bit_at(self, at, column) != bit_at(self, at, first)) != differs) {
+                return false;
+            }
+        }
+    }
+    return count >= DIGIT_BITS && self->count >= FEWEST_LOCKSTEP_ROWS;
 }
 
 bool segmentation_find(const frame_table *table, const grouping *sorted, const checksum *check,
@@ -357,13 +378,13 @@ bool segmentation_find(const frame_table *table, const grouping *sorted, const c
             self->column_bits[kind][column] = -INFINITY;
         }
     }
-    for (size_t first = 0; first < table->width; first++) {
-        weigh_fields(self, first);
-    }
-    sum_over_cuts(self);
-    spread_chances(self, found);
     found->varies = self->varies_at_all;
-    if (found->varies) {
+    if (!has_two_codes(self)) {
+        for (size_t first = 0; first < table->width; first++) {
+            weigh_fields(self, first);
+        }
+        sum_over_cuts(self);
+        spread_chances(self, found);
         doubt_neighbours(table->width, found);
     }
     free(self);

@@ -1,33 +1,14 @@
-"""fobrx learn and inspect --compare, on generated remotes with each kind of check."""
+"""fobrx learn, on generated remotes with fixed codes and with each kind of check."""
 
 import binascii
 import random
 import subprocess
 import unittest
 from collections.abc import Callable
-from pathlib import Path
 
-from frames import Runs, keyed, pwm, write_presses
-from programs import BUILD, FolderCase, Record, decode, json_lines, run
-
-PROGRAM = BUILD / "fobrx"
-SERIAL = bytes.fromhex("9c35e1")
-STRANGER = bytes.fromhex("4ab7e1")
-COMMANDS = [0x11, 0x2c, 0x47, 0x83, 0x5a, 0xf0, 0x39, 0xc6, 0x65, 0x9e, 0xb4, 0x08]
-
-
-def spelt(data: bytes) -> str:
-    return "".join(f"{byte:08b}" for byte in data)
-
-
-def maxim_crc(data: bytes) -> int:
-    crc = 0
-    for byte in data:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ (0x8c if crc & 1 else 0)
-    return crc
-
+from frames import Runs, keyed
+from learning import COMMANDS, PROGRAM, SERIAL, STRANGER, LearningCase, maxim_crc, pulses, spelt
+from programs import decode
 
 CHECKS: dict[str, Callable[[bytes], str]] = {
     "sum": lambda data: f"{sum(data) + 7 & 0xff:08b}",
@@ -39,34 +20,14 @@ CHECKS: dict[str, Callable[[bytes], str]] = {
 }
 
 
-class Learning(FolderCase):
-    def write(self, label: str, presses: list[Runs]) -> Path:
-        return write_presses(self.folder / f"{label}_433.92M.sub", presses)
-
-    def record(self, label: str, *presses: str, pause_us: int = 9000) -> Path:
-        return self.write(label, [[*keyed(bits, [300, -900], [900, -300]), -pause_us] * 4
-                                  for bits in presses])
-
-    def actions(self, make: Path, path: Path) -> list[tuple[str | None, str | None]]:
-        return [(each["protocol"], each["fields"].get("action"))
-                for each in decode(path, "--makes", make)]
-
-    def compare(self, *arguments: object) -> list[Record]:
-        return json_lines(run(PROGRAM, "inspect", "--compare", "-F", "json", *arguments))
-
-    def learn(self, paths: list[Path]) -> Path:
-        make = self.folder / "learnt.yaml"
-        make.unlink(missing_ok=True)
-        run(PROGRAM, "learn", "mine", "-o", make, *paths)
-        return make
-
+class Learning(LearningCase):
     def test_each_check_is_learnt(self) -> None:
         for kind, check in CHECKS.items():
             def frame(command: int, serial: bytes = SERIAL) -> str:
                 return spelt(serial + bytes([command])) + check(serial + bytes([command]))
 
             with self.subTest(kind):
-                make = self.learn([self.record(f"key {n}", frame(n)) for n in COMMANDS[:8]])
+                make = self.learn(*[self.record(f"key {n}", frame(n)) for n in COMMANDS[:8]])
                 self.assertIn(f"type: {kind.split(',')[0]},", make.read_text())
                 good = frame(COMMANDS[1])
                 spoilt = good[:-1] + "10"[int(good[-1])]
@@ -83,25 +44,25 @@ class Learning(FolderCase):
             bits = f"{spelt(SERIAL)}{button:04b}{count:016b}{rng.getrandbits(31):031b}"
             return bits + str(bits.count("1") % 2)
 
-        make = self.learn([self.record(label, *(frame(button, 8 * button + n) for n in range(8)))
-                           for label, button in (("lock", 1), ("it's: #open", 2))])
+        make = self.learn(*[self.record(label, *(frame(button, 8 * button + n) for n in range(8)))
+                            for label, button in (("lock", 1), ("it's: #open", 2))])
         self.assertIn("type: parity,", make.read_text())
         record, = decode(self.record("later", frame(2, 0x1234)), "--makes", str(make))
         self.assertEqual([record["rolling"], *map(record["fields"].get, ("action", "counter"))],
-                         [True, "it's: #open", 0x34])
+                         [True, "it's: #open", 0x1234])
 
     def test_a_code_that_ends_every_press_is_no_button(self) -> None:
         codes = [spelt(SERIAL + bytes([command])) for command in COMMANDS[:3]]
         paths = [self.record(label, code, codes[2]) for label, code in zip("ab", codes)]
-        records = decode(paths[1], "--makes", str(self.learn(paths)))
+        records = decode(paths[1], "--makes", str(self.learn(*paths)))
         self.assertEqual([(each["rolling"], each["fields"].get("action")) for each in records],
                          [(False, "b"), (False, None)])
 
     def test_a_second_code_that_one_recording_alone_has_is_no_rolling_part(self) -> None:
         up, end, stop, down = (spelt(SERIAL + bytes([n])) for n in (0x0b, 0x24, 0x23, 0x43))
-        make = self.learn([self.record("up", up, end), self.record("stop", stop)])
-        self.assertEqual(self.actions(make, self.record("new", up, stop, down)),
-                         [("mine", "up"), ("mine", "stop"), ("mine", None)])
+        make = self.learn(self.write("up", [pulses(up) + pulses(end)]), self.record("stop", stop))
+        self.assertEqual(self.actions(make, self.record("new", up, stop, down, end)),
+                         [("mine", "up"), ("mine", "stop"), ("mine", None), ("mine", None)])
         self.assertNotIn("rolling: true", make.read_text())
 
     def test_a_knob_with_a_flag_byte_outside_its_crc_and_a_toggle_after_it(self) -> None:
@@ -112,9 +73,9 @@ class Learning(FolderCase):
         def turn(levels: range) -> list[str]:
             return [frame(level, toggle=toggle) for level in levels for toggle in (0, 1)]
 
-        make = self.learn([self.record("dim", *turn(range(26, 31))),
-                           self.record("bright", *turn(range(26, 42))),
-                           self.record("off", frame(25, 0x87))])
+        make = self.learn(*[self.record("dim", *turn(range(26, 31))),
+                            self.record("bright", *turn(range(26, 42))),
+                            self.record("off", frame(25, 0x87))])
         self.assertIn("{type: crc, over: 0-15, at: 24-31,", make.read_text())
         fresh = self.record("new", frame(27), frame(40, toggle=1), frame(25, 0x87, 1), frame(90))
         self.assertEqual(self.actions(make, fresh),
@@ -124,18 +85,18 @@ class Learning(FolderCase):
         paths = [self.record(label, *(spelt(SERIAL + bytes([n])) for n in counts))
                  for label, counts in (("a", range(5, 11)), ("b", range(11, 16)))]
         with self.assertRaisesRegex(RuntimeError, "no bits tell"):
-            self.learn(paths)
+            self.learn(*paths)
 
     def test_two_codes_in_a_recording_are_no_counter(self) -> None:
         paths = [self.record(label, *(f"{0x405000 | code:024b}" for code in codes))
                  for label, codes in (("1", (0x533, 0x53c)), ("3", (0x703, 0x70c)))]
-        self.assertEqual(self.actions(self.learn(paths), self.record("2", f"{0x4055c3:024b}")),
+        self.assertEqual(self.actions(self.learn(*paths), self.record("2", f"{0x4055c3:024b}")),
                          [("mine", None)])
 
     def test_buttons_that_repeat_at_different_rates(self) -> None:
         paths = [self.record(label, f"{0x9c30 | n:016b}", pause_us=9000 * n)
                  for label, n in (("fast", 1), ("slow", 2))]
-        make = self.learn(paths)
+        make = self.learn(*paths)
         self.assertIn("pause:", make.read_text())
         self.assertEqual([self.actions(make, path) for path in paths],
                          [[("mine", "fast")], [("mine", "slow")]])
@@ -150,7 +111,7 @@ class Learning(FolderCase):
         paths = [self.write(f"key {n}", press(n)) for n in (0x11, 0x2c, 0x55)]
         self.assertEqual([len({decode(path)[0][key] for path in paths})
                           for key in ("coding", "nbits")], [1, 3])
-        make = self.learn(paths)
+        make = self.learn(*paths)
         self.assertIn("runs_as_levels: true", make.read_text())
         fresh = self.write("new", press(0x2c) + press(0x0f) + press(0x2c, STRANGER))
         self.assertEqual(self.actions(make, fresh),
@@ -168,50 +129,26 @@ class Learning(FolderCase):
             self.assertIn(cause, result.stderr)
         self.assertEqual((kept.read_text(), new.exists()), ("mine", False))
 
-    def test_fixed_buttons_with_a_crc_are_no_rolling_code(self) -> None:
-        frames = [SERIAL + bytes([button]) for button in range(1, 13)]
-        path = self.record("all", *(spelt(data + bytes([maxim_crc(data)])) for data in frames))
-        compared, = self.compare(path)
-        self.assertEqual((compared["verdict"], compared["marks"][32:], compared["checksum"]),
-                         ("unknown", "k" * 8,
-                          "{type: crc, over: 0-31, at: 32-39, poly: 0x31, reflect: true}"))
+    def test_a_neighbour_in_a_recording_is_left_out(self) -> None:
+        on, off, neighbour = (spelt(serial + bytes([n]))
+                              for serial, n in ((SERIAL, 1), (SERIAL, 2), (STRANGER, 1)))
+        make = self.learn(self.record("on", on, neighbour, on), self.record("off", off))
+        self.assertIn("another remote's: 1 message", make.read_text())
+        self.assertEqual(self.actions(make, self.record("new", on, off, neighbour)),
+                         [("mine", "on"), ("mine", "off"), (None, None)])
 
-    def test_a_silvercrest_is_no_rolling_code(self) -> None:
-        """Its last digit follows from the button's by a table."""
-        table = bytes.fromhex("02030001040507060c0d0f0e08090b0a")
-        frames = [f"{0x7c26f030 | button << 8 | table[button]:032b}" for button in range(16)]
-        for count in (4, 10, 16):
-            apart = [self.record(str(n), bits) for n, bits in enumerate(frames[:count])]
-            for paths in (apart, [self.record("in turn", *frames[:count])]):
-                with self.subTest(count=count, files=len(paths)):
-                    compared, = self.compare(*paths)
-                    self.assertEqual(compared["verdict"], "unknown")
-        compared, = self.compare(self.record("twice", *frames[:4] * 2))
-        self.assertEqual(compared["verdict"], "fixed")
+    def test_a_short_frame_names_only_the_codes_that_were_heard(self) -> None:
+        make = self.learn(*(self.record(label, f"{code:014b}")
+                            for label, code in (("on", 0x1a52), ("off", 0x1b61))))
+        fresh = self.record("new", *(f"{code:014b}" for code in (0x1b61, 0x1b52)))
+        self.assertEqual(self.actions(make, fresh), [("mine", "off"), (None, None)])
 
-    def test_a_socket_remote_whose_switches_lie_in_the_serial_is_one_remote(self) -> None:
-        def pins(value: int, count: int) -> str:
-            return "".join("00" if value >> pin & 1 else "01" for pin in range(count))
-
-        codes = [pins(house, 5) + pins(1 << socket, 5) + pins(state, 2)
-                 for house in (0, 1, 6, 31) for socket in range(4) for state in (1, 2)]
-        paths = [self.write(f"socket {n}", [pwm(bits, 326, 31) * 4])
-                 for n, bits in enumerate(codes)]
-        self.assertEqual(len(self.compare(*paths)), 16)
-        compared, = self.compare("--one-remote", *paths)
-        self.assertEqual((len(compared["messages"]), compared["verdict"]), (32, "unknown"))
-
-    def test_one_remote_overrules_a_guessed_serial(self) -> None:
-        paths = [self.record(str(n), *[spelt(bytes([0x5a, n, 0x31])) + "0"] * 2) for n in (1, 2, 3)]
-        for options, groups in (((), 3), (("--one-remote",), 1)):
-            self.assertEqual(len(self.compare(*options, *paths)), groups)
-
-    def test_long_frames_are_compared_in_hex_without_their_preamble(self) -> None:
-        data = [bytes.fromhex("d391") + SERIAL * 5 + bytes([n]) for n in (0x11, 0x2c)]
-        path = self.record("long", *("10" * 16 + spelt(each) for each in data))
-        report = run(PROGRAM, "inspect", "--compare", path)
-        self.assertIn("without 32 bits of preamble", report)
-        self.assertIn(data[1].hex(), report.replace(" ", ""))
+    def test_a_toggle_within_one_press_is_no_closing_code(self) -> None:
+        on, off = (spelt(SERIAL + bytes([n])) for n in (0x47, 0x87))
+        make = self.learn(self.write("on", [pulses(on + "10") + pulses(on + "11")]),
+                          self.record("off", off + "10"))
+        self.assertEqual(self.actions(make, self.record("new", on + "11", off + "11")),
+                         [("mine", "on"), ("mine", "off")])
 
 
 if __name__ == "__main__":
