@@ -156,6 +156,9 @@ static bool are_nearly_same(likeness found)
 
 static bool same_transmitter(const press *leader, const press *sent, likeness found)
 {
+    if (!same_clock(leader, sent, SAME_CLOCK_RATIO) && found.longest_run < SERIAL_BITS) {
+        return false;
+    }
     if (both_have_serials(leader, sent)) {
         return !serials_differ(leader, sent);
     }
@@ -181,8 +184,7 @@ static void join_leaders(press_list *list, bool one_remote)
         long best_score = LONG_MIN;
         for (size_t index = 0; index < leader_count; index++) {
             const press *leader = &list->presses[leaders[index]];
-            if (!same_frame(leader, sent) ||
-                !same_clock(leader, sent, one_remote ? LOOSE_CLOCK_RATIO : SAME_CLOCK_RATIO)) {
+            if (!same_frame(leader, sent) || !same_clock(leader, sent, LOOSE_CLOCK_RATIO)) {
                 continue;
             }
             const likeness found = best_likeness(leader, sent);
