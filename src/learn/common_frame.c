@@ -8,9 +8,8 @@
 static const float SAME_CLOCK_RATIO = 1.35F;
 enum {
     DIGIT_BITS = 4,
-    MOST_LENGTH_GAP = 32,   /* a preamble's start may be lost */
-    MOST_UNSENT_ZEROS = 16, /* as a make allows */
-    TRUSTED_REPEATS = 3,    /* beside which a lone frame is more likely damaged than another code */
+    MOST_LENGTH_GAP = 32,    /* a preamble's start may be lost */
+    MOST_UNSENT_ZEROS = 16,  /* as a make allows */
     FEWEST_LONG_PERIODS = 10 /* plain Manchester passes for each with odds of 1 to 1 */
 };
 
@@ -51,6 +50,21 @@ static const sample *commonest_frame(const sample_list *list)
         }
     }
     return best;
+}
+
+frame_support common_frame_support(const sample_list *list)
+{
+    const sample *usual = commonest_frame(list);
+    frame_support support = {usual->symbol_count, 0};
+    size_t latest_press = SIZE_MAX;
+    for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
+        if (sent->press != latest_press && sent->symbol_count == usual->symbol_count &&
+            has_frame_of(usual, sent)) {
+            latest_press = sent->press;
+            support.presses++;
+        }
+    }
+    return support;
 }
 
 static bool has_length(const sample *sent, bit_source source, size_t length)

@@ -5,6 +5,14 @@
 
 #include "learn/frame_format.h"
 
+typedef struct {
+    size_t symbol_count;
+    size_t presses; /* that hold a frame of just that length */
+} frame_support;
+
+/* Of the frame that most buttons send. `list` holds at least one message. */
+frame_support common_frame_support(const sample_list *list);
+
 /* Drops the other messages, and lone frames that are likely damaged. `list` holds at least one.
  * Sets the format's model, clock and source of bits; and its length, unless bits are symbols. */
 void common_frame_keep(sample_list *list, frame_format *format);

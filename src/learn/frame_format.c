@@ -28,9 +28,10 @@ size_t format_shortest_length(const frame_format *format)
 
 void format_allow_near_lengths(frame_format *format, size_t least_bits)
 {
-    /* A differential frame's last half cell merges with the pause in one polarity only. */
+    /* A differential frame's last half cell merges with the pause in one polarity only, and a few
+     * presses may not have shown that a Manchester code is differential. */
     if (format->sync_word[0] || format->source != BITS_ARE_SYMBOLS ||
-        (!format->lengths[1] && format_coding(format) != FOBRX_CODING_DIFF_MANCHESTER)) {
+        (!format->lengths[1] && format->model->code.coding != FOBRX_CODING_MANCHESTER)) {
         return;
     }
     const size_t symbol_bits = code_symbol_bits(&format->model->code);

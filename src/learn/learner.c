@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "learn/common_frame.h"
 #include "learn/draft.h"
 #include "learn/findings.h"
 #include "makes/registry.h"
@@ -181,19 +182,58 @@ static size_t unheard_button(const learner *self, const sample *const *samples, 
     return button;
 }
 
-static bool hear_every_button(learner *self)
+static bool hear_recordings(learner *self, fobrx_coding coding)
 {
     sample_list *heard = &self->heard;
-
+    heard->count = heard->settled_count = heard->press_count = 0;
+    fobrx_config config = self->config;
+    config.coding = coding;
     /* An earlier make of this name is about to be replaced, so it has no say. */
     makes_borrow(&self->makes, self->config.makes, self->name, NULL);
     self->makes.on_sighting = take_sample;
     self->makes.user = self;
     for (size_t index = 0; index < self->count; index++) {
-        if (!decode_recording(self, index, &self->config)) {
+        if (!decode_recording(self, index, &config)) {
             return false;
         }
         samples_end_recording(heard);
+    }
+    return true;
+}
+
+/* Periods of a square wave are PWM and Manchester at once, and the decoder may choose either for a
+ * press. As Manchester their length depends on the data, so PWM is taken if it gives more presses
+ * one length. */
+static bool hear_in_one_coding(learner *self)
+{
+    const sample_list *heard = &self->heard;
+    if (!hear_recordings(self, self->config.coding)) {
+        return false;
+    }
+    bool has_manchester = false;
+    for (const sample *sent = heard->samples; sent < heard->samples + heard->count; sent++) {
+        has_manchester = has_manchester || sent->code.coding == FOBRX_CODING_MANCHESTER;
+    }
+    if (self->config.coding != FOBRX_CODING_AUTO || !has_manchester) {
+        return true;
+    }
+    const frame_support blind = common_frame_support(heard);
+    if (blind.presses == heard->press_count) {
+        return true;
+    }
+    if (!hear_recordings(self, FOBRX_CODING_PWM)) {
+        return false;
+    }
+    const frame_support as_pwm = heard->count ? common_frame_support(heard) : (frame_support){0};
+    return (as_pwm.presses > blind.presses && 2 * as_pwm.symbol_count >= blind.symbol_count) ||
+           hear_recordings(self, FOBRX_CODING_AUTO);
+}
+
+static bool hear_every_button(learner *self)
+{
+    const sample_list *heard = &self->heard;
+    if (!hear_in_one_coding(self)) {
+        return false;
     }
     const sample *samples[MOST_SAMPLES];
     for (size_t at = 0; at < heard->count; at++) {

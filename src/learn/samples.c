@@ -7,7 +7,7 @@
 #include "output/safe_text.h"
 #include "support/numeric.h"
 
-static const double LEAST_CONFIDENCE = 0.9;
+static const double SURE_CONFIDENCE = 0.9;
 /* The code that ends a press may follow after 0.2 s, and a finger is seldom back within this. */
 static const double PRESS_GAP_S = 0.3;
 enum {
@@ -63,7 +63,8 @@ static bool is_within_a_press(time_range one, time_range other)
 void samples_add(sample_list *list, const sample *origin, const sighting *seen,
                  const fobrx_record *record)
 {
-    if (record->confidence < LEAST_CONFIDENCE ||
+    const bool is_doubtful = record->confidence < SURE_CONFIDENCE;
+    if ((is_doubtful && record->repeats < TRUSTED_REPEATS) ||
         seen->count * code_symbol_bits(seen->code) > MOST_MAKE_BITS) {
         return;
     }
@@ -74,6 +75,7 @@ void samples_add(sample_list *list, const sample *origin, const sighting *seen,
             memcmp(earlier->symbols, seen->symbols, seen->count) == 0) {
             earlier->time.to_s = fmax(earlier->time.to_s, origin->time.to_s);
             earlier->repeats += record->repeats;
+            earlier->is_doubtful &= is_doubtful;
             earlier->spacing_us = fminf(earlier->spacing_us, seen->spacing_us);
             return;
         }
@@ -90,6 +92,7 @@ void samples_add(sample_list *list, const sample *origin, const sighting *seen,
                       .symbol_count = seen->count,
                       .printed_bits = record->bit_count,
                       .repeats = record->repeats,
+                      .is_doubtful = is_doubtful,
                       .spacing_us = seen->spacing_us,
                       .protocol = named ? named->protocol : NULL,
                       .is_known_to_roll = named && named->rolling};
@@ -111,9 +114,16 @@ void samples_end_recording(sample_list *list)
     for (const sample *earlier = list->samples; first < end && earlier < first; earlier++) {
         of_button += earlier->button == first->button;
     }
+    bool has_sure = false;
+    for (const sample *sent = first; sent < end; sent++) {
+        has_sure = has_sure || !sent->is_doubtful;
+    }
     size_t of_press = 0;
     time_range press = {-INFINITY, -INFINITY};
     for (sample *sent = first; sent < end && of_button < MOST_BUTTON_SAMPLES; sent++) {
+        if (sent->is_doubtful && has_sure) {
+            continue;
+        }
         if (!is_within_a_press(press, sent->time)) {
             list->press_count++;
             of_press = 0;

@@ -6,6 +6,7 @@
 #include "makes/sighting.h"
 
 enum {
+    TRUSTED_REPEATS = 3, /* so many frames that agree are no damage */
     MOST_BUTTONS = 100,
     MOST_BUTTON_SAMPLES = 64,
     MOST_RECORDING_SAMPLES = 512,
@@ -24,6 +25,7 @@ typedef struct {
     uint8_t symbols[MOST_MAKE_BITS];
     size_t printed_bits; /* in its record */
     unsigned repeats;
+    bool is_doubtful;
     float spacing_us;
     const char *protocol; /* a make that names it already, or null */
     bool is_known_to_roll;
@@ -43,12 +45,13 @@ typedef struct {
  * no room. */
 size_t samples_button_of(sample_list *list, const char *given);
 
-/* `origin` has the button, the recording and the time. Passes over a doubtful or overlong message,
+/* `origin` has the button, the recording and the time. Passes over an overlong message,
  * and joins the parts of a held one. */
 void samples_add(sample_list *list, const sample *origin, const sighting *seen,
                  const fobrx_record *record);
 
-/* Sorts the recording's messages into presses, and keeps the first of each press and button. */
+/* Sorts the recording's messages into presses, and keeps the first of each press and button.
+ * Doubtful ones stay only if they are all that it has. */
 void samples_end_recording(sample_list *list);
 
 /* The message as a make sees it. It points into the sample. */
