@@ -1,12 +1,14 @@
 #include "learn/findings.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "inspect/values.h"
 #include "support/numeric.h"
 
 enum {
-    MOST_ODDS_DIGITS = 9
+    MOST_ODDS_DIGITS = 9,
+    WIDEST_BUTTONS = 16
 };
 
 static void write_part(FILE *stream, const layout *found, unsigned roles, const char *words)
@@ -75,6 +77,11 @@ static void write_messages(FILE *stream, const frame_table *table, const layout 
         fputs("A button sends several codes. Each is taken as fixed, and gets its label.\n",
               stream);
     }
+    if (table->heard->button_count == 1 && found->varies && found->counter.count == 0 &&
+        layout_count(found, ROLE_ROLLING) <= WIDEST_BUTTONS) {
+        fputs("If the recording holds several buttons, give each its own label and time.\n",
+              stream);
+    }
     const size_t left_out = found->sorted.stranger_count + table->unread_count;
     if (left_out > 0) {
         fprintf(stream, "Left out as damaged, or as another remote's: %zu message%s.\n", left_out,
@@ -116,6 +123,15 @@ void findings_write(FILE *stream, const frame_table *table, const layout *found,
     write_trial(stream, table, found, judged);
 }
 
+bool refuse(FILE *stream, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stream, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 static void write_rolling_places(FILE *stream, const layout *found)
 {
     fputs("bits ", stream);
@@ -138,7 +154,12 @@ void findings_write_no_layout(FILE *stream, const frame_table *table, const layo
     fprintf(stream, one->button == other->button ? "a code that other buttons send too" : "'%s'",
             table->heard->labels[other->button]);
     if (!layout_rolls(found)) {
-        fputs(": both recordings hold the same code", stream);
+        const bool is_same = one->symbol_count == other->symbol_count &&
+                             memcmp(one->symbols, other->symbols, one->symbol_count) == 0;
+        fputs(is_same ? ": both recordings hold the same code"
+                      : ": they differ only in a toggle, or outside the bits that line up in every "
+                        "message",
+              stream);
         return;
     }
     fputs(outcome == LAYOUT_SAME_BITS ? ": they differ only in "
@@ -172,5 +193,5 @@ void findings_write_failed_trial(FILE *stream, const frame_table *table, const l
     }
     fputs("These presses do not show where the changing part (", stream);
     write_rolling_places(stream, found);
-    fputs(") ends; record more of each button", stream);
+    fputs(") ends; record more of each button, and only one button under each label", stream);
 }

@@ -8,7 +8,10 @@
 void findings_write(FILE *stream, const frame_table *table, const layout *found,
                     const trial *judged);
 
-/* The two below write a cause and what to do about it, without a line's end. */
+/* The rest write why there is no make, and what to do about it, without a line's end. */
+
+/* Returns false. */
+bool refuse(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 void findings_write_no_layout(FILE *stream, const frame_table *table, const layout *found,
                               layout_outcome outcome);

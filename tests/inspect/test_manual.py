@@ -1,4 +1,4 @@
-"""The commands in docs/inspect.md run, and the walk's table is what they print."""
+"""The commands in docs/inspect.md run, and the walk's table and findings are what they print."""
 
 import os
 import re
@@ -19,6 +19,8 @@ class Manual(FolderCase):
         printed = run("sh", "-ec", script, cwd=self.folder, PATH=f"{BUILD}:{os.environ['PATH']}")
         [table] = re.findall(r"```text\n\d+ messages compared.*?\n(.*?)```", page, re.DOTALL)
         self.assertIn(table, printed)
+        [findings] = re.findall(r"```text\n(\d+ bits of.*?)```", page, re.DOTALL)
+        self.assertIn(findings, printed)
         self.assertTrue((self.folder / "docs" / "spike.png").exists())
 
 
