@@ -8,6 +8,7 @@
 static const float SAME_CLOCK_RATIO = 1.35F;
 enum {
     DIGIT_BITS = 4,
+    MOST_SQUARE_LENGTHS = 2, /* a button may add a byte */
     MOST_LENGTH_GAP = 32,    /* a preamble's start may be lost */
     MOST_UNSENT_ZEROS = 16,  /* as a make allows */
     FEWEST_LONG_PERIODS = 10 /* plain Manchester passes for each with odds of 1 to 1 */
@@ -52,21 +53,6 @@ static const sample *commonest_frame(const sample_list *list)
     return best;
 }
 
-frame_support common_frame_support(const sample_list *list)
-{
-    const sample *usual = commonest_frame(list);
-    frame_support support = {usual->symbol_count, 0};
-    size_t latest_press = SIZE_MAX;
-    for (const sample *sent = list->samples; sent < list->samples + list->count; sent++) {
-        if (sent->press != latest_press && sent->symbol_count == usual->symbol_count &&
-            has_frame_of(usual, sent)) {
-            latest_press = sent->press;
-            support.presses++;
-        }
-    }
-    return support;
-}
-
 static bool has_length(const sample *sent, bit_source source, size_t length)
 {
     bit_string bits;
@@ -76,7 +62,8 @@ static bool has_length(const sample *sent, bit_source source, size_t length)
     if (source == BITS_ARE_LEVELS) {
         return bits_of_levels(sent->symbols, sent->symbol_count, length, &bits);
     }
-    if (!bits_of_square_periods(sent->symbols, sent->symbol_count, length, &bits)) {
+    if (sent->code.coding != FOBRX_CODING_MANCHESTER ||
+        !bits_of_square_periods(sent->symbols, sent->symbol_count, length, &bits)) {
         return false;
     }
     size_t long_periods = 0;
@@ -109,6 +96,28 @@ static size_t cover_by_length(const sample_list *list, bit_source source, bool *
     return best;
 }
 
+frame_support common_frame_support(const sample_list *list)
+{
+    if (list->count == 0) {
+        return (frame_support){0};
+    }
+    const sample *usual = commonest_frame(list);
+    bool is_square[MOST_SAMPLES] = {false};
+    for (size_t i = 0; i < MOST_SQUARE_LENGTHS; i++) {
+        cover_by_length(list, BITS_ARE_SQUARE_PERIODS, is_square);
+    }
+    frame_support support = {usual->symbol_count, 0};
+    for (size_t at = 0, latest_press = SIZE_MAX; at < list->count; at++) {
+        const sample *sent = &list->samples[at];
+        if (sent->press != latest_press && has_frame_of(usual, sent) &&
+            (sent->symbol_count == usual->symbol_count || is_square[at])) {
+            latest_press = sent->press;
+            support.presses++;
+        }
+    }
+    return support;
+}
+
 /* Finds the commonest `count` lengths, and returns how many messages have one of them. */
 static size_t cover(const sample_list *list, bit_source source, size_t *lengths, size_t count)
 {
@@ -128,7 +137,7 @@ static void choose_source(const sample_list *list, frame_format *format)
 {
     const fobrx_coding coding = list->samples->code.coding;
     size_t usual;
-    size_t lengths[2] = {0};
+    size_t lengths[MOST_SQUARE_LENGTHS] = {0};
     if (coding == FOBRX_CODING_PIWM &&
         cover(list, BITS_ARE_LEVELS, lengths, 1) > cover(list, BITS_ARE_SYMBOLS, &usual, 1)) {
         format->source = BITS_ARE_LEVELS;

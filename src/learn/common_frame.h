@@ -7,10 +7,10 @@
 
 typedef struct {
     size_t symbol_count;
-    size_t presses; /* that hold a frame of just that length */
+    size_t presses; /* that hold a frame of just that length, or one of square periods */
 } frame_support;
 
-/* Of the frame that most buttons send. `list` holds at least one message. */
+/* Of the frame that most buttons send. */
 frame_support common_frame_support(const sample_list *list);
 
 /* Drops the other messages, and lone frames that are likely damaged. `list` holds at least one.

@@ -309,6 +309,8 @@ bool frame_table_fill(frame_table *table, sample_list *heard, const fobrx_config
                       document_error *error)
 {
     frame_format *format = &table->format;
+    *format = (frame_format){0};
+    table->count = table->width = 0;
     table->heard = heard;
     format->inverts_all = config->invert;
     common_frame_keep(heard, format);

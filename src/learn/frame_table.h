@@ -16,7 +16,7 @@ typedef struct {
 } frame_table;
 
 /* Finds the format of the frame that most buttons send, and reads the messages by it. `heard` holds
- * at least one, and loses the others. `table` starts from zeros. False with the cause in `error`.
+ * at least one, and loses the others. False with the cause in `error`.
  */
 bool frame_table_fill(frame_table *table, sample_list *heard, const fobrx_config *config,
                       document_error *error);

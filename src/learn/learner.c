@@ -91,11 +91,13 @@ static bool hear_every_button(learner *self)
                   heard->labels[unheard]);
 }
 
-static bool line_up_messages(learner *self)
+static bool line_up_messages(learner *self, fobrx_coding coding)
 {
+    fobrx_config config = self->given.config;
+    config.coding = coding;
     frame_table *table = &self->table;
     document_error error = {.name = "the draft"};
-    if (!frame_table_fill(table, &self->given.heard, &self->given.config, &error)) {
+    if (!frame_table_fill(table, &self->given.heard, &config, &error)) {
         return refuse(self->given.cause, "no make can describe these recordings: %s", error.text);
     }
     const size_t unheard = unheard_button(self, table->samples, table->count);
@@ -114,9 +116,33 @@ static bool line_up_messages(learner *self)
                   table->unread_count, self->given.heard.count);
 }
 
+/* Where nothing that stands still follows the changing bits, the alignment cannot see that a code
+ * is differential. A counter that shows only in that reading does. */
+static bool may_hide_counter(const learner *self)
+{
+    const frame_format *format = &self->table.format;
+    return self->given.config.coding == FOBRX_CODING_AUTO &&
+           format_coding(format) == FOBRX_CODING_MANCHESTER && format->source == BITS_ARE_SYMBOLS &&
+           !(format->view & VIEW_XOR_CHAIN) && !format->is_cyclic && self->found.varies &&
+           !self->found.lists_codes && self->found.counter.count == 0;
+}
+
 static bool find_layout(learner *self)
 {
-    const layout_outcome outcome = layout_find(&self->table, &self->found);
+    layout_outcome outcome = layout_find(&self->table, &self->found);
+    if (may_hide_counter(self)) {
+        if (!line_up_messages(self, FOBRX_CODING_DIFF_MANCHESTER)) {
+            return false;
+        }
+        if (layout_find(&self->table, &self->found) == LAYOUT_FOUND &&
+            self->found.counter.count > 0) {
+            return true;
+        }
+        if (!line_up_messages(self, FOBRX_CODING_AUTO)) {
+            return false;
+        }
+        outcome = layout_find(&self->table, &self->found);
+    }
     if (outcome == LAYOUT_OUT_OF_MEMORY) {
         return refuse(self->given.cause, "out of memory");
     }
@@ -230,7 +256,8 @@ static bool write_texts(const learner *self, learnt_make *learnt)
 
 static bool learn(learner *self, learnt_make *learnt)
 {
-    if (!take_labels(self) || !hear_every_button(self) || !line_up_messages(self)) {
+    if (!take_labels(self) || !hear_every_button(self) ||
+        !line_up_messages(self, self->given.config.coding)) {
         return false;
     }
     if (find_layout(self) && names_held_out_presses(self)) {

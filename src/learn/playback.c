@@ -127,29 +127,29 @@ static bool hear_recordings(playback *given, fobrx_coding coding)
 }
 
 /* Periods of a square wave are PWM and Manchester at once, and the decoder may choose either for a
- * press. As Manchester their length depends on the data, so PWM is taken if it gives more presses
- * one length. */
+ * press, or doubt both. As Manchester their length depends on the data, so PWM is taken if it gives
+ * more presses one length. */
 bool playback_hear(playback *given)
 {
     const sample_list *heard = &given->heard;
     if (!hear_recordings(given, given->config.coding)) {
         return false;
     }
-    bool has_manchester = false;
+    bool may_be_square = heard->count == 0;
     for (const sample *sent = heard->samples; sent < heard->samples + heard->count; sent++) {
-        has_manchester = has_manchester || sent->code.coding == FOBRX_CODING_MANCHESTER;
+        may_be_square = may_be_square || sent->code.coding == FOBRX_CODING_MANCHESTER;
     }
-    if (given->config.coding != FOBRX_CODING_AUTO || !has_manchester) {
+    if (given->config.coding != FOBRX_CODING_AUTO || !may_be_square) {
         return true;
     }
     const frame_support blind = common_frame_support(heard);
-    if (blind.presses == heard->press_count) {
+    if (blind.presses > 0 && blind.presses == heard->press_count) {
         return true;
     }
     if (!hear_recordings(given, FOBRX_CODING_PWM)) {
         return false;
     }
-    const frame_support as_pwm = heard->count ? common_frame_support(heard) : (frame_support){0};
+    const frame_support as_pwm = common_frame_support(heard);
     return (as_pwm.presses > blind.presses && 2 * as_pwm.symbol_count >= blind.symbol_count) ||
            hear_recordings(given, FOBRX_CODING_AUTO);
 }

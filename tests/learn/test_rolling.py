@@ -65,6 +65,19 @@ class Rolling(LearningCase):
 
         self.assertIn("coding: diff-manchester", self.assert_learnt(send))
 
+    def test_a_differential_counter_after_the_serial(self) -> None:
+        counts = itertools.chain(range(0x1230, 0x1238), itertools.count(0x1300, 0x51))
+        self.assertIn("coding: diff-manchester", self.assert_learnt(
+            lambda serial, button: differential(
+                f"{spelt(serial)}{button * 3:04b}{next(counts):016b}{self.hop(2)}"), presses=4))
+
+    def test_square_periods_that_pass_for_manchester_too(self) -> None:
+        def send(serial: bytes, button: int) -> Runs:
+            bits = f"0000{self.hop()}{button:04b}{spelt(serial)}"
+            return [*keyed(bits, [300, -300], [600, -600]), 300, -6000] * 4
+
+        self.assertIn("coding: pwm", self.assert_learnt(send, presses=4))
+
     def test_a_closing_code_that_comes_after_a_pause(self) -> None:
         def send(serial: bytes, button: int) -> Runs:
             pressed, released = (pulses(f"{self.hop()}{spelt(serial)}{code:04b}")
