@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "learn/widths.h"
 #include "support/numeric.h"
 
 /* The Beta prior of a column in a steady stretch. Small, since most such columns never change. */
@@ -24,8 +25,7 @@ enum {
     MOST_ROTATED_BITS = 160, /* the work grows with the square */
     NRZ_SLACK_BITS = 8,      /* of zeros, that the silence at either end may hide */
     MANCHESTER_SLACK_BITS = 2,
-    REFINING_PASSES = 2,
-    BYTE_BITS = 8
+    REFINING_PASSES = 2
 };
 
 /* `offset` is added to a bit's index to give its column; modulo the length, if rows rotate. */
@@ -306,7 +306,7 @@ unsigned alignment_views_of(fobrx_coding coding)
     }
 }
 
-static long slack_of(fobrx_coding coding)
+long alignment_slack_bits(fobrx_coding coding)
 {
     switch (coding) {
     case FOBRX_CODING_NRZ:
@@ -322,7 +322,7 @@ static long slack_of(fobrx_coding coding)
 
 alignment alignment_find(aligned_row *rows, size_t count, fobrx_coding coding, unsigned allowed)
 {
-    profile self = {.slack = slack_of(coding)};
+    profile self = {.slack = alignment_slack_bits(coding)};
     const unsigned ruled_out = gather(&self, rows, count);
     const alignment best = choose_view(&self, allowed & ~ruled_out);
     self.view = best.view;

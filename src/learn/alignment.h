@@ -35,6 +35,9 @@ typedef struct {
 /* The flags that can arise in this line code. Rotation needs repeats, so the caller adds it. */
 unsigned alignment_views_of(fobrx_coding coding);
 
+/* By how many bits two whole frames in this line code may start apart. */
+long alignment_slack_bits(fobrx_coding coding);
+
 /* Places at least one row, in the best view that the `allowed` flags give. */
 alignment alignment_find(aligned_row *rows, size_t count, fobrx_coding coding, unsigned allowed);
 

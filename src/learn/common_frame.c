@@ -2,15 +2,15 @@
 
 #include <string.h>
 
+#include "learn/widths.h"
+#include "makes/match.h"
 #include "support/numeric.h"
 
 /* An RC clock's drift, with a receiver module's bias on a short pulse. */
 static const float SAME_CLOCK_RATIO = 1.35F;
 enum {
-    DIGIT_BITS = 4,
     MOST_SQUARE_LENGTHS = 2, /* a button may add a byte */
     MOST_LENGTH_GAP = 32,    /* a preamble's start may be lost */
-    MOST_UNSENT_ZEROS = 16,  /* as a make allows */
     FEWEST_LONG_PERIODS = 10 /* plain Manchester passes for each with odds of 1 to 1 */
 };
 

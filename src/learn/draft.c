@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "learn/widths.h"
 #include "support/numeric.h"
 
 /* A pause varies more than the clock does, and with the symbols beside it. */
@@ -12,7 +13,6 @@ enum {
     PROVING_BITS = 16, /* fixed and checked; with fewer, the pause has to help */
     LISTING_BITS = 12, /* and with fewer than these, only the buttons that were heard are named */
     ENCRYPTED_BITS = 8,
-    DIGIT_BITS = 4,
     LINE_BITS = 32
 };
 

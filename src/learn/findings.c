@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "inspect/values.h"
+#include "learn/widths.h"
 #include "support/numeric.h"
 
 enum {
-    MOST_ODDS_DIGITS = 9,
-    WIDEST_BUTTONS = 16
+    MOST_ODDS_DIGITS = 9
 };
 
 static void write_part(FILE *stream, const layout *found, unsigned roles, const char *words)
@@ -78,7 +78,7 @@ static void write_messages(FILE *stream, const frame_table *table, const layout 
               stream);
     }
     if (table->heard->button_count == 1 && found->varies && found->counter.count == 0 &&
-        layout_count(found, ROLE_ROLLING) <= WIDEST_BUTTONS) {
+        layout_count(found, ROLE_ROLLING) <= WIDEST_COMMAND_BITS) {
         fputs("If the recording holds several buttons, give each its own label and time.\n",
               stream);
     }

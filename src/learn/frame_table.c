@@ -6,19 +6,17 @@
 #include <string.h>
 
 #include "learn/common_frame.h"
+#include "learn/widths.h"
 #include "makes/match.h"
 #include "support/numeric.h"
 
 /* Repeats no further apart than this many of the code's longest gap have nothing between them. */
 static const float GAPLESS_RATIO = 1.25F;
 enum {
-    DIGIT_BITS = 4,
     PREAMBLE_BITS = 12,
     SHORT_SYNC_BITS = 8,
-    FEWEST_DATA_BITS = 12,  /* after a sync word */
-    TRAILING_SYMBOLS = 8,   /* that a make allows after the data that follow a sync word */
-    MOST_UNSENT_ZEROS = 16, /* that it allows at the end of an NRZ or RZ frame */
-    RAGGED_SYMBOLS = 2      /* by which whole frames' ends may differ */
+    FEWEST_DATA_BITS = 12, /* after a sync word */
+    RAGGED_SYMBOLS = 2     /* by which whole frames' ends may differ */
 };
 
 /* Symbols as digits, before the make exists. */
@@ -192,7 +190,7 @@ static size_t padded_length(const lineup *lined, const frame_format *format)
         shortest = LESSER(shortest, data_length(lined, row, format));
         longest = GREATER(longest, data_length(lined, row, format));
     }
-    const size_t padding = format->sync_word[0] || shortest < longest ? TRAILING_SYMBOLS : 0;
+    const size_t padding = format->sync_word[0] || shortest < longest ? MOST_TRAILING_SYMBOLS : 0;
     return LESSER(LESSER(longest + padding, shortest + MOST_UNSENT_ZEROS), (size_t)MOST_MAKE_BITS);
 }
 

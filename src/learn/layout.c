@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "learn/widths.h"
 #include "support/numeric.h"
 
 /* A make relies on a column only if the chance that it rolls is under this... */
@@ -15,8 +16,6 @@ static const double MOST_SERIAL_CHANCE = 0.75;
 /* A wrong check would lose a rolling code's later presses, so it needs odds of 4,000 to 1. */
 static const double SURE_CHECK_ODDS_BITS = 12;
 enum {
-    DIGIT_BITS = 4,
-    BYTE_BITS = 8,
     SHORTEST_SERIAL_BITS = 12,
     WIDEST_UNPROVEN_LIST = 24 /* so many bits that change are more likely a rolling code */
 };

@@ -23,9 +23,8 @@ static const double KIN_DEVIATIONS = 3.2;
 enum {
     SERIAL_BITS = 16,     /* as do so many in a row */
     MOST_LENGTH_GAP = 32, /* a preamble's start may be lost */
-    NRZ_SLACK_BITS = 8,
-    LOOP_REPEATS = 3,   /* with fewer, the decoder cannot have cut a frame from a loop */
-    JUDGED_BITS = 1024, /* these three bound the work on a crowded recording */
+    LOOP_REPEATS = 3,     /* with fewer, the decoder cannot have cut a frame from a loop */
+    JUDGED_BITS = 1024,   /* these three bound the work on a crowded recording */
     MOST_LEADERS = 64,
     RECENT_PRESSES = 64
 };
@@ -122,8 +121,8 @@ static long likeness_score(likeness found)
 static likeness best_likeness(const press *leader, const press *sent)
 {
     const long spare = leader->bit_count - sent->bit_count;
-    const long slack =
-        coding_of(sent) == FOBRX_CODING_NRZ ? LESSER(NRZ_SLACK_BITS, sent->bit_count / 8) : 0;
+    const long most_slack = alignment_slack_bits(coding_of(sent));
+    const long slack = LESSER(most_slack, sent->bit_count / 8);
     likeness best = likeness_at(leader, sent, 0);
     for (long shift = LESSER(spare, 0) - slack; shift <= GREATER(spare, 0) + slack; shift++) {
         const likeness tried = likeness_at(leader, sent, shift);

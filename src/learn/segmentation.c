@@ -6,20 +6,18 @@
 
 #include <stdlib.h>
 
+#include "learn/widths.h"
 #include "support/numeric.h"
 
 enum {
     LONGEST_FIELD = 64,
-    WIDEST_BUTTONS = 16,
     WIDEST_COUNTER = 16,
     /* Until a field is seen to roll, it must be wider than a command with its checksum: as wide as
      * the usual cipher, or less where several buttons show that its bits are all coin tosses. */
     USUAL_CIPHER_BITS = 32,
     NARROWEST_CIPHER_BITS = 20,
     TELLING_TOSSES = 80,
-    FEWEST_LOCKSTEP_ROWS = 4,
-    DIGIT_BITS = 4,
-    BYTE_BITS = 8
+    FEWEST_LOCKSTEP_ROWS = 4 /* fewer vary in lockstep by chance */
 };
 
 typedef enum {
@@ -43,7 +41,8 @@ static const struct {
                     {COUNTS_LOW_BYTE_FIRST, 0.1},
                     {COUNTS_LOW_BYTE_FIRST | COUNTS_DOWN, 0.1}};
 static const double SURE_COUNTER_CHANCE = 0.8;
-/* Floors for the columns beside a few that vary, where those are last in the frame or elsewhere. */
+/* The least chance of rolling for the rest of a likely checksum, and for other neighbours of a few
+ * columns that vary. Both are over what a make relies on, and it falls back on the lower first. */
 static const double CHECK_BYTE_CHANCE = 0.2;
 static const double NEIGHBOUR_CHANCE = 0.06;
 /* A counter that falls this far behind random bits is given up, to save work. */
@@ -118,7 +117,6 @@ static column_type weigh_column(model *self, const size_t *leaders, size_t colum
     self->column_bits[KIND_RANDOM][column] = 1 - (double)self->count;
     self->column_bits[KIND_RANDOM_BY_PRESS][column] =
         varies_in_a_press ? -INFINITY : 1 - (double)self->presses;
-
     return type;
 }
 
@@ -141,7 +139,7 @@ static bool is_possible(const model *self, field_kind_index kind, size_t length)
 {
     switch (kind) {
     case KIND_BUTTON:
-        return length <= WIDEST_BUTTONS;
+        return length <= WIDEST_COMMAND_BITS;
     case KIND_RANDOM:
         return self->varies_at_all || may_be_unseen_cipher(length, self->count);
     case KIND_RANDOM_BY_PRESS:

@@ -4,6 +4,7 @@
 
 #include "inspect/values.h"
 #include "learn/fields.h"
+#include "learn/widths.h"
 #include "output/safe_text.h"
 #include "support/numeric.h"
 
@@ -11,7 +12,6 @@ enum {
     BITS_IN_GROUP = 8,
     BITS_IN_LINE = 72,                   /* so that a 66-bit rolling code is not split */
     MOST_BINARY_BITS = 2 * BITS_IN_LINE, /* longer frames are shown as hex */
-    DIGIT_BITS = 4,
     MOST_ROWS = 24,
     MOST_VALUES = 8,
     MOST_FIELDS = 10,

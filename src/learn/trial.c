@@ -13,8 +13,14 @@ enum {
 };
 
 typedef struct {
+    size_t press, button;
+} press_label;
+
+typedef struct {
     const frame_table *table;
     const layout *found;
+    press_label presses[MOST_SAMPLES]; /* those that hold their button's own code */
+    size_t press_count;
     size_t folds[MOST_SAMPLES]; /* by press */
     bool named[MOST_SAMPLES];   /* by press */
     layout rest;
@@ -66,22 +72,19 @@ static bool try_fold(judge *self, size_t fold)
     return outcome != LAYOUT_OUT_OF_MEMORY;
 }
 
-/* The first row of each press that holds its button's own code. Returns the count. */
-static size_t list_presses(const judge *self, const sample **presses)
+static void list_presses(judge *self)
 {
-    size_t count = 0;
-    for (size_t row = 0; row < self->table->count; row++) {
+    for (size_t row = 0, latest = SIZE_MAX; row < self->table->count; row++) {
         const sample *sent = self->table->samples[row];
-        if (group_is_button(self->found->sorted.groups[row]) &&
-            (count == 0 || presses[count - 1]->press != sent->press)) {
-            presses[count++] = sent;
+        if (group_is_button(self->found->sorted.groups[row]) && sent->press != latest) {
+            latest = sent->press;
+            self->presses[self->press_count++] = (press_label){sent->press, sent->button};
         }
     }
-    return count;
 }
 
 /* A button's presses go to the folds in turn, so no fold has them all. Returns the folds in use. */
-static size_t deal_folds(judge *self, const sample *const *presses, trial *result)
+static size_t deal_folds(judge *self, trial *result)
 {
     const size_t button_count = self->table->heard->button_count;
     for (size_t press = 0; press < self->table->heard->press_count; press++) {
@@ -92,9 +95,9 @@ static size_t deal_folds(judge *self, const sample *const *presses, trial *resul
         return 0;
     }
     for (size_t button = 0; button < button_count; button++) {
-        for (size_t at = 0; result->buttons[button].presses > 1 && at < result->presses; at++) {
-            if (presses[at]->button == button) {
-                self->folds[presses[at]->press] = result->held_out++ % MOST_FOLDS;
+        for (size_t at = 0; result->buttons[button].presses > 1 && at < self->press_count; at++) {
+            if (self->presses[at].button == button) {
+                self->folds[self->presses[at].press] = result->held_out++ % MOST_FOLDS;
             }
         }
     }
@@ -109,20 +112,20 @@ bool trial_run(const frame_table *table, const layout *found, trial *result)
     }
     self->table = table;
     self->found = found;
-    const sample *presses[MOST_SAMPLES];
-    *result = (trial){.presses = list_presses(self, presses)};
-    for (size_t at = 0; at < result->presses; at++) {
-        result->buttons[presses[at]->button].presses++;
+    list_presses(self);
+    *result = (trial){.presses = self->press_count};
+    for (size_t at = 0; at < self->press_count; at++) {
+        result->buttons[self->presses[at].button].presses++;
     }
-    const size_t fold_count = deal_folds(self, presses, result);
+    const size_t fold_count = deal_folds(self, result);
     bool done = true;
     for (size_t fold = 0; done && fold < fold_count; fold++) {
         done = try_fold(self, fold);
     }
-    for (size_t at = 0; at < result->presses; at++) {
-        button_trial *button = &result->buttons[presses[at]->button];
-        button->held_out += self->folds[presses[at]->press] != NO_FOLD;
-        button->latest_is_named = self->named[presses[at]->press];
+    for (size_t at = 0; at < self->press_count; at++) {
+        button_trial *button = &result->buttons[self->presses[at].button];
+        button->held_out += self->folds[self->presses[at].press] != NO_FOLD;
+        button->latest_is_named = self->named[self->presses[at].press];
         button->named += button->latest_is_named;
         result->named += button->latest_is_named;
     }

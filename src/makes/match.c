@@ -5,11 +5,6 @@
 #include "linecode/tuning.h"
 #include "support/numeric.h"
 
-enum {
-    MOST_TRAILING_SYMBOLS = 8, /* after the data that follow a sync word */
-    MOST_UNSENT_ZEROS = 16     /* that end an RZ or NRZ frame, and look like the pause */
-};
-
 static bool is_edge(edge_symbol edge, uint8_t symbol)
 {
     return edge == EDGE_EITHER ||

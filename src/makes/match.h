@@ -4,6 +4,11 @@
 
 #include "makes/sighting.h"
 
+enum {
+    MOST_TRAILING_SYMBOLS = 8, /* after the data that follow a sync word */
+    MOST_UNSENT_ZEROS = 16     /* that end an RZ or NRZ frame, and look like the pause */
+};
+
 typedef struct {
     /* The symbols that are the data; a count of 0 if they are not just those. */
     size_t first, count;

@@ -1,6 +1,7 @@
 """fobrx learn on codes that change at each press: later presses are named, or it says why not."""
 
 import itertools
+import operator
 import random
 import unittest
 from collections.abc import Callable
@@ -29,8 +30,9 @@ class Rolling(LearningCase):
         """Six later presses of each button are named, and no stranger. Returns the make."""
         make = self.learn(*options, *self.recordings(send, presses))
         later = [send(SERIAL, button) for button in BUTTONS.values() for _ in range(6)]
-        self.assertEqual([action for protocol, action in self.actions(make, self.write("new", later))
-                          if protocol == "mine" and action], ["lock"] * 6 + ["unlock"] * 6)
+        heard = self.actions(make, self.write("new", later))
+        self.assertEqual([action for protocol, action in heard if protocol == "mine" and action],
+                         ["lock"] * 6 + ["unlock"] * 6)
         strangers = self.write("stranger", [send(STRANGER, button) for button in BUTTONS.values()])
         self.assertNotIn("mine", dict(self.actions(make, strangers)))
         return make.read_text()
@@ -106,8 +108,8 @@ class Rolling(LearningCase):
         counts = itertools.count(0x208)
 
         def send(serial: bytes, button: int) -> Runs:
-            plain = self.rng.randbytes(1) + bytes([button]) + next(counts).to_bytes(2, "big") + serial
-            sent = bytes(itertools.accumulate(plain, int.__xor__))
+            plain = [self.rng.getrandbits(8), button, *next(counts).to_bytes(2, "big"), *serial]
+            sent = bytes(list(itertools.accumulate(plain, operator.xor)))
             return [*keyed("10" + spelt(sent)[2:], [-500, 500], [500, -500]), -15000] * 4
 
         self.assertIn("- xor-chain", self.assert_learnt(send, presses=4))

@@ -74,8 +74,8 @@ static bool save_make(const char *path, const char *text)
 static bool learn_from_files(const learn_settings *settings, const labelled_files *list,
                              learnt_make *learnt)
 {
-    recording_file *files = calloc(list->count, sizeof *files);
-    labelled_recording *recordings = calloc(list->count, sizeof *recordings);
+    recording_file *files = calloc(GREATER(list->count, 1), sizeof *files);
+    labelled_recording *recordings = calloc(GREATER(list->count, 1), sizeof *recordings);
     *learnt = (learnt_make){.error = "out of memory"};
     for (size_t i = 0; files && recordings && i < list->count; i++) {
         const labelled_file *given = &list->files[i];

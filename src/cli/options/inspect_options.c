@@ -47,7 +47,8 @@ static const char *set_burst(const char *text, void *target)
 
 static const char *set_seconds(const char *text, void *target)
 {
-    return parse_number(text, 0, LATEST_TIME_S, target) ? NULL : "seconds from the start, such as 0.25";
+    return parse_number(text, 0, LATEST_TIME_S, target) ? NULL
+                                                        : "seconds from the start, such as 0.25";
 }
 
 static const option choosing_options[] = {
