@@ -46,7 +46,7 @@ static size_t lone_columns(const frame_table *table, const size_t *ones, size_t 
 }
 
 /* A neighbour's serial would pass for a rolling part, and the make would then name any remote. */
-static void mark_strangers(const frame_table *table, grouping *sorted)
+static void mark_strangers(const frame_table *table, const bool *is_shared, grouping *sorted)
 {
     size_t ones[MOST_MAKE_BITS] = {0};
     for (size_t row = 0; row < table->count; row++) {
@@ -56,14 +56,19 @@ static void mark_strangers(const frame_table *table, grouping *sorted)
     }
     for (size_t row = 0; row < table->count; row++) {
         size_t copies = 0;
-        size_t rivals = 0; /* its button's rows with another code, in other presses */
+        size_t rivals = 0; /* its button's rows with another code of their own */
+        bool has_own_press = true;
         for (size_t other = 0; other < table->count; other++) {
-            const bool is_copy = same_code(table, sorted, row, other);
-            copies += is_copy;
-            rivals += !is_copy && button_of(table, other) == button_of(table, row) &&
-                      table->samples[other]->press != table->samples[row]->press;
+            if (same_code(table, sorted, row, other)) {
+                copies++;
+            } else if (button_of(table, other) == button_of(table, row)) {
+                rivals += !is_shared[other];
+                has_own_press &= table->samples[other]->press != table->samples[row]->press;
+            }
         }
-        if (rivals >= copies && table->count > 2 * copies &&
+        /* Two codes that come equally often, and again, are a button's two codes in turn. */
+        const bool is_outnumbered = copies == 1 ? rivals > 0 : rivals > copies;
+        if (has_own_press && is_outnumbered && table->count > 2 * copies &&
             lone_columns(table, ones, row, copies) >= STRANGER_COLUMNS) {
             sorted->groups[row] = GROUP_UNUSED;
             sorted->stranger_count++;
@@ -124,16 +129,21 @@ static size_t find_toggle(const frame_table *table)
     return toggle;
 }
 
-/* A button that sends nothing else keeps a shared code. */
-static void mark_shared_codes(const frame_table *table, grouping *sorted)
+static void find_shared_codes(const frame_table *table, const grouping *sorted, bool *is_shared)
 {
-    bool is_shared[MOST_SAMPLES] = {false};
-    bool has_own[MOST_BUTTONS] = {false};
     for (size_t row = 0; row < table->count; row++) {
         for (size_t other = 0; other < table->count && !is_shared[row]; other++) {
             is_shared[row] = button_of(table, other) != button_of(table, row) &&
                              same_code(table, sorted, row, other);
         }
+    }
+}
+
+/* A button that sends nothing else keeps a shared code. */
+static void mark_shared_codes(const frame_table *table, const bool *is_shared, grouping *sorted)
+{
+    bool has_own[MOST_BUTTONS] = {false};
+    for (size_t row = 0; row < table->count; row++) {
         has_own[button_of(table, row)] |= !is_shared[row] && sorted->groups[row] != GROUP_UNUSED;
     }
     for (size_t row = 0; row < table->count; row++) {
@@ -160,12 +170,14 @@ void grouping_by_label(const frame_table *table, grouping *sorted)
     }
     sorted->stranger_count = 0;
     sorted->toggle_column = find_toggle(table);
+    bool is_shared[MOST_SAMPLES] = {false};
+    find_shared_codes(table, sorted, is_shared);
     /* Two presses of a rolling code may happen to be alike, and must not outvote a third. */
     if (table->count > 3 || table->heard->button_count > 1 || grouping_code_recurs(table, sorted)) {
-        mark_strangers(table, sorted);
+        mark_strangers(table, is_shared, sorted);
         restore_lost_buttons(table, sorted);
     }
-    mark_shared_codes(table, sorted);
+    mark_shared_codes(table, is_shared, sorted);
 }
 
 /* A toggle flips one bit of its own button's code, and leaves it far from the other buttons'. */

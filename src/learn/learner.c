@@ -8,6 +8,7 @@
 #include "learn/draft.h"
 #include "learn/findings.h"
 #include "learn/playback.h"
+#include "learn/widths.h"
 
 /* With more messages than this out of line, the make would miss too many presses. */
 static const double MOST_UNREAD_SHARE = 0.25;
@@ -135,7 +136,7 @@ static bool find_layout(learner *self)
             return false;
         }
         if (layout_find(&self->table, &self->found) == LAYOUT_FOUND &&
-            self->found.counter.count > 0) {
+            layout_count(&self->found, ROLE_COUNTER) >= DIGIT_BITS) {
             return true;
         }
         if (!line_up_messages(self, FOBRX_CODING_AUTO)) {
@@ -150,6 +151,34 @@ static bool find_layout(learner *self)
         findings_write_no_layout(self->given.cause, &self->table, &self->found, outcome);
     }
     return outcome == LAYOUT_FOUND;
+}
+
+/* A press may pass through another button's code, but a recording of nothing else is mislabelled.
+ */
+static bool labels_agree(const learner *self)
+{
+    const frame_table *table = &self->table;
+    const size_t *groups = self->found.sorted.groups;
+    for (size_t row = 0; row < table->count; row++) {
+        const sample *sent = table->samples[row];
+        const sample *owner = NULL;
+        bool has_own_code = groups[row] != GROUP_UNUSED;
+        for (size_t other = 0; !has_own_code && other < table->count; other++) {
+            if (group_is_button(groups[other])) {
+                has_own_code = table->samples[other]->recording == sent->recording;
+                owner = memcmp(table->rows[other], table->rows[row], table->width) == 0
+                            ? table->samples[other]
+                            : owner;
+            }
+        }
+        if (!has_own_code && owner) {
+            return refuse(self->given.cause, "%s is labelled '%s', but holds the code of '%s'",
+                          self->given.recordings[sent->recording].title,
+                          self->given.heard.labels[sent->button],
+                          self->given.heard.labels[owner->button]);
+        }
+    }
+    return true;
 }
 
 static bool names_held_out_presses(learner *self)
@@ -261,7 +290,7 @@ static bool learn(learner *self, learnt_make *learnt)
         return false;
     }
     if (find_layout(self) && names_held_out_presses(self)) {
-        return names_recordings(self) && write_texts(self, learnt);
+        return labels_agree(self) && names_recordings(self) && write_texts(self, learnt);
     }
     const char *protocol = self->table.format.model->protocol;
     if (protocol) {

@@ -63,8 +63,10 @@ static bool is_within_a_press(time_range one, time_range other)
 void samples_add(sample_list *list, const sample *origin, const sighting *seen,
                  const fobrx_record *record)
 {
-    const bool is_doubtful = record->confidence < SURE_CONFIDENCE;
-    if ((is_doubtful && record->repeats < TRUSTED_REPEATS) ||
+    /* Strong repeats agree on their bits, so any doubt is only about the line code or the ends. */
+    const bool is_repeated = record->repeats >= TRUSTED_REPEATS;
+    const bool is_doubtful = record->confidence < SURE_CONFIDENCE && (seen->weak || !is_repeated);
+    if ((is_doubtful && !is_repeated) ||
         seen->count * code_symbol_bits(seen->code) > MOST_MAKE_BITS) {
         return;
     }

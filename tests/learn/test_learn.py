@@ -137,6 +137,13 @@ class Learning(LearningCase):
         self.assertEqual(self.actions(make, self.record("new", on, off, neighbour)),
                          [("mine", "on"), ("mine", "off"), (None, None)])
 
+    def test_a_button_far_from_the_closing_code_is_no_neighbour(self) -> None:
+        far, near, end = (spelt(SERIAL + bytes([n, 0, 0, n])) for n in (0xfc, 1, 0))
+        make = self.learn(*(self.write(label, [pulses(code) + pulses(end)] * 3)
+                            for label, code in (("far", far), ("near", near))))
+        self.assertEqual(self.actions(make, self.record("new", far, near, end)),
+                         [("mine", "far"), ("mine", "near"), ("mine", None)])
+
     def test_a_short_frame_names_only_the_codes_that_were_heard(self) -> None:
         make = self.learn(*(self.record(label, f"{code:014b}")
                             for label, code in (("on", 0x1a52), ("off", 0x1b61))))

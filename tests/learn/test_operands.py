@@ -44,6 +44,11 @@ class Operands(LearningCase):
         on, off = self.record("on", ON), self.record("off", OFF)
         self.assertIn("Not tried on a new press", self.learn(on, on, off, off).read_text())
 
+    def test_one_code_under_two_labels(self) -> None:
+        on, off = self.record("on", ON), self.record("off", OFF)
+        self.assertIn("labelled 'off', but holds the code of 'on'",
+                      self.refusal(on, off, f"off={on}"))
+
     def test_a_label_stays_text(self) -> None:
         on, off = self.record("on", ON, ON), self.record("off", OFF)
         make = self.learn(f"é'\x1b[2J={on}", f"a\nname: b\u2028name: c={off}")
