@@ -4,6 +4,7 @@
 
 #include "inspect/values.h"
 #include "learn/fields.h"
+#include "learn/widths.h"
 #include "output/safe_text.h"
 #include "support/numeric.h"
 
@@ -11,7 +12,6 @@ enum {
     BITS_IN_GROUP = 8,
     BITS_IN_LINE = 72,                   /* so that a 66-bit rolling code is not split */
     MOST_BINARY_BITS = 2 * BITS_IN_LINE, /* longer frames are shown as hex */
-    DIGIT_BITS = 4,
     MOST_ROWS = 24,
     MOST_VALUES = 8,
     MOST_FIELDS = 10,
@@ -221,6 +221,10 @@ void write_comparison_text(const text_page *page, const json_t *comparison)
             text_at(comparison, "modulation"), text_at(comparison, "coding"),
             number_at(comparison, "symbol_us"), strlen(marks),
             *text_at(comparison, "protocol") ? ", " : "", text_at(comparison, "protocol"));
+    const json_t *view = json_object_get(comparison, "view");
+    for (size_t at = 0; at < json_array_size(view); at++) {
+        fprintf(stream, "  %s\n", text_at(json_array_get(view, at), "text"));
+    }
     write_table(page, messages, marks);
     fputc('\n', stream);
     for (size_t at = 0; at < json_array_size(fields); at++) {

@@ -13,7 +13,8 @@ const char *recording_name(const char *path);
 /* For a command that makes several passes. Opens it once, to say how it will be read or why not. */
 bool recording_can_be_reread(const char *path, const file_options *options);
 
-/* Takes out the sidecars that a wildcard named beside their samples. Returns the new count. */
+/* Moves the sidecars that a wildcard named beside their samples to the end. Returns the count of
+ * the rest. */
 int drop_sidecars(char **paths, int count);
 
 #endif
