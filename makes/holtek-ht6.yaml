@@ -15,6 +15,7 @@ trim_bits: true
 pause: 25..45
 transform: [invert]
 fixed: {0-3: 0101}
+never: {4-39: 01} # a pin is 00, 10 or 11
 
 fields:
   serial: 23-4

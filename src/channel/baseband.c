@@ -1,6 +1,7 @@
 #include "channel/baseband.h"
 
 #include <complex.h>
+#include <float.h>
 
 #include "support/numeric.h"
 #include "support/vector.h"
@@ -65,6 +66,22 @@ void baseband_mix(const baseband *in, const frequency_path *path, float offset_c
                   baseband *out)
 {
     mix_rows(in, path, offset_cycles, out);
+}
+
+VECTORISED static void turn_back(const float *restrict re, const float *restrict im, size_t count,
+                                 float *restrict out_re, float *restrict out_im)
+{
+    for (size_t at = 1; at < count; at++) {
+        const float scale = 1 / sqrtf(re[at - 1] * re[at - 1] + im[at - 1] * im[at - 1] + FLT_MIN);
+        out_re[at] = (re[at] * re[at - 1] + im[at] * im[at - 1]) * scale;
+        out_im[at] = (im[at] * re[at - 1] - re[at] * im[at - 1]) * scale;
+    }
+}
+
+void baseband_difference(const baseband *in, baseband *out)
+{
+    out->re[0] = out->im[0] = 0;
+    turn_back(in->re, in->im, in->count, out->re, out->im);
 }
 
 INLINED float sum_taps(const float *in, size_t taps)

@@ -36,6 +36,10 @@ bool baseband_like(const baseband *model, baseband *copy, scratch *pool);
 void baseband_mix(const baseband *in, const frequency_path *path, float offset_cycles,
                   baseband *out);
 
+/* Differential detection: turns each sample back by the phase of the one before. A strong carrier's
+ * frequency becomes a mere phase, and noise stays as it was. `out` has the shape of `in`. */
+void baseband_difference(const baseband *in, baseband *out);
+
 /* A moving mean over about `length` samples, decimated to some six values for each length.
  * `out` brings arrays as long as those of `in`. Returns the length in output samples. */
 size_t baseband_box(const baseband *in, size_t length, baseband *out);

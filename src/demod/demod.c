@@ -26,20 +26,26 @@ static const float CARRIER_DOUBT_BLURS = 5;
 static const size_t FEWEST_PULSES_PER_CARRIER = 3;
 /* This many pulses tell OOK from FSK as well as all. */
 static const size_t CONTRAST_PULSES = 48;
+/* Beyond this, the AGC has lifted the splatter of something that the filter keeps out. */
+static const double MOST_FOLLOWED_CONTRAST = 1.8;
 /* No shorter carrier holds a frame. */
 static const float SHORTEST_CARRIER_BLURS = 24;
 /* Taking the envelope costs each filter length this much. */
 static const float DETECTION_LOSS_NATS = 3;
 /* A filter as long as the symbol rounds the pulses, and they read this much too weak. */
 static const float BLUR_POWER_LOSS = 0.25F;
+/* A carrier chirps if a filter this long passes so much more of it after differential detection. */
+static const double CHIRP_FILTER_S = 100e-6;
+static const double CHIRP_ENERGY_RATIO = 1.15;
 
 bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
                    const carrier *followed, scratch *pool)
 {
-    const float apart = kind == DEMOD_AMPLITUDE ? 0 : followed->second_tone_cycles;
-    const carrier_course *course = kind == DEMOD_AMPLITUDE ? &followed->alone : &followed->paired;
+    const float apart = demod_is_ook(kind) ? 0 : followed->second_tone_cycles;
+    const carrier_course *course = demod_is_ook(kind) ? &followed->alone : &followed->paired;
     float middle_cycles = course->mean_cycles + apart / 2;
     *demod = (demodulator){.kind = kind,
+                           .heard = *band,
                            .shortest = 1,
                            .longest = followed->coherent_samples,
                            .center_hz = band->center_hz + middle_cycles * band->rate_hz,
@@ -49,6 +55,8 @@ bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
     }
     if (kind == DEMOD_AMPLITUDE) {
         baseband_mix(band, &course->path, 0, &demod->tones[0]);
+    } else if (kind == DEMOD_DIFFERENTIAL) {
+        baseband_difference(band, &demod->tones[0]);
     } else if (kind == DEMOD_DISCRIMINATOR) {
         baseband_mix(band, &(frequency_path){&middle_cycles, 1, band->count}, 0, &demod->tones[0]);
         /* Over a longer lag the tones' phase steps wrap, and the upper passes for the lower. */
@@ -65,6 +73,30 @@ bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
     return !pool->failed;
 }
 
+static double energy_passed(demod_kind kind, const baseband *band, const carrier *followed,
+                            scratch *pool)
+{
+    const scratch_mark mark = pool->top;
+    demodulator demod;
+    baseband narrow;
+    float *envelope = TAKE(pool, float, band->count);
+    double energy = 0;
+    if (envelope && demod_prepare(&demod, kind, band, followed, pool) &&
+        baseband_like(band, &narrow, pool)) {
+        baseband_box_envelope(&demod.tones[0], (size_t)(CHIRP_FILTER_S * band->rate_hz) + 1,
+                              &narrow, envelope);
+        energy = vector_dot(envelope, envelope, narrow.count);
+    }
+    pool->top = mark;
+    return energy;
+}
+
+bool demod_meets_chirp(const baseband *band, const carrier *followed, scratch *pool)
+{
+    return energy_passed(DEMOD_DIFFERENTIAL, band, followed, pool) >
+           CHIRP_ENERGY_RATIO * energy_passed(DEMOD_AMPLITUDE, band, followed, pool);
+}
+
 bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool)
 {
     const size_t count = demod->tones[0].count;
@@ -72,7 +104,7 @@ bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool
     result->levels.nats = TAKE(pool, float, count);
     result->gains = demod->relevels || demod->follows ? TAKE(pool, float, count) : NULL;
     result->levels.pulses.spans = TAKE(pool, span, count / 2 + 1);
-    if (demod->kind != DEMOD_AMPLITUDE) {
+    if (!demod_is_ook(demod->kind)) {
         result->levels.carrier.spans = TAKE(pool, span, count / 2 + 1);
         result->levels.carrier_nats = TAKE(pool, float, count);
     }
@@ -226,7 +258,7 @@ bool demod_run(const demodulator *demod, demod_filter filter, demodulation *resu
     levels->first_sample = narrow.first_sample;
     levels->cell_samples = narrow.step_samples;
     const float most_nats = SLICE_MOST_NATS / GREATER(taps, 2);
-    if (demod->kind == DEMOD_AMPLITUDE) {
+    if (demod_is_ook(demod->kind)) {
         envelope_nats(envelope, count, snr, noise_power, filters, taps, levels->nats);
     } else {
         envelope_nats(envelope, count, snr, noise_power, filters, taps, levels->carrier_nats);
@@ -295,9 +327,8 @@ void demod_smooth(demodulation *result, float snr, float most_cells, scratch *po
 }
 
 /* How far the power of the whole band follows the pulses: 1 for OOK, 0 for FSK. */
-static double power_contrast(const demodulator *demod, const demodulation *result)
+static double power_contrast(const baseband *band, const demodulation *result)
 {
-    const baseband *band = &demod->tones[0];
     const soft_levels *levels = &result->levels;
     double energy[2] = {0, 0};
     double samples[2] = {DBL_MIN, DBL_MIN};
@@ -328,9 +359,9 @@ static double power_contrast(const demodulator *demod, const demodulation *resul
 
 bool demod_is_genuine(const demodulator *demod, const demodulation *result)
 {
-    const double contrast = power_contrast(demod, result);
-    if (demod->kind == DEMOD_AMPLITUDE) {
-        return contrast > 0.4;
+    const double contrast = power_contrast(&demod->heard, result);
+    if (demod_is_ook(demod->kind)) {
+        return contrast > 0.4 && (!demod->follows || contrast < MOST_FOLLOWED_CONTRAST);
     }
     return fabs(contrast) < 0.6 &&
            result->levels.pulses.count > FEWEST_PULSES_PER_CARRIER * result->levels.carrier.count;

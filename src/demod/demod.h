@@ -7,12 +7,19 @@
 
 typedef enum {
     DEMOD_AMPLITUDE,
+    DEMOD_DIFFERENTIAL, /* OOK too; for a carrier that chirps out of the filter within a pulse */
     DEMOD_TWO_TONES,    /* FSK by the tones' energies; the more sensitive */
     DEMOD_DISCRIMINATOR /* FSK by the frequency; for tones too close to tell apart */
 } demod_kind;
 
+static inline bool demod_is_ook(demod_kind kind)
+{
+    return kind == DEMOD_AMPLITUDE || kind == DEMOD_DIFFERENTIAL;
+}
+
 typedef struct {
     demod_kind kind;
+    baseband heard;           /* as it was given */
     baseband tones[2];        /* moved to zero: the carrier, or the upper and the lower tone */
     size_t shortest, longest; /* sensible filter lengths */
     bool relevels;            /* for the owner to set: the AGC's second stage is on */
@@ -34,6 +41,9 @@ typedef struct {
 
 bool demod_prepare(demodulator *demod, demod_kind kind, const baseband *band,
                    const carrier *followed, scratch *pool);
+
+/* Whether a filter that is short for any fob already loses much of the carrier. */
+bool demod_meets_chirp(const baseband *band, const carrier *followed, scratch *pool);
 
 /* Takes room for the longest result. */
 bool demod_reserve(const demodulator *demod, demodulation *result, scratch *pool);

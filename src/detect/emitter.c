@@ -126,16 +126,21 @@ static size_t list_rivals(const emitter_context *context, profile seen, long own
 static excerpt choose_probe(const emitter_context *context, const track *subject, excerpt window)
 {
     const int64_t tile_samples = (int64_t)context->detection->tile.tile_samples;
-    const int64_t length =
-        (track_is_sure(subject, context->detection) ? PROBE_TILES : FAINT_PROBE_TILES) *
-        tile_samples;
+    const bool is_sure = track_is_sure(subject, context->detection);
+    const int64_t length = (is_sure ? PROBE_TILES : FAINT_PROBE_TILES) * tile_samples;
     const track *other = loudest_beside(context, subject, window, NULL);
     int64_t start = subject->loudest_sample - length / 2;
     if (other && other->loudest > subject->loudest) {
         start = GREATER(LESSER(start, other->last_sample - length), other->born_sample);
     }
-    const int64_t first = GREATER(window.start, subject->born_sample - tile_samples);
-    const int64_t last = LESSER(window.end, subject->last_sample + tile_samples);
+    sample_range life = {subject->born_sample, subject->last_sample};
+    /* A faint product shows in only a few of the tiles that it shares with its parent. */
+    if (!is_sure && other && other->loudest > SKIRT_POWER_RATIO * subject->loudest) {
+        life = (sample_range){LESSER(life.start, other->born_sample),
+                              GREATER(life.end, other->last_sample)};
+    }
+    const int64_t first = GREATER(window.start, life.start - tile_samples);
+    const int64_t last = LESSER(window.end, life.end + tile_samples);
     window.start = GREATER(LESSER(start, last - length), first);
     window.end = CLAMPED(last, window.start, window.start + length);
     return window;

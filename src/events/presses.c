@@ -58,6 +58,7 @@ typedef struct {
     bool rolling;
     bool has_repeated;
     bool awaits_repeat; /* without one it is a stray frame of the press before, and is never told */
+    bool is_provisional; /* as its latest record is: its end may yet move */
     bool broken_off;
     bool predates_names; /* its records are its own, whatever they are called now */
     double offset_hz;
@@ -234,6 +235,16 @@ static press *find(press_tracker *self, const press *heard,
     return NULL;
 }
 
+/* Bursts are not read in order of time, so the silence before a provisional record may yet fill. */
+static bool may_prolong_earlier(const press_tracker *self, const press *heard)
+{
+    bool may = false;
+    for (const press *earlier = self->presses; earlier < self->presses + self->count; earlier++) {
+        may |= heard->is_provisional && earlier->is_provisional && is_same_button(earlier, heard);
+    }
+    return may;
+}
+
 /* A carrier stands in for a press's damaged frames, up to where another press explains it. */
 static void follow_carriers(press_tracker *self)
 {
@@ -272,6 +283,7 @@ static void extend(press_tracker *self, press *subject, const press *heard)
         subject->has_repeated |= heard->start_s > subject->start_s + length_s(subject) / 2;
     }
     subject->has_repeated |= heard->has_repeated;
+    subject->is_provisional = heard->is_provisional;
     subject->start_s = fmin(subject->start_s, heard->start_s);
     subject->end_s = fmax(subject->end_s, heard->end_s);
     subject->carrier_end_s = fmax(subject->carrier_end_s, heard->end_s);
@@ -313,6 +325,7 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
                    .transmitter = transmitter_of(record),
                    .has_make = reading != NULL,
                    .has_repeated = record->repeats > 1,
+                   .is_provisional = provisional,
                    .rolling = reading && reading->rolling,
                    .offset_hz = as_printed(record->offset_hz, 1),
                    .freq_hz = as_printed(record->freq_hz, 1),
@@ -324,7 +337,8 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
     heard.as_sensor = offer_sensor(record);
     /* The very code of a press that is under way needs no more proof. */
     press *subject = find(self, &heard, is_same_button);
-    const bool sure = !record_doubt(record, match, provisional);
+    const bool sure = !record_doubt(record, match, provisional) &&
+                      (subject || !may_prolong_earlier(self, &heard));
     if (subject && heard.named && !subject->named && !subject->predates_names) {
         /* A match of other keys than the suggested ones named this record, and not the first. */
         subject = sure && subject->stage == PRESS_UNTOLD ? subject : NULL;

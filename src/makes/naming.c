@@ -102,6 +102,9 @@ static void add_reading(naming *named, const make *kind, const sighting *seen)
         named->first_bit = found.first;
         named->bit_count = found.count;
     }
+    if (found.check != FOBRX_CHECK_FAILED) {
+        named->vouched_nats = fmaxf(named->vouched_nats, match_vouched_nats(kind, &found));
+    }
     held_reading *held = &named->held[named->count];
     held->frame = (frame_reading){kind, found.code, found.plain};
     read_fields(&held->fields, kind->fields, &found.plain);
@@ -135,6 +138,7 @@ void name_message(const fobrx_makes *makes, const message *sent, const uint8_t *
         count = LESSER(count + 1, (size_t)MOST_READINGS);
     }
     named->first_bit = named->count = 0;
+    named->vouched_nats = 0;
     named->bit_count = message_data_count(sent);
     /* Behind a user's make come the best built-in ones, on which a script may already match. */
     for (size_t place = 0, leader = 0; place < count; place++) {

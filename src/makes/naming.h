@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     size_t first_bit, bit_count; /* which symbols are bits: the best make's word, if it has one */
     size_t count;                /* 0 for an unknown make */
+    float vouched_nats;          /* the most that one of its makes' fixed bits and checks give */
     const fobrx_reading *readings[MOST_READINGS];
     held_reading held[MOST_READINGS];
 } naming;

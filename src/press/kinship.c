@@ -34,18 +34,21 @@ static float again_nats(const message *suspect, float frame_nats, float cause_na
     return fminf(more * fmaxf(frame_nats, ACCIDENT_NATS), cause_nats + more * BIT_NATS / 2);
 }
 
-/* Counters and closing codes keep the frame's shape. */
+/* Counters and closing codes keep the frame's shape, and the rules of its make. */
 static float further_nats(const message *suspect, const message *model)
 {
-    return FURTHER_NATS + (!message_has_shape_of(suspect, model) ? OTHER_SHAPE_NATS
-                           : suspect->count < model->count       ? ACCIDENT_NATS
-                                                                 : 0);
+    if (!message_has_shape_of(suspect, model)) {
+        return FURTHER_NATS + OTHER_SHAPE_NATS;
+    }
+    return FURTHER_NATS + (suspect->count < model->count ? ACCIDENT_NATS : 0) +
+           CLAMPED(model->vouched_nats - suspect->vouched_nats, 0, OTHER_SHAPE_NATS);
 }
 
 static float repeat_nats(const message *suspect, const message *model, spelling way,
                          const alignment *found, float garbled_nats)
 {
-    if (!message_shares_emitter(suspect, model) && (way.inverted || way.as_runs)) {
+    if (!message_shares_emitter(suspect, model) &&
+        (way.inverted || way.as_runs || message_is_louder(model, suspect))) {
         return found->damage_nats; /* an image is distorted alike in every frame */
     }
     const bool same_code = code_resembles(&suspect->code, &model->code);
@@ -148,11 +151,10 @@ static float coincidence_nats(const message *suspect, const message *model)
 /* What a louder signal on the air at the same time may leave elsewhere in the band. */
 static kinship weigh_as_spur(const message *suspect, const message *model)
 {
-    const bool splatters = model->measures.clipped || model->measures.spike_db > SPLATTER_SPIKE_DB;
     const float frames = (float)suspect->frames;
     const float nats =
-        fminf(fminf(garbage_nats(suspect), SPUR_FRAME_NATS) * frames, MOST_SPUR_NATS) +
-        (splatters ? 0 : ACCIDENT_NATS) - coincidence_nats(suspect, model);
+        fminf(fminf(garbage_nats(suspect), SPUR_FRAME_NATS) * frames, MOST_SPUR_NATS) -
+        coincidence_nats(suspect, model);
     const double peak_dbfs = model->measures.level_dbfs + fmax(model->measures.spike_db, 0);
     return (kinship){peak_dbfs > suspect->measures.level_dbfs + LOUDER_DB ? nats : INFINITY,
                      DAMAGE_IMAGE, 0, false};
@@ -213,7 +215,7 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
                         pool);
     }
     /* One transmitter may say a thing again, but two do not say it at once. */
-    best.own_nats = best.is_same && at_once ? 0 : best.own_nats;
+    best.own_nats = at_once ? 0 : best.own_nats;
     best.repeat_nats += STRAY_NATS * apart_frames;
     best.damage = one_emitter ? best.damage : DAMAGE_IMAGE;
     return best;

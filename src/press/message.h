@@ -53,8 +53,9 @@ typedef struct {
     bool is_periodic;  /* only its repeats show where it begins */
     bool was_image;    /* when it was last due, with the times of its frames still known */
     float evidence;
-    float wholeness; /* of its best frame */
-    size_t frames;   /* in all parts */
+    float wholeness;    /* of its best frame */
+    float vouched_nats; /* by the fixed bits and checks of its make; for its owner to set */
+    size_t frames;      /* in all parts */
     sample_span whole;
     uint64_t emitter_ids[MOST_EMITTERS]; /* several if its carrier hops, or has an image */
     size_t emitter_count;
@@ -109,6 +110,10 @@ size_t message_data_count(const message *sent);
 
 /* The symbols that break the short pattern which fits best. */
 size_t message_surprises(const message *sent);
+
+/* Whether a long stretch at either end comes again, other than as one whole copy. So do repeats
+ * with no pause between them, where damage has hidden their period. */
+bool message_echoes(const message *sent);
 
 /* The chance that it is a signal at all, and not noise that fits a code. */
 double message_chance_real(const message *sent);

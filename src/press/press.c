@@ -150,14 +150,16 @@ static double chance_sent(const press *self, sent_set sent, size_t index)
     return 1 / (1 + fmax(rivals, expf(-lead_nats(self, sent, index))));
 }
 
-/* NRZ spells any pulses, so nothing speaks for it but that they keep time. */
+/* NRZ spells any pulses, so nothing speaks for it but that they keep time. And a frame seldom
+ * echoes itself. */
 static double misread_odds(const message *sent)
 {
     float mark_nats = 0;
     for (size_t at = 0; sent->code.coding == FOBRX_CODING_NRZ && at < sent->count; at++) {
         mark_nats = fmaxf(mark_nats, sent->odds[sent->first + at].mark_nats);
     }
-    return MISFIT_NRZ_ODDS * expf(mark_nats - MOST_MARK_NATS);
+    return MISFIT_NRZ_ODDS * expf(mark_nats - MOST_MARK_NATS) +
+           (sent->frames == 1 && message_echoes(sent) ? ECHO_ODDS : 0);
 }
 
 /* That a message is not itself the largest piece of one that was never heard whole. The more of the
@@ -246,7 +248,7 @@ static void spread_images(const press *self, press_verdict *verdicts)
              index++) {
             if (verdicts[index].damage == DAMAGE_NONE && self->together[index][image] &&
                 !self->together[index][source] && outranks(self, image, index) &&
-                self->kin[index][source].repeat_nats <= MOST_SPUR_NATS + ACCIDENT_NATS) {
+                self->kin[index][source].repeat_nats <= MOST_SPUR_NATS) {
                 verdicts[index] = verdicts[image];
             }
         }

@@ -47,8 +47,6 @@ static const float HABIT_NATS = 2;
 /* However well it keeps time, it takes no more to call a frame a spur, or all of them. */
 static const float SPUR_FRAME_NATS = 2;
 static const float MOST_SPUR_NATS = 12;
-/* A spike of this size chirps and splatters, as clipping does. */
-static const double SPLATTER_SPIKE_DB = 6;
 /* An image starts and ends this near to its source. */
 static const float SAME_LIMIT_SYMBOLS = 1.5F;
 /* And is weaker by more than this, unless it is the other tone. */
@@ -68,7 +66,8 @@ static const float FINER_RATIO = 10;
 /* A common start or end that saves this much is no chance, and needs no search. */
 static const float ANCHOR_NATS = 11;
 enum {
-    TELLING_SYMBOLS = 24, /* pieces are seldom this long and the same length by chance */
+    TELLING_SYMBOLS = 24,   /* pieces are seldom this long and the same length by chance */
+    LONGEST_ECHO_LAG = 256, /* symbols; it bounds the work on a long frame */
     MOST_STRAY_FRAMES = 2,
     MARKS_PER_ACCIDENT = 4,
     SHORTEST_DROPOUT = 3 /* zeros; fewer may be a button or a counter */
@@ -92,6 +91,8 @@ static const double PIECE_ODDS_PER_DAMAGE = 0.05;
 static const double OVERHANG_WEIGHT = 2.5;
 /* That NRZ with a run which is no whole number of bits is another code, damaged. */
 static const double MISFIT_NRZ_ODDS = 0.15;
+/* That a frame which echoes itself is a stretch of several. */
+static const double ECHO_ODDS = 0.3;
 /* That a further frame is cut to the very same piece: in a clean press, and in one that
  * bounces or drops out. */
 static const double SAME_PIECE_CHANCE = 0.05;

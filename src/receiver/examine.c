@@ -1,27 +1,17 @@
 #include "receiver/examine.h"
 
-#include <float.h>
-
-#include "channel/notch.h"
 #include "detect/profile.h"
 #include "detect/triage.h"
-#include "level/audio.h"
+#include "receiver/band.h"
 #include "receiver/folding.h"
+#include "receiver/masked.h"
 #include "support/numeric.h"
 
-/* No band is narrower, unless that keeps a stronger neighbour out: this passes 40 us symbols, weak
- * as they may look to the detector. */
-static const double NARROWEST_BAND_BINS = 16;
-/* A band of more samples than this is cut narrower, which bounds the working memory. */
-static const double MOST_BAND_SAMPLES = 4e5;
 static const double CLIPPED_SHARE = 0.02;
 /* A track that is on for this share of a window, with no code, is part of the noise. */
 static const double LASTING_SHARE = 0.6;
 static const double LASTING_JUNK_SHARE = 0.3; /* where triage has shown it to be no fob */
 static const float CLUTTER_EXCESS = 3;
-/* Audio's noise is measured in the window's gaps, and reads four times the floor. It reads far more
- * where a signal fills the window. */
-static const float AUDIO_MOST_OVER_FLOOR = 8;
 /* In place of a handover: the same window is to be looked at again, once it is longer. */
 static const int64_t NOT_YET = -1;
 enum {
@@ -31,8 +21,7 @@ enum {
     SWEEP_BINS = 10,
     PREAMBLE_WINDOWS = 2,   /* that a clear signal may fill before its first frame */
     FEWEST_TILES_ALONE = 4, /* of a track, before or after the signal that it is a product of */
-    CLIP_PROBES = 512,
-    NOTCH_CLEARANCE_BINS = 2
+    CLIP_PROBES = 512
 };
 
 /* Either tone may be the first or the last to be on. But a clear one is never off for long, and
@@ -77,70 +66,6 @@ static burst_window frame_window(const iq_input *input, const track *subject, in
                           .continues = continues,
                           .may_wait = true,
                           .faint = !sure && subject->tiles < FAINT_TILES};
-}
-
-static excerpt excerpt_of(const iq_input *input, const burst_window *window)
-{
-    excerpt part = {.start = window->start_sample, .end = window->end_sample};
-    if (input->stored.input != FOBRX_INPUT_ENVELOPE) {
-        detector_dc(&input->detection, part.dc);
-    }
-    return part;
-}
-
-static void notch_carriers(const iq_input *input, const emitter *source, baseband *band)
-{
-    const spectrum *tile = &input->detection.tile;
-    const double rate_hz = input->state->config.sample_rate_hz;
-    for (long bin = 0; bin < (long)tile->bins; bin++) {
-        if (!spurs_peak_at(&input->detection.carriers, bin)) {
-            continue;
-        }
-        const double offset_hz = remainder((double)bin * tile->bin_hz - band->center_hz, rate_hz);
-        bool on_signal = false;
-        for (size_t tone = 0; tone < COUNT_OF(source->tone_bins); tone++) {
-            on_signal |=
-                labs(fft_signed(bin - source->tone_bins[tone], tile->bins)) < NOTCH_CLEARANCE_BINS;
-        }
-        if (!on_signal && fabs(offset_hz) < band->rate_hz / 2 + tile->bin_hz) {
-            notch_carrier(band, offset_hz, tile->bin_hz / 2, &input->state->pool);
-        }
-    }
-}
-
-static bool cut_band(iq_input *input, const emitter *source, const burst_window *window,
-                     baseband *band)
-{
-    const spectrum *tile = &input->detection.tile;
-    const double rate_hz = input->state->config.sample_rate_hz;
-    const bool audio = input->stored.input == FOBRX_INPUT_ENVELOPE;
-    const double low_hz = (double)source->low_bin * tile->bin_hz;
-    const double high_hz = (double)source->high_bin * tile->bin_hz;
-    const double filled_hz = audio ? 2 * fmax(-low_hz, high_hz) : high_hz - low_hz;
-    const double least_hz = CLAMPED(source->room_hz, NARROWEST_BAND_BINS / 4 * tile->bin_hz,
-                                    NARROWEST_BAND_BINS * tile->bin_hz);
-    const double needed_hz = fmax((filled_hz + 2 * tile->bin_hz) / EXTRACT_USABLE_SHARE, least_hz);
-    const double samples = (double)(window->end_sample - window->start_sample);
-    size_t decimation = 1;
-    while (rate_hz / (double)(2 * decimation) >= needed_hz ||
-           (samples / (double)decimation > MOST_BAND_SAMPLES &&
-            (double)decimation * NARROWEST_BAND_BINS < (double)tile->bins)) {
-        decimation *= 2;
-    }
-    band->center_hz = audio ? 0 : (low_hz + high_hz) / 2;
-    if (!extract_bands(&input->extraction, excerpt_of(input, window), decimation, band, 1,
-                       &input->state->pool)) {
-        return false;
-    }
-    const float floor_power = source->noise_per_hz * (float)band->rate_hz + FLT_MIN;
-    if (audio) {
-        const bool ok = audio_level(band, &input->state->pool);
-        band->noise_power = fminf(band->noise_power, AUDIO_MOST_OVER_FLOOR * floor_power);
-        return ok;
-    }
-    band->noise_power = floor_power;
-    notch_carriers(input, source, band);
-    return true;
 }
 
 static signal_measures measure(const iq_input *input, const search_result *result,
@@ -293,7 +218,7 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     receiver_state *state = input->state;
     const double bin_hz = input->detection.tile.bin_hz;
     baseband band;
-    if (!cut_band(input, source, window, &band)) {
+    if (!band_cut(input, source, window, &band)) {
         return window->end_sample;
     }
     /* Either tone alone would read as OOK, one of them with every bit inverted. */
@@ -303,10 +228,14 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     }
     search_result result;
     search_recipe *recipe = recipe_of(input, subject);
-    search_band(
-        &(search_context){&config, &state->plans, &state->pool, .clear_only = window->is_peek},
-        &band, ((double)source->lead->low_bin - 1) * bin_hz,
-        ((double)source->lead->high_bin + 1) * bin_hz, recipe, &result);
+    recipe->news_sample = (double)window->reported_sample;
+    const search_context context = {&config, &state->plans, &state->pool,
+                                    .clear_only = window->is_peek};
+    search_band(&context, &band, ((double)source->lead->low_bin - 1) * bin_hz,
+                ((double)source->lead->high_bin + 1) * bin_hz, recipe, &result);
+    if (!window->is_peek) {
+        masked_search(input, &context, source, window, &result);
+    }
     if (window->is_peek && !submit_is_worth_a_peek(state, &result, window)) {
         subject->vain_peeks += result.frames.count == 0;
         return NOT_YET;
@@ -318,7 +247,7 @@ static int64_t search_emitter(iq_input *input, track *subject, const emitter *so
     const bool faint = source->excess < CLUTTER_EXCESS;
     int64_t handover = NOT_YET;
     if (faint && !window->is_peek && !input->tracking.single &&
-        folding_read(input, source, excerpt_of(input, window), window, &result, &handover) !=
+        folding_read(input, source, band_excerpt(input, window), window, &result, &handover) !=
             FOLDING_FAILED) {
         return handover;
     }
@@ -344,7 +273,7 @@ static int64_t read_emitter(iq_input *input, const emitter_context *context, tra
     const triage_verdict verdict =
         audio || recipe_of(input, subject)->known
             ? TRIAGE_PASSED
-            : triage_emitter(context, source, excerpt_of(input, window), &junk_end_sample);
+            : triage_emitter(context, source, band_excerpt(input, window), &junk_end_sample);
     if (window->is_peek && verdict != TRIAGE_PASSED) {
         return NOT_YET;
     }
@@ -380,7 +309,7 @@ void examine_track(iq_input *input, track *subject, int64_t quiet_sample, bool i
     emitter source;
     const bool found =
         window.end_sample - window.start_sample >= (int64_t)input->detection.tile.bins &&
-        emitter_find(&context, subject, excerpt_of(input, &window), &source);
+        emitter_find(&context, subject, band_excerpt(input, &window), &source);
     if (is_peek && (!found || source.is_product)) {
         subject->vain_peeks = MOST_VAIN_PEEKS;
         return;

@@ -55,7 +55,9 @@ void judge_press(assembler *messages, assembler_entry *entry)
     const message *heard[ASSEMBLER_ENTRIES] = {NULL};
     press_verdict verdicts[ASSEMBLER_ENTRIES];
     for (size_t at = 0; at < press.count; at++) {
-        heard[at] = &press.entries[at]->sent;
+        message *sent = &press.entries[at]->sent;
+        sent->vouched_nats = press.count > 1 ? report_vouched_nats(messages->config, sent) : 0;
+        heard[at] = sent;
     }
     press_resolve(heard, press.count, verdicts, messages->pool);
     for (size_t at = 0; at < press.count; at++) {

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "channel/beat.h"
+#include "linecode/mixture.h"
 #include "linecode/regular.h"
 #include "linecode/tuning.h"
 #include "receiver/tuning.h"
@@ -19,6 +20,25 @@ code_constraints reading_constraints(const fobrx_config *config, const soft_leve
 bool reading_is_settled(const reading *tried)
 {
     return tried->choice.score > SETTLED_NATS && tried->choice.explained > SETTLED_SHARE;
+}
+
+bool reading_explains_from(const reading *tried, double sample)
+{
+    if (tried->choice.score <= SETTLED_NATS) {
+        return false;
+    }
+    const soft_levels *levels = &tried->demod->levels;
+    const span_list *pulses = &levels->pulses;
+    const size_t first =
+        spans_ending_after(pulses, (float)((sample - levels->first_sample) / levels->cell_samples));
+    size_t framed = 0;
+    for (const span *pulse = pulses->spans + first; pulse < pulses->spans + pulses->count;
+         pulse++) {
+        framed +=
+            frames_within(&tried->choice.codes[0], pulse->start, pulse->end, false).symbol_count >
+            0;
+    }
+    return (float)framed > CONCLUSIVE_SHARE * (float)(pulses->count - first);
 }
 
 static float framed_cells(const reading *tried)
@@ -72,7 +92,7 @@ static bool demodulate(reading_work *work, const demodulator *demod, demod_filte
         return false;
     }
     work->steps += (demod->tones[0].count + LEVEL_STEPS * tried->demod->levels.count) *
-                   (demod->kind == DEMOD_AMPLITUDE ? 1 : 2);
+                   (demod_is_ook(demod->kind) ? 1 : 2);
     return true;
 }
 
@@ -80,11 +100,11 @@ static bool demodulate(reading_work *work, const demodulator *demod, demod_filte
 static bool is_beat(const demodulator *demod, const soft_levels *levels, const line_code *code,
                     const path_frame *frame)
 {
-    const baseband *band = &demod->tones[0];
+    const baseband *band = &demod->heard;
     const double cell_samples = levels->cell_samples / band->step_samples;
     const double start = baseband_position(band, levels_sample(levels, frame->start));
     const double end = start + (frame->end - frame->start) * cell_samples;
-    return demod->kind == DEMOD_AMPLITUDE && 2 * frame->varied_runs < frame->last - frame->first &&
+    return demod_is_ook(demod->kind) && 2 * frame->varied_runs < frame->last - frame->first &&
            beat_fills(band, (size_t)fmax(start, 0), (size_t)fmax(end, 0),
                       code_unit(code) * cell_samples);
 }

@@ -30,6 +30,9 @@ reading reading_find(reading_work *work, const demodulator *demod);
 /* Whether it has a code, which explains most of the pulses. */
 bool reading_is_settled(const reading *tried);
 
+/* Whether its frames hold nearly all the pulses after an input sample. */
+bool reading_explains_from(const reading *tried, double sample);
+
 /* Whether one pulse outlasts all its frames. That may be FSK, which has no gaps. */
 bool reading_leaves_carrier(const reading *tried);
 

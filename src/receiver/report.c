@@ -20,6 +20,14 @@ double report_confidence(const fobrx_config *config, const message *sent)
     return chase_symbols(config->makes, sent, symbols);
 }
 
+float report_vouched_nats(const fobrx_config *config, const message *sent)
+{
+    uint8_t symbols[FOBRX_MAX_FRAME_BITS];
+    naming named;
+    report_read_message(config, sent, symbols, &named);
+    return named.vouched_nats;
+}
+
 bool report_is_long_enough(const fobrx_config *config, const message *sent)
 {
     const size_t bit_count = sent->count * code_symbol_bits(&sent->code);

@@ -21,6 +21,9 @@ void report_read_message(const fobrx_config *config, const message *sent,
 /* The chance that those symbols are right, as far as its own frames and its make can tell. */
 double report_confidence(const fobrx_config *config, const message *sent);
 
+/* The log odds against random bits keeping the rules of its make; 0 if it has none. */
+float report_vouched_nats(const fobrx_config *config, const message *sent);
+
 /* Whether the message has as many bits as the settings ask. */
 bool report_is_long_enough(const fobrx_config *config, const message *sent);
 

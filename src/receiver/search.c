@@ -77,7 +77,8 @@ static bool follow_recipe(search *self, const search_recipe *recipe)
         reading tried = reading_repeat(
             &self->work, &demod, CLAMPED(length, demod.shortest, demod.longest), &recipe->code);
         tried.flattened = levelling == AGC_CLOSING && self->burst->agc.uneven;
-        if (is_conclusive(&tried.choice) && !may_waver(self, &tried)) {
+        if ((is_conclusive(&tried.choice) || reading_explains_from(&tried, recipe->news_sample)) &&
+            !may_waver(self, &tried)) {
             self->best = tried;
             return true;
         }
@@ -144,6 +145,25 @@ static void consider(search *self, demod_kind kind)
     }
 }
 
+/* A carrier that chirps fades in a long filter, and the slices of its pulses that are left may
+ * spell a code of their own. Differential detection is their rival. But it hears all that is in the
+ * band, beats and sweeps too, so only repeats count for it. */
+static void consider_chirp(search *self)
+{
+    const reading plain = self->best;
+    if (!plain.demod || plain.choice.score == 0 || !demod_is_ook(plain.kind) ||
+        plain.demod->snr < CLEAR_SNR / 2 ||
+        (is_conclusive(&plain.choice) && !plain.demod->relevelled) ||
+        !demod_meets_chirp(&self->burst->agc.flat, &self->followed, self->work.pool)) {
+        return;
+    }
+    consider(self, DEMOD_DIFFERENTIAL);
+    if (!reading_is_settled(&self->best) ||
+        decoding_count_twins(&self->best.choice.codes[0]) == 0) {
+        self->best = plain;
+    }
+}
+
 /* The likeliest comes first, and may leave nothing for the others to explain. */
 static void consider_demodulators(search *self)
 {
@@ -160,6 +180,9 @@ static void consider_demodulators(search *self)
     }
     if (may_be_ook && (!self->followed.tones_alternate || !reading_is_settled(best))) {
         consider(self, DEMOD_AMPLITUDE);
+        if (has_tones) {
+            consider_chirp(self);
+        }
     }
     if (may_be_fsk && (best->kind == DEMOD_TWO_TONES
                            ? !reading_is_settled(best) || !tones_apart
@@ -228,7 +251,7 @@ void search_band(const search_context *context, const baseband *band, double low
         return;
     }
     result->flattened = best.flattened || best.demod->relevelled;
-    result->modulation = best.kind == DEMOD_AMPLITUDE ? FOBRX_MODULATION_OOK : FOBRX_MODULATION_FSK;
+    result->modulation = demod_is_ook(best.kind) ? FOBRX_MODULATION_OOK : FOBRX_MODULATION_FSK;
     result->demod = *best.demod;
     result->choice = best.choice;
     read_frames(context, result);
@@ -238,7 +261,8 @@ void search_band(const search_context *context, const baseband *band, double low
     if (result->conclusive) {
         result->recipe = (search_recipe){
             /* PIWM also spells damaged Manchester, and so must win each window anew. */
-            .known = (repeated || decoding_count_twins(&best.choice.codes[0]) > 0) &&
+            .known = (repeated || decoding_count_twins(&best.choice.codes[0]) > 0 ||
+                      (result->frames.count > 1 && result->frames.frames[0].periodic)) &&
                      best.choice.codes[0].code.coding != FOBRX_CODING_PIWM,
             .kind = best.kind,
             .filter_samples = (double)best.length * band->step_samples,

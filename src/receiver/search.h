@@ -23,6 +23,7 @@ typedef struct {
     demod_kind kind;
     double filter_samples; /* of the input, as are the code's widths */
     line_code code;
+    double news_sample; /* for the owner to set: what lies before it has been read already */
 } search_recipe;
 
 /* All that it points to stays taken from the pool. */

@@ -90,7 +90,9 @@ static void send_holtek_ht12(remote *fob)
 
 static void send_holtek_ht6(remote *fob)
 {
-    const unsigned serial = pick(fob, 20);
+    /* Low bit first, a pair of 10 would be sent as 01, which no pin gives. */
+    unsigned serial = pick(fob, 20);
+    serial |= serial >> 1 & 0x55555;
     put(fob, 5, 4);
     put_lsb_first(fob, serial, 20);
     const unsigned button = put_buttons(fob, 8);

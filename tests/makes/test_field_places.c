@@ -4,9 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "file_sender.h"
 #include "inspect/field_places.h"
 #include "inspect/values.h"
-#include "sender.h"
+#include "makes/registry.h"
 #include "support/numeric.h"
 
 typedef struct {
@@ -71,7 +72,8 @@ static void fields_are_found_through_each_kind_of_step(void **state)
         const char *const *wanted = cases[trial % COUNT_OF(cases)];
         gen_random random = {trial};
         remote fob = {.random = &random};
-        sender_named(wanted[0])->send(&fob);
+        const make *kind = makes_find(makes, wanted[0], strlen(wanted[0]));
+        send_from_file(kind, kind->lengths[0], &fob);
         marker self = {.config = {.struct_size = sizeof(fobrx_config),
                                   .sample_rate_hz = 1e6,
                                   .input = FOBRX_INPUT_PULSES,

@@ -156,6 +156,35 @@ static void a_clean_frame_that_differs_in_one_bit_is_another_code(void **state)
     message_free(&other);
 }
 
+static void a_lone_frame_that_fails_the_check_of_its_neighbours_is_damage(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message other = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 5);
+    sent.vouched_nats = 11;
+    begin(&other, "101100111000101001011011", FOBRX_CODING_PWM, 5, 1);
+    assert_int_equal(verdict_beside(&sent, &other).damage, DAMAGE_GARBLED);
+    other.vouched_nats = sent.vouched_nats;
+    assert_int_equal(verdict_beside(&sent, &other).damage, DAMAGE_NONE);
+    message_free(&sent);
+    message_free(&other);
+}
+
+static void a_faint_copy_with_the_same_wrong_bit_in_each_frame_is_an_image(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message other = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 8);
+    begin(&other, "101100111000101001011011", FOBRX_CODING_PWM, 2, 3);
+    other.emitter_ids[0]++;
+    other.measures.level_dbfs = -30;
+    assert_int_equal(verdict_beside(&sent, &other).damage, DAMAGE_IMAGE);
+    message_free(&sent);
+    message_free(&other);
+}
+
 static void a_copy_of_a_frame_is_counted_once(void **state)
 {
     (void)state;
@@ -310,6 +339,8 @@ int main(void)
         cmocka_unit_test(two_fobs_are_not_halves_of_the_frame_where_they_collide),
         cmocka_unit_test(an_image_and_its_pieces_go_together),
         cmocka_unit_test(a_last_short_pulse_is_a_sync_only_after_whole_bytes),
+        cmocka_unit_test(a_lone_frame_that_fails_the_check_of_its_neighbours_is_damage),
+        cmocka_unit_test(a_faint_copy_with_the_same_wrong_bit_in_each_frame_is_an_image),
         cmocka_unit_test(a_longer_preamble_makes_no_other_message)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -194,6 +194,60 @@ static void a_hunting_tuner_gives_no_wrong_code(void **state)
     expect_heard_and_never_sure_wrong(presses, 0.9);
 }
 
+/* A filter of a third of a symbol would see only the end of each pulse. */
+static void a_chirping_carrier_is_read_through_gain_steps(void **state)
+{
+    (void)state;
+    tally presses = {0};
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        sender from = sender_of("pwm", 6, seed);
+        from.press.chirp_hz = 30e3;
+        from.press.random_phase = true;
+        count_press(&presses, &from, seed % 2 ? GEN_GAIN_STEPS : GEN_DRIVING);
+    }
+    expect_heard_and_never_sure_wrong(presses, 0.95);
+}
+
+/* Two and a third frames, with no pause between them, are too few to be cut by their period. */
+static void repeats_that_cannot_be_cut_are_no_sure_frame(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        sender from = sender_of("manchester", 1, seed);
+        gen_random random = {seed};
+        for (size_t at = 0; at < 112; at++) {
+            from.bits[at] = at < 48 ? (char)('0' + gen_below(&random, 2)) : from.bits[at - 48];
+        }
+        from.bits[112] = '\0';
+        gen_sent sent;
+        gen_scene scene = send_press(&from, GEN_UNDAMAGED, &sent);
+        hear(&scene);
+        assert_int_equal(heard.count, 1);
+        assert_true(heard.records->measures.confidence < 0.9);
+    }
+}
+
+/* One pulse in eleven is a sync, which is on the edge between a third symbol and a rare one. Each
+ * window must take the view of the first. */
+static void a_press_keeps_its_code_from_window_to_window(void **state)
+{
+    (void)state;
+    for (unsigned repeats = 9; repeats < 14; repeats++) {
+        sender from = sender_of("pwm", repeats, repeats);
+        from.press.gap_us = 1;
+        gen_runs frame = {0};
+        gen_runs_add(&frame, true, 2170);
+        gen_runs_add(&frame, false, 1630);
+        gen_runs_add_pwm(&frame, "0010000111", 410, 1230);
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.7, NOISE_DBFS, repeats);
+        gen_scene_add_damaged_press(&scene, &frame, from.press, GEN_UNDAMAGED);
+        gen_runs_free(&frame);
+        hear(&scene);
+        assert_int_equal(heard.count, 1);
+        assert_in_range(heard.records->measures.repeats, repeats - 1, repeats);
+    }
+}
+
 /* At this rate the neighbour is 420 kHz away. */
 static void a_louder_slower_neighbour_does_not_hide_a_fob(void **state)
 {
@@ -405,6 +459,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_lone_interlogix_frame_with_good_checks_is_sure),
         cmocka_unit_test(every_value_of_a_counter_is_printed),
         cmocka_unit_test(a_closing_code_is_printed),
+        cmocka_unit_test(a_chirping_carrier_is_read_through_gain_steps),
+        cmocka_unit_test(repeats_that_cannot_be_cut_are_no_sure_frame),
+        cmocka_unit_test(a_press_keeps_its_code_from_window_to_window),
         cmocka_unit_test(every_piece_of_a_very_long_frame_is_printed)};
     /* A pattern such as '*clipped*' runs only the cases that it matches. */
     if (argc > 1) {

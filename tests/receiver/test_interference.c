@@ -216,6 +216,37 @@ static void a_fob_amid_chirps_is_searched(void **state)
     expect_presses(&scene, &seen);
 }
 
+static void a_fob_is_heard_beside_a_hum_of_its_own_level(void **state)
+{
+    (void)state;
+    static outcome seen;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        seen = (outcome){0};
+        gen_scene scene = gen_scene_create(RATE_HZ, 1.2, NOISE_DBFS, seed);
+        gen_scene_add_interference(&scene, (gen_interference){GEN_HUM, 0.1, 1, -12, 45e3, 2e3});
+        add_press(&scene, &seen, "pwm",
+                  (gen_press){.start_s = 0.5, .level_dbfs = -12, .offset_hz = 30e3});
+        expect_presses(&scene, &seen);
+    }
+}
+
+/* The FSK tones lie either side of the OOK carrier, and splatter on it at each change. */
+static void fsk_that_follows_ook_on_its_carrier_is_not_read_as_ook(void **state)
+{
+    (void)state;
+    static outcome seen;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        seen = (outcome){0};
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.8, -40, seed);
+        gen_press press = {.start_s = 0.1, .level_dbfs = -12, .offset_hz = 30e3};
+        add_press(&scene, &seen, "pwm", press);
+        press.start_s = 0.3;
+        press.deviation_hz = 30e3;
+        add_press(&scene, &seen, "fsk-manchester", press);
+        expect_presses(&scene, &seen);
+    }
+}
+
 /* Clipping keys the carrier against the fob, much as if it were the fob's second tone. */
 static void a_carrier_that_a_clipped_press_blocks_is_no_tone(void **state)
 {
@@ -392,6 +423,8 @@ int main(void)
         cmocka_unit_test(a_simulation_needs_no_noise),
         cmocka_unit_test(brief_fast_frames_with_wide_tones_are_fsk),
         cmocka_unit_test(the_search_of_keyed_junk_is_bounded),
+        cmocka_unit_test(a_fob_is_heard_beside_a_hum_of_its_own_level),
+        cmocka_unit_test(fsk_that_follows_ook_on_its_carrier_is_not_read_as_ook),
         cmocka_unit_test(a_clear_press_takes_few_steps)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
