@@ -48,7 +48,7 @@ typedef struct {
     press_stage stage;
     double start_s;
     double end_s;
-    double carrier_end_s;
+    double carrier_start_s, carrier_end_s;
     const named_button *named;
     bool is_muted; /* it gives no events, and takes in the other codes of its transmission */
     json_t *match;
@@ -186,7 +186,7 @@ static double pause_s(const press *subject)
 
 static bool meets_in_time(const press *subject, const press *heard)
 {
-    return heard->start_s < subject->carrier_end_s + pause_s(subject) &&
+    return heard->carrier_start_s < subject->carrier_end_s + pause_s(subject) &&
            subject->start_s < heard->end_s + pause_s(heard);
 }
 
@@ -245,6 +245,11 @@ static bool may_prolong_earlier(const press_tracker *self, const press *heard)
     return may;
 }
 
+static bool is_on_carrier(const press *subject, double offset_hz)
+{
+    return fabs(offset_hz - subject->offset_hz) < SAME_CARRIER_HZ;
+}
+
 /* A carrier stands in for a press's damaged frames, up to where another press explains it. */
 static void follow_carriers(press_tracker *self)
 {
@@ -253,7 +258,7 @@ static void follow_carriers(press_tracker *self)
     for (press *subject = self->presses; subject < end; subject++) {
         for (size_t i = first; i < self->carrier_count; i++) {
             const carrier *on_air = &self->carriers[i % RECENT_CARRIERS];
-            if (fabs(on_air->offset_hz - subject->offset_hz) < SAME_CARRIER_HZ &&
+            if (is_on_carrier(subject, on_air->offset_hz) &&
                 on_air->start_s < subject->carrier_end_s + CARRIER_BREAK_S) {
                 subject->carrier_end_s = fmax(
                     subject->carrier_end_s, fmin(on_air->end_s, subject->end_s + LONGEST_DAMAGE_S));
@@ -261,11 +266,30 @@ static void follow_carriers(press_tracker *self)
         }
         for (const press *later = self->presses; later < end; later++) {
             if (later->start_s > subject->end_s && later->has_repeated &&
-                fabs(later->offset_hz - subject->offset_hz) < SAME_CARRIER_HZ) {
+                is_on_carrier(subject, later->offset_hz)) {
                 subject->carrier_end_s = fmin(subject->carrier_end_s, later->start_s);
             }
         }
     }
+}
+
+/* The same backwards, since a carrier may have moved away while its frames were damaged. */
+static double carrier_start_s(const press_tracker *self, const press *heard)
+{
+    double start_s = heard->start_s;
+    for (size_t i = 1; i <= LESSER(self->carrier_count, (size_t)RECENT_CARRIERS); i++) {
+        const carrier *on_air = &self->carriers[(self->carrier_count - i) % RECENT_CARRIERS];
+        if (is_on_carrier(heard, on_air->offset_hz) && on_air->end_s > start_s - CARRIER_BREAK_S) {
+            start_s = fmin(start_s, fmax(on_air->start_s, heard->start_s - LONGEST_DAMAGE_S));
+        }
+    }
+    for (const press *earlier = self->presses; earlier < self->presses + self->count; earlier++) {
+        if (earlier->end_s < heard->start_s && earlier->has_repeated &&
+            is_on_carrier(heard, earlier->offset_hz)) {
+            start_s = fmax(start_s, earlier->end_s);
+        }
+    }
+    return start_s;
 }
 
 static void extend(press_tracker *self, press *subject, const press *heard)
@@ -334,6 +358,7 @@ record_fate presses_take_record(press_tracker *self, const fobrx_record *record,
     if (!heard.match) {
         return RECORD_NO_MEMORY;
     }
+    heard.carrier_start_s = carrier_start_s(self, &heard);
     heard.as_sensor = offer_sensor(record);
     /* The very code of a press that is under way needs no more proof. */
     press *subject = find(self, &heard, is_same_button);

@@ -174,6 +174,17 @@ static void a_carrier_that_is_told_before_its_records_bridges_too(void **state)
     expect(&self, "p r ");
 }
 
+static void a_carrier_bridges_from_where_it_has_moved_to(void **state)
+{
+    (void)state;
+    bench self;
+    start(&self, "");
+    hear(&self, 0.1, 0.3, "a1");
+    presses_take_carrier(self.tracker, 0.34, 0.8, 4000);
+    hear_as(&self, 0.6, 0.8, "a1", (oddities){.shift_hz = -26e3});
+    expect(&self, "p r ");
+}
+
 static void a_late_frame_that_is_read_early_starts_no_second_press(void **state)
 {
     (void)state;
@@ -268,6 +279,7 @@ int main(void)
         cmocka_unit_test(a_carrier_that_is_told_before_its_records_bridges_too),
         cmocka_unit_test(a_first_code_in_some_doubt_makes_the_closing_code_wait),
         cmocka_unit_test(a_press_fires_once_whatever_a_reload_calls_it),
+        cmocka_unit_test(a_carrier_bridges_from_where_it_has_moved_to),
         cmocka_unit_test(a_late_frame_that_is_read_early_starts_no_second_press),
         cmocka_unit_test(any_run_of_presses_gives_each_its_events_in_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
