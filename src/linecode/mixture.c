@@ -118,6 +118,10 @@ static bool stands_alone(const span_list *pulses, const path_frame *frame, float
 void candidates_yield_to_repeats(const candidate_list *self, const span_list *pulses,
                                  decoding *loose)
 {
+    /* Frames that all repeat owe nothing to damage. */
+    if (decoding_count_twins(loose) == loose->frame_count) {
+        return;
+    }
     for (const decoding *strict = self->items;
          is_loose(&loose->code) && strict < self->items + self->count; strict++) {
         float lead_nats = 0;

@@ -248,6 +248,23 @@ static void a_press_keeps_its_code_from_window_to_window(void **state)
     }
 }
 
+/* After its long run of zeros, this frame happens to be PPM too. */
+static void whole_nrz_repeats_are_not_damaged_frames_of_a_stricter_code(void **state)
+{
+    (void)state;
+    const char *bits = "1010101010101010100010100111100001011111100000000000000000000000"
+                       "0010100100001010000100101111";
+    const sender from = sender_of("pwm", 3, 1);
+    gen_runs frame = {0};
+    for (const char *bit = bits; *bit; bit++) {
+        gen_runs_add(&frame, *bit == '1', 114);
+    }
+    gen_scene scene = gen_scene_create(RATE_HZ, 0.4, NOISE_DBFS, 1);
+    gen_scene_add_press(&scene, &frame, from.press);
+    gen_runs_free(&frame);
+    expect_one_sure_record(&scene, bits, "clean");
+}
+
 /* At this rate the neighbour is 420 kHz away. */
 static void a_louder_slower_neighbour_does_not_hide_a_fob(void **state)
 {
@@ -461,6 +478,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_closing_code_is_printed),
         cmocka_unit_test(a_chirping_carrier_is_read_through_gain_steps),
         cmocka_unit_test(repeats_that_cannot_be_cut_are_no_sure_frame),
+        cmocka_unit_test(whole_nrz_repeats_are_not_damaged_frames_of_a_stricter_code),
         cmocka_unit_test(a_press_keeps_its_code_from_window_to_window),
         cmocka_unit_test(every_piece_of_a_very_long_frame_is_printed)};
     /* A pattern such as '*clipped*' runs only the cases that it matches. */
