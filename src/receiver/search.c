@@ -110,6 +110,16 @@ static bool is_levelled_away(const demodulation *demod)
     return demod->raw_snr >= CLEAR_SNR && demod->snr < CLEAR_SNR;
 }
 
+/* A carrier that chirps fades in the following AGC's long filter, and the slices of its pulses that
+ * are left would be lifted into a code of their own. */
+static demod_kind kind_to_follow(const search *self, demod_kind kind)
+{
+    return kind == DEMOD_AMPLITUDE && self->work.config->input != FOBRX_INPUT_ENVELOPE &&
+                   demod_meets_chirp(&self->burst->agc.flat, &self->followed, self->work.pool)
+               ? DEMOD_DIFFERENTIAL
+               : kind;
+}
+
 /* The AGC cannot tell a carrier that leaks between frames from one that has just dropped, nor two
  * clicks from a spike. So it only proposes: where it has had a part and pulses are left to explain,
  * the burst as it came is a rival, from the same filter on, and the score decides. */
@@ -130,7 +140,8 @@ static void consider(search *self, demod_kind kind)
     keep_if_best(self, &tried, mark);
     if (wavers) {
         mark = pool->top;
-        tried = read_with(self, kind, AGC_FOLLOWING, (size_t)(FOLLOWING_UNITS * unit_samples));
+        tried = read_with(self, has_code ? kind_to_follow(self, kind) : kind, AGC_FOLLOWING,
+                          (size_t)(FOLLOWING_UNITS * unit_samples));
         if (tried.choice.score > self->best.choice.score) {
             self->best = tried;
         } else {
@@ -142,25 +153,6 @@ static void consider(search *self, demod_kind kind)
         mark = pool->top;
         tried = read_with(self, kind, AGC_OFF, length);
         keep_if_best(self, &tried, mark);
-    }
-}
-
-/* A carrier that chirps fades in a long filter, and the slices of its pulses that are left may
- * spell a code of their own. Differential detection is their rival. But it hears all that is in the
- * band, beats and sweeps too, so only repeats count for it. */
-static void consider_chirp(search *self)
-{
-    const reading plain = self->best;
-    if (!plain.demod || plain.choice.score == 0 || !demod_is_ook(plain.kind) ||
-        plain.demod->snr < CLEAR_SNR / 2 ||
-        (is_conclusive(&plain.choice) && !plain.demod->relevelled) ||
-        !demod_meets_chirp(&self->burst->agc.flat, &self->followed, self->work.pool)) {
-        return;
-    }
-    consider(self, DEMOD_DIFFERENTIAL);
-    if (!reading_is_settled(&self->best) ||
-        decoding_count_twins(&self->best.choice.codes[0]) == 0) {
-        self->best = plain;
     }
 }
 
@@ -180,9 +172,6 @@ static void consider_demodulators(search *self)
     }
     if (may_be_ook && (!self->followed.tones_alternate || !reading_is_settled(best))) {
         consider(self, DEMOD_AMPLITUDE);
-        if (has_tones) {
-            consider_chirp(self);
-        }
     }
     if (may_be_fsk && (best->kind == DEMOD_TWO_TONES
                            ? !reading_is_settled(best) || !tones_apart

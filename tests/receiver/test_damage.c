@@ -2,6 +2,7 @@
  * failure can only come from the damage. Real messages that look like damage must survive too. */
 #include "unit.h"
 
+#include <complex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -194,18 +195,34 @@ static void a_hunting_tuner_gives_no_wrong_code(void **state)
     expect_heard_and_never_sure_wrong(presses, 0.9);
 }
 
-/* A filter of a third of a symbol would see only the end of each pulse. */
+/* Within each pulse of a scene that has no noise yet, the carrier rises at a steady rate. */
+static void sweep_pulses(gen_scene *scene, double hz_per_s)
+{
+    double on_s = 0;
+    for (float *iq = scene->iq; iq < scene->iq + 2 * scene->count; iq += 2) {
+        on_s = hypotf(iq[0], iq[1]) > 1e-5F ? on_s + 1 / scene->rate_hz : 0;
+        const double complex turned = (iq[0] + I * iq[1]) * cexp(I * M_PI * hz_per_s * on_s * on_s);
+        iq[0] = (float)creal(turned);
+        iq[1] = (float)cimag(turned);
+    }
+}
+
+/* A filter of a third of a symbol sees only a slice of each long pulse. */
 static void a_chirping_carrier_is_read_through_gain_steps(void **state)
 {
     (void)state;
-    tally presses = {0};
-    for (uint64_t seed = 0; seed < 24; seed++) {
-        sender from = sender_of("pwm", 6, seed);
-        from.press.chirp_hz = 30e3;
-        from.press.random_phase = true;
-        count_press(&presses, &from, seed % 2 ? GEN_GAIN_STEPS : GEN_DRIVING);
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        const sender from = sender_of("pwm", 6, seed);
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.5, GEN_NO_NOISE, seed);
+        gen_scene_add_fob(&scene, from.fob, from.bits, from.press);
+        sweep_pulses(&scene, 25e6);
+        for (int step = 0; step < 40; step++) {
+            const double from_s = START_S + 7e-3 * step;
+            gen_scene_scale(&scene, from_s, from_s + 7e-3, 1 << gen_below(&scene.random, 3));
+        }
+        gen_scene_add_noise(&scene, NOISE_DBFS);
+        expect_one_sure_record(&scene, from.bits, "chirp");
     }
-    expect_heard_and_never_sure_wrong(presses, 0.95);
 }
 
 /* Two and a third frames, with no pause between them, are too few to be cut by their period. */
