@@ -87,7 +87,7 @@ size_t decoding_count_twins(const decoding *decoded)
 
 static bool is_loose(const line_code *code)
 {
-    return code->step > 0 || code->coding == FOBRX_CODING_PIWM;
+    return code->step > 0 || code->coding == FOBRX_CODING_PIWM || code->symbol_count > 2;
 }
 
 /* The score and the symbols between two cells, taking each frame's to be spread evenly. */
@@ -131,7 +131,8 @@ void candidates_yield_to_repeats(const candidate_list *self, const span_list *pu
              is_stricter && frame < strict->frames + strict->frame_count; frame++) {
             if (stands_alone(pulses, frame, code_unit(&loose->code)) && has_twin(strict, frame)) {
                 const path_frame rival = share_within(loose, frame->start, frame->end);
-                is_stricter = frame->symbol_count + frame->symbol_count / 4 < rival.symbol_count;
+                const size_t bits = frame->symbol_count * code_symbol_bits(&strict->code);
+                is_stricter = bits + bits / 4 < rival.symbol_count * code_symbol_bits(&loose->code);
                 lead_nats += frame->score - rival.score - FRAME_NATS;
                 own_nats += rival.score;
             }

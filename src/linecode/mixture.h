@@ -41,8 +41,9 @@ size_t mixture_pulses_outside(const mixture *mix, const span_list *pulses, span 
 /* Sets `own` to a member with only the frames that it has in the mixture. */
 bool mixture_take_frames(const mixture *mix, size_t member, decoding *own, scratch *pool);
 
-/* A loose code, such as NRZ, spells a damaged frame where the true one fails, and may win by that.
- * So the frames that repeat decide: it scores less than a stricter code that reads those better. */
+/* A loose code, such as NRZ or one of many widths, spells a damaged frame where the true one fails,
+ * and may win by that. So the frames that repeat decide: it scores less than a stricter code that
+ * reads those better. */
 void candidates_yield_to_repeats(const candidate_list *self, const span_list *pulses,
                                  decoding *loose);
 

@@ -282,6 +282,26 @@ static void whole_nrz_repeats_are_not_damaged_frames_of_a_stricter_code(void **s
     expect_one_sure_record(&scene, bits, "clean");
 }
 
+/* A code of four widths would spell the shortened gap, and the pauses too. */
+static void one_odd_gap_makes_no_code_of_more_widths(void **state)
+{
+    (void)state;
+    const char *bits = "01010000000000011000011001110001";
+    for (size_t odd = 0; odd < 32; odd += 3) {
+        gen_runs runs = {0};
+        for (size_t at = 0; at < (size_t)3 * 33; at++) {
+            const double gap_us = at % 33 == 32 ? 9155 : bits[at % 33] == '1' ? 3920 : 1965;
+            gen_runs_add(&runs, true, 474);
+            gen_runs_add(&runs, false, gap_us - (at == odd ? 1024 : 0));
+        }
+        gen_runs_add(&runs, true, 474);
+        gen_scene scene = gen_scene_create(RATE_HZ, 0.6, NOISE_DBFS, odd);
+        gen_scene_add_press(&scene, &runs, sender_of("ppm", 1, odd).press);
+        gen_runs_free(&runs);
+        expect_one_sure_record(&scene, bits, "an odd gap");
+    }
+}
+
 /* At this rate the neighbour is 420 kHz away. */
 static void a_louder_slower_neighbour_does_not_hide_a_fob(void **state)
 {
@@ -496,6 +516,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_chirping_carrier_is_read_through_gain_steps),
         cmocka_unit_test(repeats_that_cannot_be_cut_are_no_sure_frame),
         cmocka_unit_test(whole_nrz_repeats_are_not_damaged_frames_of_a_stricter_code),
+        cmocka_unit_test(one_odd_gap_makes_no_code_of_more_widths),
         cmocka_unit_test(a_press_keeps_its_code_from_window_to_window),
         cmocka_unit_test(every_piece_of_a_very_long_frame_is_printed)};
     /* A pattern such as '*clipped*' runs only the cases that it matches. */
