@@ -1,6 +1,7 @@
 #include "press/kinship.h"
 
 #include "linecode/tuning.h"
+#include "press/pattern.h"
 #include "press/spelling.h"
 #include "press/tuning.h"
 #include "support/numeric.h"
@@ -8,7 +9,7 @@
 /* A pattern is what a preamble, a hum or a beat would give. */
 static float news_share(const message *sent)
 {
-    const float surprises = (float)(message_surprises(sent) * SYMBOLS_PER_SURPRISE);
+    const float surprises = (float)(pattern_surprises(sent) * SYMBOLS_PER_SURPRISE);
     return CLAMPED(surprises / (float)sent->count, SCRAP_WEIGHT, 1);
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "linecode/tuning.h"
+#include "press/pattern.h"
 #include "press/tuning.h"
 #include "support/numeric.h"
 
@@ -397,53 +397,6 @@ size_t message_data_count(const message *sent)
            (may_end_in_sync(sent, sent->count) && !message_symbol(sent, sent->count - 1));
 }
 
-static size_t surprises_in(const message *sent, size_t first, size_t count)
-{
-    size_t fewest = count;
-    for (size_t lag = 1; lag <= LONGEST_HUM_SYMBOLS && 4 * lag <= count; lag++) {
-        size_t surprises = 0;
-        for (size_t at = first + lag; at < first + count; at++) {
-            surprises += message_symbol(sent, at) != message_symbol(sent, at - lag);
-        }
-        fewest = LESSER(fewest, surprises);
-    }
-    return fewest;
-}
-
-size_t message_surprises(const message *sent)
-{
-    return surprises_in(sent, 0, sent->count);
-}
-
-/* Whether the symbols at one end come again `lag` further in. */
-static bool echoes_at(const message *sent, size_t lag, bool from_end)
-{
-    size_t length = 0;
-    for (; length + lag < sent->count; length++) {
-        const size_t at = from_end ? sent->count - 1 - lag - length : length;
-        if (message_symbol(sent, at) != message_symbol(sent, at + lag)) {
-            break;
-        }
-    }
-    /* NRZ may be the chips of another code, and then two of them make a bit. */
-    const size_t least = (size_t)TELLING_SYMBOLS * (sent->code.coding == FOBRX_CODING_NRZ ? 2 : 1);
-    const bool is_one_copy = within_ratio((float)length, (float)lag, SAME_RATIO);
-    /* A pattern, such as a preamble, echoes at any multiple of its period. */
-    const size_t seen = LESSER(length, (size_t)LONGEST_ECHO_LAG);
-    return length >= least && !is_one_copy &&
-           surprises_in(sent, from_end ? sent->count - seen : 0, seen) * SYMBOLS_PER_SURPRISE >
-               seen;
-}
-
-bool message_echoes(const message *sent)
-{
-    bool echoes = false;
-    for (size_t lag = TELLING_SYMBOLS; lag < LESSER(sent->count, (size_t)LONGEST_ECHO_LAG); lag++) {
-        echoes |= echoes_at(sent, lag, false) || echoes_at(sent, lag, true);
-    }
-    return echoes;
-}
-
 /* A carrier that hums or sweeps keeps time as well as any code, but says one thing over and over,
  * and sends no second frame. */
 static float evidence_of(const message *sent)
@@ -451,7 +404,7 @@ static float evidence_of(const message *sent)
     if (sent->frames > 1 || sent->measures.modulation != FOBRX_MODULATION_FSK) {
         return sent->evidence;
     }
-    const size_t surprises = message_surprises(sent);
+    const size_t surprises = pattern_surprises(sent);
     return surprises * SYMBOLS_PER_SURPRISE <= sent->count
                ? fminf(sent->evidence, SURPRISE_NATS * (float)surprises)
                : sent->evidence;

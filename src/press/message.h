@@ -108,13 +108,6 @@ static inline uint8_t message_symbol(const message *sent, size_t at)
 /* How many of the symbols are data: a PWM sync pulse is not. */
 size_t message_data_count(const message *sent);
 
-/* The symbols that break the short pattern which fits best. */
-size_t message_surprises(const message *sent);
-
-/* Whether a long stretch at either end comes again, other than as one whole copy. So do repeats
- * with no pause between them, where damage has hidden their period. */
-bool message_echoes(const message *sent);
-
 /* The chance that it is a signal at all, and not noise that fits a code. */
 double message_chance_real(const message *sent);
 

@@ -2,6 +2,7 @@
 
 #include "linecode/score.h"
 #include "linecode/tuning.h"
+#include "press/pattern.h"
 #include "press/tuning.h"
 #include "support/numeric.h"
 
@@ -159,7 +160,7 @@ static double misread_odds(const message *sent)
         mark_nats = fmaxf(mark_nats, sent->odds[sent->first + at].mark_nats);
     }
     return MISFIT_NRZ_ODDS * expf(mark_nats - MOST_MARK_NATS) +
-           (sent->frames == 1 && message_echoes(sent) ? ECHO_ODDS : 0);
+           (sent->frames == 1 && pattern_echoes(sent) ? ECHO_ODDS : 0);
 }
 
 /* That a message is not itself the largest piece of one that was never heard whole. The more of the
