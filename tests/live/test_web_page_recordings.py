@@ -87,7 +87,7 @@ class RecordingsPage(BrowserTest):
         self.find("#compare-empty", "Tick two or more")
         self.click("#tab-recordings")
         self.find("#recording-count", "4 bursts")
-        for number in range(1, 5):
+        for number in (2, 4, 3, 1):
             self.click(f"input.choose[value='1/{number}']")
         self.click("#tab-compare", "4")
         self.find("#comparisons h3", "4 presses of 30 bits")

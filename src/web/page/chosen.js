@@ -26,6 +26,12 @@ export function choose(burst, isChosen) {
   choices.dispatchEvent(new Event('change'));
 }
 
+/** In order of time, whichever was ticked first, since a counter shows only so. */
+export function chosenInOrder() {
+  return [...chosen.values()].sort(({burst: one}, {burst: other}) =>
+    one.recording - other.recording || one.time - other.time);
+}
+
 /** @param {(burst: Burst) => boolean} isStale */
 export function forgetChosen(isStale) {
   for (const {burst} of [...chosen.values()].filter((each) => isStale(each.burst))) {

@@ -1,7 +1,7 @@
 // The chosen presses side by side, as `inspect --compare` lines them up, and a make drafted from them.
 import {oneAtATime, post} from './api.js';
 import {burstLink} from './burst_list.js';
-import {choices, choose, chosen, forgetChosen} from './chosen.js';
+import {choices, choose, chosen, chosenInOrder, forgetChosen} from './chosen.js';
 import {attempt, button, byId, fill, make, saveFile} from './dom.js';
 import {burstTitle, codingName, moment} from './format.js';
 
@@ -33,7 +33,7 @@ function pressRow(press, ...bits) {
     className: 'label', ariaLabel: `The button pressed at ${when}`, oninput: () => press.label = label.value});
   return make('tr', {},
     make('td', {}, button('×', () => choose(press.burst, false), `Remove the press at ${when}`)),
-    make('td', {className: 'quiet'}, String([...chosen.values()].indexOf(press) + 1)),
+    make('td', {className: 'quiet'}, String(chosenInOrder().indexOf(press) + 1)),
     make('td', {}, label),
     make('td', {}, make('a', {href: burstLink(press.burst)}, when)),
     make('td', {className: 'code'}, ...bits));
@@ -52,7 +52,7 @@ function lineup(heading, rows, footer) {
 const failure = make('p', {className: 'status'});
 
 export const showComparison = oneAtATime(async () => {
-  const presses = [...chosen.values()];
+  const presses = chosenInOrder();
   /** @type {import('./types.js').Comparison[]} */
   let comparisons = [];
   await attempt(failure, '', async () => {
@@ -90,7 +90,7 @@ byId('learn-form', 'form').onsubmit = async (event) => {
   draft.hidden = download.hidden = true;
   await attempt(status, 'Drafting…', async () => {
     /** @type {{make: string, findings: string}} */
-    const learnt = await post('learn', {name, bursts: [...chosen.values()].map(reference)});
+    const learnt = await post('learn', {name, bursts: chosenInOrder().map(reference)});
     status.textContent = learnt.findings +
       'Put the file in ~/.config/fobrx/makes, or for the service in /etc/fobrx/makes.';
     draft.textContent = learnt.make;
