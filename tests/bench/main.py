@@ -53,7 +53,7 @@ def measure(part: str, folder: Path, seed: int, docs: Path | None) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument("--soak", action="store_true", help="add 67 minutes of fobrx listen")
+    parser.add_argument("--soak", action="store_true", help="add 68 minutes of fobrx listen")
     parser.add_argument("--only", choices=PARTS, help="measure one part")
     parser.add_argument("--seed", type=int, default=1, help="of the recordings (default 1)")
     parser.add_argument("--print-only", action="store_true", help="leave docs/ as it is")

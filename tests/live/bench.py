@@ -159,25 +159,34 @@ def watch(run: Run) -> None:
 
 
 def cpu_s(run: Run) -> float:
-    usage = os.wait4(run.process.pid, 0)[2]
-    run.process.returncode = 0
-    return float(usage.ru_utime + usage.ru_stime)
+    """So far, of all its threads."""
+    tasks = Path(f"/proc/{run.process.pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in tasks) / 1e9
 
 
-def page_cost(rig: Rig, load: str, rate: int, seconds: int = 30, rounds: int = 5) -> bool:
-    """The three kinds of run go side by side, so that they meet the same machine."""
+def page_cost(rig: Rig, load: str, rate: int, seconds: int = 6, rounds: int = 21) -> bool:
+    """The three kinds of run go side by side, so that they meet the same machine. How their
+    wake-ups happen to fall moves each by a tenth, so there are many rounds, in turning order."""
     if load == "a press every second":
         press_every_second(rig, rate)
     else:
         rig.generate(seconds=2, rate=rate)
-    costs = []
+    kinds = ["plain", "unwatched", "watched"]
+    spent_s = dict.fromkeys(kinds, 0.0)
     for _ in range(rounds):
-        runs = [rig.listen("-s", str(rate), "-T", str(seconds), *words.split())
-                for words in ("", "--web 0", "--web 0")]
-        watch(runs[2])
-        plain_s, unwatched_s, watched_s = (cpu_s(each) for each in runs)
-        costs.append((plain_s / seconds, unwatched_s / plain_s - 1, watched_s / plain_s - 1))
-    plain, unwatched, watched = (statistics.median(each) for each in zip(*costs))
+        kinds.append(kinds.pop(0))
+        runs = {kind: rig.listen("-s", str(rate), "-T", str(seconds + 2),
+                                 *([] if kind == "plain" else ["--web", "0"])) for kind in kinds}
+        watch(runs["watched"])
+        time.sleep(1)  # past the start-up
+        before_s = {kind: cpu_s(run) for kind, run in runs.items()}
+        time.sleep(seconds)
+        for kind, run in runs.items():
+            spent_s[kind] += cpu_s(run) - before_s[kind]
+        for run in runs.values():
+            run.process.wait()
+    plain = spent_s["plain"] / (seconds * rounds)
+    unwatched, watched = (spent_s[kind] / spent_s["plain"] - 1 for kind in ("unwatched", "watched"))
     return report(f"{rate / 1e6:g} MS/s, {load}: {plain:.2%} of a core without the page, "
                   f"{unwatched:+.1%} with nobody watching, {watched:+.1%} with one viewer",
                   unwatched < MOST_UNWATCHED_COST and watched < MOST_WATCHED_COST)

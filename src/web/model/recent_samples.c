@@ -1,6 +1,6 @@
 #include "web/model/recent_samples.h"
 
-#include <stdlib.h>
+#include <sys/mman.h>
 
 #include "sources/radio/radio.h"
 #include "station/fates.h"
@@ -45,12 +45,15 @@ static sample_page *page_holding(recent_samples *self, uint64_t sample)
  * presses out, nor a busy sensor a fob that fails to decode. Null if memory ran out. */
 static sample_page *free_page(recent_samples *self, const source *radio)
 {
-    const size_t page_bytes = page_samples(radio) * fobrx_input_size(radio->input);
-    if (!self->memory && !(self->memory = malloc(SAMPLE_PAGES * page_bytes))) {
-        return NULL;
-    }
+    self->page_bytes = page_samples(radio) * fobrx_input_size(radio->input);
     if (self->count < SAMPLE_PAGES) {
-        self->pages[self->count].samples = self->memory + self->count * page_bytes;
+        /* Faulting new memory in piece by piece would cost a tenth of what the receiver does. */
+        char *samples = mmap(NULL, self->page_bytes, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+        if (samples == MAP_FAILED) {
+            return NULL;
+        }
+        self->pages[self->count].samples = samples;
         return &self->pages[self->count++];
     }
     sample_page *stalest[2] = {NULL, NULL};
@@ -170,5 +173,7 @@ excerpt *recent_excerpt(recent_samples *self, const source *radio, time_range bu
 
 void recent_clear(recent_samples *self)
 {
-    free(self->memory);
+    for (size_t at = 0; at < self->count; at++) {
+        munmap(self->pages[at].samples, self->page_bytes);
+    }
 }

@@ -18,7 +18,7 @@ typedef struct {
     double center_hz;
     bool is_decoded; /* some of it is a decoded burst's */
     uint64_t last_use;
-    char *samples; /* in `memory` */
+    char *samples;
 } sample_page;
 
 /* Start from {0}. Samples are numbered as the radio does, gaps included. */
@@ -26,7 +26,7 @@ typedef struct {
     uint64_t stretch, stretch_start;
     uint64_t owed_from, owed_until; /* wanted, but the radio had yet to give them */
     uint64_t use_count;
-    char *memory;
+    size_t page_bytes;
     size_t count;
     sample_page pages[SAMPLE_PAGES];
 } recent_samples;
