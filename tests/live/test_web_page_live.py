@@ -30,7 +30,9 @@ class LivePage(BrowserTest):
         self.find("#heard-rows tr .chip.lit", DOWN)
         self.find("#heard-rows .chip", UP)
         self.assertEqual(len(self.shown("#heard-rows tr")), 2)
-        self.assertRegex(self.find("#radio").text, r"(?s)433.920 MHz.*auto.*−40 dBFS.*none")
+        # The noise is a running estimate, which depends on when the page looks.
+        self.assertRegex(self.find("#radio", "dBFS").text,
+                         r"(?s)433.920 MHz.*auto.*−(3[89]|4[0-2]) dBFS.*none")
         # At -60 and 30 kHz, in a plot that starts 42 pixels in.
         self.wait(lambda: {round(each * 3) for each in self.bright_columns("#waterfall")} == {1, 2})
 
