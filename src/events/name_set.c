@@ -39,8 +39,8 @@ static void set_aside(builder *self, const char *id, const document_error *error
 /* A remote that the configuration has too is one device, of the configuration's class. */
 static named_button join_configured(const remote_list *list, named_button named)
 {
-    for (const named_button *other = list->buttons; other < list->buttons + list->button_count;
-         other++) {
+    for (size_t at = 0; at < list->button_count; at++) {
+        const named_button *other = &list->buttons[at];
         if (!other->is_from_page && strcmp(other->remote, named.remote) == 0) {
             named.remote_id = other->remote_id;
             named.is_doorbell = other->is_doorbell;

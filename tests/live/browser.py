@@ -81,6 +81,12 @@ class BrowserTest(PageTest):
         wait_until(look, f"{selector} {text}")
         return found[0]
 
+    def texts(self, selector: str) -> list[str]:
+        """Read in one step, since the page may redraw an element between two."""
+        return list(self.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".filter((each) => each.checkVisibility()).map((each) => each.innerText)", selector))
+
     def click(self, selector: str, text: str = "") -> None:
         """Tries again if the page has redrawn it in between."""
         try:

@@ -36,11 +36,18 @@ class LivePage(BrowserTest):
         # At -60 and 30 kHz, in a plot that starts 42 pixels in.
         self.wait(lambda: {round(each * 3) for each in self.bright_columns("#waterfall")} == {1, 2})
 
+        self.driver.execute_script("getSelection().selectAllChildren(arguments[0])",
+                                   self.find("#heard-rows .who .quiet", "serial 91568"))
+        presses = sum(map(int, self.texts("#heard-rows .presses")))
+        self.wait(lambda: sum(map(int, self.texts("#heard-rows .presses"))) > presses + 2)
+        self.assertEqual(self.driver.execute_script("return String(getSelection())"),
+                         "serial 91568")
+
         self.act_on("serial b38a5", "Name")
         self.press_keys(f"{MARKUP}\tone\ttwo{Keys.ENTER}")
         self.find("#heard-rows .chip", "two")
-        self.assertEqual((self.find("#heard-rows strong", "<").text, self.shown("#heard img")),
-                         (MARKUP, []))
+        self.assertIn(MARKUP, self.texts("#heard-rows strong"))
+        self.assertEqual(self.shown("#heard img"), [])
         self.find("#live-bursts a", f"{MARKUP}: one")
         self.act_on(MARKUP, "Edit")
         self.type("#name-name", "Gate")
@@ -84,7 +91,7 @@ class LivePage(BrowserTest):
         self.rig.generate(*press(0.3, nbits=30), seconds=1, rate=self.RATE)
         self.open(self.serve("--makes", "hopper.yaml"))
         self.assertRegex(self.find("#heard-rows tr", "hopper").text, "cannot be named.*no serial")
-        self.assertEqual([each.text for each in self.shown("#heard-rows button")], ["Ignore"])
+        self.assertEqual(self.texts("#heard-rows button"), ["Ignore"])
 
     def test_tuning_an_unplugged_radio_and_a_restart(self) -> None:
         self.rig.generate(seconds=1, rate=self.RATE)

@@ -45,7 +45,7 @@ class RecordingsPage(BrowserTest):
         self.wait(lambda: self.bright_columns("#overview"))
         self.click_at("#overview", 0.48, -9)
         self.find("#burst-title", f"ev1527 {UP}")
-        self.assertEqual([each.text for each in self.shown(".field")],
+        self.assertEqual(self.texts(".field"),
                          [f"{sent[0]['bits'][:20]}\nserial b38a5", "0010\nbutton 2"])
 
         self.find("#lanes").send_keys("0")
@@ -91,7 +91,7 @@ class RecordingsPage(BrowserTest):
             self.click(f"input.choose[value='1/{number}']")
         self.click("#tab-compare", "4")
         self.find("#comparisons h3", "4 presses of 30 bits")
-        self.assertEqual("".join(each.text for each in self.shown("mark")), "0110" * 2)
+        self.assertEqual("".join(self.texts("mark")), "0110" * 2)
         for field, label in zip(self.shown("input.label"), [*codes] * 2):
             field.send_keys(label)
         self.type("#learn-name", f"fan{Keys.ENTER}")

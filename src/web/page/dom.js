@@ -40,6 +40,20 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Like `fill`, but leaves content that is already the same alone, so that a selection in it survives.
+ * Handlers are not compared, so it is for content that has none.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function refill(element, ...children) {
+  const wanted = /** @type {Element} */ (element.cloneNode());
+  fill(wanted, ...children);
+  if (!wanted.isEqualNode(element)) {
+    element.replaceChildren(...wanted.childNodes);
+  }
+}
+
+/**
  * @param {string} label
  * @param {() => unknown} onclick
  * @param {string} [ariaLabel]

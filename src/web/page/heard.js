@@ -1,6 +1,6 @@
 // The table of transmitters, whose rows light up as their buttons are pressed.
 import {get, oneAtATime, post} from './api.js';
-import {button, byId, fill, isBeingAimedAt, make, sentenceOf, toast} from './dom.js';
+import {button, byId, fill, isBeingAimedAt, make, refill, sentenceOf, toast} from './dom.js';
 import {ago, codingName, counted, decibels, joined, matchText, megahertz, moment} from './format.js';
 import {offerToIgnore} from './ignoring.js';
 import {followTransmitters, offerToName} from './naming.js';
@@ -89,13 +89,13 @@ function updateRow(sender) {
   rows.set(sender.id, Object.assign(shown, {sender}));
   const [who, what, presses, when, freq, signal, actions] = shown.row.cells;
   const latest = sender.heard.length > 0 ? latestOf(sender) : undefined;
-  fill(who, ...describe(sender));
-  fill(what, chipsOf(sender));
-  fill(presses, latest && String(sender.heard.reduce((sum, each) => sum + each.presses, 0)));
-  fill(when, !latest ? 'not heard yet' : latest.utc ? ago(now_s - latest.time) : moment(latest));
+  refill(who, ...describe(sender));
+  refill(what, chipsOf(sender));
+  refill(presses, latest && String(sender.heard.reduce((sum, each) => sum + each.presses, 0)));
+  refill(when, !latest ? 'not heard yet' : latest.utc ? ago(now_s - latest.time) : moment(latest));
   when.title = latest?.file ?? (latest ? moment(latest) : '');
-  fill(freq, latest && megahertz(latest.freq_hz));
-  fill(signal, latest && decibels(latest.snr_db));
+  refill(freq, latest && megahertz(latest.freq_hz));
+  refill(signal, latest && decibels(latest.snr_db));
   // The buttons stay the same elements, or they would lose the keyboard's focus at every press.
   const offered = actionsOf(sender, () => shown.sender);
   if (shown.actions !== String(offered.map(Boolean))) {
@@ -116,7 +116,9 @@ function render() {
       rows.delete(id);
     }
   }
-  const keepsOrder = isBeingAimedAt(body) || document.querySelector('dialog[open]');
+  const selection = getSelection();
+  const holdsSelection = selection?.type === 'Range' && body.contains(selection.anchorNode); // a move would drop it
+  const keepsOrder = isBeingAimedAt(body) || holdsSelection || document.querySelector('dialog[open]');
   senders.map(updateRow).forEach((row, index) => {
     if (keepsOrder ? !row.isConnected : body.children[index] !== row) {
       body.insertBefore(row, keepsOrder ? null : body.children[index]);
