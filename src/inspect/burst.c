@@ -77,7 +77,8 @@ static double add_frames(burst_summary *burst, const tap_burst *part, const segm
 {
     double evidence = 0;
     const frame_list *list = &part->stages->frames;
-    for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
+    for (size_t index = 0; index < list->count; index++) {
+        const frame *sent = &list->frames[index];
         if (part_owns_frame(part, sent)) {
             burst->frame_count++;
             evidence += sent->evidence;
@@ -89,7 +90,8 @@ static double add_frames(burst_summary *burst, const tap_burst *part, const segm
 
 static void add_pulses(burst_summary *burst, const tap_burst *part, const segment *part_of)
 {
-    for (const tap_pulse *next = part->pulses; next < part->pulses + part->pulse_count; next++) {
+    for (size_t at = 0; at < part->pulse_count; at++) {
+        const tap_pulse *next = &part->pulses[at];
         const double start_s = segment_time_s(part_of, next->start_sample);
         if (burst->pulses.count > 0 && start_s > burst->last_pulse_end_s) {
             histogram_add(&burst->gaps, (start_s - burst->last_pulse_end_s) * 1e6);

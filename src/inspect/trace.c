@@ -186,7 +186,8 @@ static bool add_band(trace *view, const search_result *stages, const segment *pa
 static void add_pulses(trace *view, const tap_burst *part, const segment *part_of, time_range range)
 {
     double low_from_s = range.from_s;
-    for (const tap_pulse *next = part->pulses; next < part->pulses + part->pulse_count; next++) {
+    for (size_t at = 0; at < part->pulse_count; at++) {
+        const tap_pulse *next = &part->pulses[at];
         const time_range pulse = {segment_time_s(part_of, next->start_sample),
                                   segment_time_s(part_of, next->end_sample)};
         add_line(view, TRACE_SIGNAL, range, (time_range){low_from_s, pulse.from_s}, 0, 0);
@@ -200,12 +201,14 @@ static const frame *first_whole_frame(const tap_burst *part, size_t min_bits)
 {
     const frame_list *list = &part->stages->frames;
     size_t longest = 0;
-    for (const frame *next = list->frames; next < list->frames + list->count; next++) {
+    for (size_t index = 0; index < list->count; index++) {
+        const frame *next = &list->frames[index];
         if (part_owns_frame(part, next)) {
             longest = GREATER(longest, next->count);
         }
     }
-    for (const frame *next = list->frames; next < list->frames + list->count; next++) {
+    for (size_t index = 0; index < list->count; index++) {
+        const frame *next = &list->frames[index];
         if (part_owns_frame(part, next) &&
             next->count * code_symbol_bits(&next->code) >= min_bits &&
             (double)next->count >= WHOLE_FRAME_SHARE * (double)longest) {

@@ -47,7 +47,8 @@ void trace_add_symbols(trace_symbols *symbols, time_range shown, const tap_burst
                        const segment *part_of)
 {
     const frame_list *list = &part->stages->frames;
-    for (const frame *sent = list->frames; sent < list->frames + list->count; sent++) {
+    for (size_t index = 0; index < list->count; index++) {
+        const frame *sent = &list->frames[index];
         const time_range lasting = {segment_time_s(part_of, sent->start_sample),
                                     segment_time_s(part_of, sent->end_sample)};
         if (!part_owns_frame(part, sent) || !ranges_overlap(lasting, shown)) {

@@ -46,7 +46,8 @@ static const named_button *button_of(const name_set *set, const char *code, size
 
 static void assert_ids_are_unique(const remote_list *list)
 {
-    for (const named_button *one = list->buttons; one < list->buttons + list->button_count; one++) {
+    for (size_t at = 0; at < list->button_count; at++) {
+        const named_button *one = &list->buttons[at];
         for (const named_button *other = list->buttons; other < one; other++) {
             assert_string_not_equal(one->button_id, other->button_id);
             assert_int_equal(strcmp(one->remote_id, other->remote_id) == 0,

@@ -166,7 +166,8 @@ static void draw_boxes(const panel *plot, const inspection *seen)
     panel_clip(plot);
     const double width = seen->box_count > MOST_LABELS ? 0.5 : 1;
     size_t decoded_count = 0;
-    for (const burst_box *box = seen->boxes; box < seen->boxes + seen->box_count; box++) {
+    for (size_t index = 0; index < seen->box_count; index++) {
+        const burst_box *box = &seen->boxes[index];
         decoded_count += box->decoded;
         outline(plot->page, box_corners(plot, grid, box), WHITE, width, !box->decoded);
     }
@@ -177,7 +178,8 @@ static void draw_boxes(const panel *plot, const inspection *seen)
     }
     for (int decoded = 1;
          decoded >= 0 && (decoded ? decoded_count : seen->box_count) <= MOST_LABELS; decoded--) {
-        for (const burst_box *box = seen->boxes; box < seen->boxes + seen->box_count; box++) {
+        for (size_t index = 0; index < seen->box_count; index++) {
+            const burst_box *box = &seen->boxes[index];
             if (box->decoded == decoded) {
                 draw_number(plot, &labels, box_corners(plot, grid, box), box->number, WHITE);
             }

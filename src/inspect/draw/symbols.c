@@ -13,8 +13,8 @@ double symbol_width(const trace *view, time_range shown)
 {
     double sums_s[MOST_SYMBOLS] = {0};
     double counts[MOST_SYMBOLS] = {0};
-    for (const trace_symbol *next = view->symbols.at; next < view->symbols.at + view->symbols.count;
-         next++) {
+    for (size_t index = 0; index < view->symbols.count; index++) {
+        const trace_symbol *next = &view->symbols.at[index];
         if (ranges_overlap(next->whole, shown)) {
             sums_s[next->bit] += range_length_s(next->whole);
             counts[next->bit]++;
@@ -95,8 +95,8 @@ static void draw_numbers(const panel *plot, const trace *view, double width)
     const size_t every = power_of_two_from(fmin(NUMBER_SPACING / width, TRACE_SYMBOLS));
     const int step = (int)(every > 1 ? GREATER(every, 4) : 1);
     double free_from = PLOT_LEFT;
-    for (const trace_symbol *next = view->symbols.at; next < view->symbols.at + view->symbols.count;
-         next++) {
+    for (size_t index = 0; index < view->symbols.count; index++) {
+        const trace_symbol *next = &view->symbols.at[index];
         const double x = panel_x(plot, next->whole.from_s) + 2;
         if (next->number != NOT_A_BIT && next->number % step == 0 && x >= free_from &&
             x < PLOT_LEFT + PLOT_WIDTH - 20) {
@@ -139,8 +139,8 @@ void draw_symbol_keys(const panel *plot, const trace *view)
     const bool numbered = view->symbols.record != NULL;
     bool doubts = false;
     bool extras = false;
-    for (const trace_symbol *next = view->symbols.at; next < view->symbols.at + view->symbols.count;
-         next++) {
+    for (size_t index = 0; index < view->symbols.count; index++) {
+        const trace_symbol *next = &view->symbols.at[index];
         if (ranges_overlap(next->whole, plot->time)) {
             doubts |= is_doubtful_bit(next, numbered);
             extras |= next->number == NOT_A_BIT;

@@ -108,7 +108,8 @@ static const char *field_of(const trace_symbol *symbol)
 static json_t *symbols_to_json(const trace_symbols *symbols, time_range range)
 {
     json_t *list = json_array();
-    for (const trace_symbol *each = symbols->at; each < symbols->at + symbols->count; each++) {
+    for (size_t index = 0; index < symbols->count; index++) {
+        const trace_symbol *each = &symbols->at[index];
         if (!ranges_overlap(each->whole, range)) {
             continue;
         }
