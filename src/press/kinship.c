@@ -35,6 +35,13 @@ static float again_nats(const message *suspect, float frame_nats, float cause_na
     return fminf(more * fmaxf(frame_nats, ACCIDENT_NATS), cause_nats + more * BIT_NATS / 2);
 }
 
+/* Damage seldom passes checks that the message itself fails, and a further message seldom fails
+ * those that the first passes. */
+static float vouched_lead_nats(const message *one, const message *other)
+{
+    return CLAMPED(one->vouched_nats - other->vouched_nats, 0, OTHER_SHAPE_NATS);
+}
+
 /* Counters and closing codes keep the frame's shape, and the rules of its make. */
 static float further_nats(const message *suspect, const message *model)
 {
@@ -42,7 +49,7 @@ static float further_nats(const message *suspect, const message *model)
         return FURTHER_NATS + OTHER_SHAPE_NATS;
     }
     return FURTHER_NATS + (suspect->count < model->count ? ACCIDENT_NATS : 0) +
-           CLAMPED(model->vouched_nats - suspect->vouched_nats, 0, OTHER_SHAPE_NATS);
+           vouched_lead_nats(model, suspect);
 }
 
 static float repeat_nats(const message *suspect, const message *model, spelling way,
@@ -217,7 +224,7 @@ kinship kinship_of(const message *suspect, const message *model, scratch *pool)
     }
     /* One transmitter may say a thing again, but two do not say it at once. */
     best.own_nats = at_once ? 0 : best.own_nats;
-    best.repeat_nats += STRAY_NATS * apart_frames;
+    best.repeat_nats += STRAY_NATS * apart_frames + vouched_lead_nats(suspect, model);
     best.damage = one_emitter ? best.damage : DAMAGE_IMAGE;
     return best;
 }

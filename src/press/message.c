@@ -97,6 +97,16 @@ bool message_copy(message *copy, const message *sent)
     return odds != NULL;
 }
 
+void message_end_part(message *sent)
+{
+    if (sent->repeat_count > 0) {
+        sent->recalled_count = LESSER(sent->repeat_count, (size_t)RECALLED_REPEATS);
+        memcpy(sent->recalled, sent->repeats + sent->repeat_count - sent->recalled_count,
+               sent->recalled_count * sizeof *sent->recalled);
+    }
+    sent->repeat_count = sent->copy_count = 0;
+}
+
 bool message_has_repeat(const message *sent, sample_span when)
 {
     const double middle = (when.start_sample + when.end_sample) / 2;
@@ -125,23 +135,30 @@ bool message_overlaps(const message *one, const message *other)
     return starts_during(one, other) || starts_during(other, one);
 }
 
-size_t message_shared_limits(const message *sent, const message *model, float symbols)
+/* `reach` is a share of a frame's length. */
+static size_t limits_shared_with(const message *sent, const sample_span *its, size_t count,
+                                 double reach)
 {
     size_t shared = 0;
-    const sample_span *its = model->repeats;
-    const sample_span *beyond = its + model->repeat_count;
+    const sample_span *beyond = its + count;
     for (const sample_span *own = sent->repeats; own < sent->repeats + sent->repeat_count; own++) {
         while (its < beyond && its->end_sample < (own->start_sample + own->end_sample) / 2) {
             its++;
         }
         if (its < beyond) {
-            const double near =
-                symbols * (its->end_sample - its->start_sample) / (double)model->count;
+            const double near = reach * (its->end_sample - its->start_sample);
             shared += fabs(own->start_sample - its->start_sample) < near;
             shared += fabs(own->end_sample - its->end_sample) < near;
         }
     }
     return shared;
+}
+
+size_t message_shared_limits(const message *sent, const message *model, float symbols)
+{
+    const double reach = symbols / (double)model->count;
+    return limits_shared_with(sent, model->recalled, model->recalled_count, reach) +
+           limits_shared_with(sent, model->repeats, model->repeat_count, reach);
 }
 
 bool message_is_louder(const message *one, const message *other)

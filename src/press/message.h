@@ -7,7 +7,8 @@
 #include "linecode/frame.h"
 
 enum {
-    MOST_REPEATS = 512, /* in one part */
+    MOST_REPEATS = 512,    /* in one part */
+    RECALLED_REPEATS = 32, /* of the last part: about a window's worth */
     MOST_COPIES = 8,
     MOST_EMITTERS = 4
 };
@@ -61,6 +62,9 @@ typedef struct {
     size_t emitter_count;
     uint64_t copy_burst_ids[MOST_COPIES]; /* the latest that held its frames over again */
     size_t copy_count;
+    size_t recalled_count;
+    sample_span
+        recalled[RECALLED_REPEATS]; /* reported already; an image of them may be read late */
     size_t repeat_count;
     sample_span repeats[MOST_REPEATS]; /* not reported yet */
 } message;
@@ -77,6 +81,9 @@ bool message_matches(const message *sent, const message *other, bool any_preambl
 
 /* Adds the repeats of `other` if it matches and there is room. */
 bool message_take(message *sent, const message *other, bool any_preamble);
+
+/* Starts a new part, once its repeats have been reported. */
+void message_end_part(message *sent);
 
 /* Whether a repeat at this time is known already, as from a copy elsewhere in the band. */
 bool message_has_repeat(const message *sent, sample_span when);

@@ -109,8 +109,8 @@ static sent_set descend(const press *self, sent_set best)
     return best;
 }
 
-/* One long piece of garbage can explain two messages, and no single step leads away from that. So
- * a second descent starts from all that repeat. */
+/* One long piece of garbage can explain two messages, and two damaged frames can vouch for each
+ * other. No single step leads away from either, so a second descent starts from all that repeat. */
 static sent_set shortest_description(const press *self)
 {
     sent_set repeated = 0;
@@ -118,7 +118,7 @@ static sent_set shortest_description(const press *self)
         repeated |= self->heard[index]->frames > 1 ? only(index) : 0;
     }
     const sent_set one = descend(self, 0);
-    const sent_set other = repeated & ~one ? descend(self, repeated) : one;
+    const sent_set other = repeated && repeated != one ? descend(self, repeated) : one;
     return description_nats(self, other) < description_nats(self, one) ? other : one;
 }
 

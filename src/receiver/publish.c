@@ -101,10 +101,23 @@ void publish_due(assembler *messages)
     }
     for (assembler_entry *entry = messages->entries; entry < messages->entries + ASSEMBLER_ENTRIES;
          entry++) {
-        entry->sent.repeat_count = entry->due ? 0 : entry->sent.repeat_count;
-        entry->sent.copy_count = entry->due ? 0 : entry->sent.copy_count;
+        if (entry->due) {
+            message_end_part(&entry->sent);
+        }
         entry->due = false;
     }
+}
+
+/* An emitter is an image as a whole, so a doubt on one of its messages is one on all. */
+static bool awaits_louder_signal(const assembler *messages, const assembler_entry *entry)
+{
+    bool awaits = false;
+    for (const assembler_entry *other = messages->entries;
+         other < messages->entries + ASSEMBLER_ENTRIES; other++) {
+        awaits |= other->state == ENTRY_OPEN && other->may_be_image &&
+                  message_shares_emitter(&other->sent, &entry->sent);
+    }
+    return awaits;
 }
 
 void publish_provisional(assembler *messages)
@@ -115,10 +128,10 @@ void publish_provisional(assembler *messages)
         if (entry->state == ENTRY_OPEN) {
             judge_press(messages, entry);
         }
-        done[at] =
-            entry->state == ENTRY_OPEN && !entry->may_be_image && !reason_to_drop(messages, entry)
-                ? 0
-                : SIZE_MAX;
+        done[at] = entry->state == ENTRY_OPEN && !awaits_louder_signal(messages, entry) &&
+                           !reason_to_drop(messages, entry)
+                       ? 0
+                       : SIZE_MAX;
     }
     bool taken = true;
     for (assembler_entry *next; taken && (next = next_in_time(messages, done));) {

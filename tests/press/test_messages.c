@@ -293,6 +293,54 @@ static void an_image_and_its_pieces_go_together(void **state)
     }
 }
 
+/* Each has lost two bits, in places so near that they look like two values of a counter. */
+static void two_damaged_frames_do_not_vouch_for_each_other(void **state)
+{
+    (void)state;
+    message heard[3] = {0};
+    begin(&heard[0], "1011001110001010010111010001101111000010010110", FOBRX_CODING_PWM, 0, 1);
+    begin(&heard[1], "1011001110001010010011010001101111000010010110", FOBRX_CODING_PWM, 1, 1);
+    begin(&heard[2], "101100111000101001010011010001101111000010010110", FOBRX_CODING_PWM, 2, 6);
+    press_verdict verdicts[3];
+    resolve((const message *[]){&heard[0], &heard[1], &heard[2]}, 3, verdicts);
+    for (size_t at = 0; at < 3; at++) {
+        assert_int_equal(verdicts[at].damage, at < 2 ? DAMAGE_GARBLED : DAMAGE_NONE);
+        message_free(&heard[at]);
+    }
+}
+
+static void a_frame_that_passes_its_checks_is_no_damaged_copy_of_its_pieces(void **state)
+{
+    (void)state;
+    message whole = {0};
+    message pieces = {0};
+    begin(&whole, "01110000100011110000000011111111", FOBRX_CODING_PWM, 0, 1);
+    whole.vouched_nats = 11;
+    begin(&pieces, "0000000011111111", FOBRX_CODING_PWM, 1, 2);
+    press_verdict verdicts[2];
+    resolve((const message *[]){&whole, &pieces}, 2, verdicts);
+    assert_int_equal(verdicts[0].damage, DAMAGE_NONE);
+    assert_int_equal(verdicts[1].damage, DAMAGE_CUT);
+    message_free(&whole);
+    message_free(&pieces);
+}
+
+/* It is in another code, so only its frames' limits give it away. */
+static void an_image_is_known_after_its_source_has_been_reported(void **state)
+{
+    (void)state;
+    message sent = {0};
+    message image = {0};
+    begin(&sent, BITS, FOBRX_CODING_PWM, 0, 12);
+    message_end_part(&sent);
+    begin(&image, "0010100001000100", FOBRX_CODING_NRZ, 6, 5);
+    image.emitter_ids[0]++;
+    image.measures.level_dbfs = -20;
+    assert_int_equal(verdict_beside(&sent, &image).damage, DAMAGE_IMAGE);
+    message_free(&sent);
+    message_free(&image);
+}
+
 static void a_last_short_pulse_is_a_sync_only_after_whole_bytes(void **state)
 {
     (void)state;
@@ -327,6 +375,9 @@ static void a_longer_preamble_makes_no_other_message(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_damaged_frames_do_not_vouch_for_each_other),
+        cmocka_unit_test(a_frame_that_passes_its_checks_is_no_damaged_copy_of_its_pieces),
+        cmocka_unit_test(an_image_is_known_after_its_source_has_been_reported),
         cmocka_unit_test(repeats_that_are_each_wrong_add_up_to_the_right_bits),
         cmocka_unit_test(one_damaged_header_does_not_speak_for_the_message),
         cmocka_unit_test(one_frame_that_lost_its_first_pulse_does_not_shorten_the_rest),
