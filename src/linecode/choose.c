@@ -265,6 +265,21 @@ static void try_leftovers(chooser *self, span *left)
     }
 }
 
+/* NRZ is the code of last resort, and a blurred slicer may have hidden the short runs that would
+ * have proposed Manchester. */
+static void challenge_nrz(chooser *self)
+{
+    const mixture leader = mixture_best(&self->candidates, true);
+    if (leader.count == 0 || leader.members[0]->code.coding != FOBRX_CODING_NRZ ||
+        self->candidates.count == MOST_CANDIDATES) {
+        return;
+    }
+    const line_code code = propose_manchester(&leader.members[0]->code);
+    if (propose_allows(&code, self->constraints)) {
+        try_codes(self, &code, 1);
+    }
+}
+
 /* The best reading whose main code is none of the chosen ones. */
 static void find_runner_up(const chooser *self, const mixture *chosen, code_choice *choice)
 {
@@ -311,6 +326,7 @@ code_choice choose_codes(const soft_levels *levels, const span_list *pulses,
         return (code_choice){0};
     }
     try_codes(&self, codes, count);
+    challenge_nrz(&self);
     if (edges->spacing_cells == 0) {
         try_leftovers(&self, left);
     }

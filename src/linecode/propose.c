@@ -302,6 +302,16 @@ static void offer_by_runs(shortlist *list, const pair_set *pairs)
     }
 }
 
+line_code propose_manchester(const line_code *nrz)
+{
+    line_code code = *nrz;
+    code.coding = FOBRX_CODING_MANCHESTER;
+    code.widths[LOW][1] = code.widths[LOW][0] + code.step;
+    code.widths[HIGH][1] = code.widths[HIGH][0] + code.step;
+    code.step = 0;
+    return code;
+}
+
 static void offer_gridded(shortlist *list, const span_list *pulses, const pair_set *pairs,
                           size_t most_covered)
 {
@@ -319,18 +329,14 @@ static void offer_gridded(shortlist *list, const span_list *pulses, const pair_s
     if (unit == 0) {
         return;
     }
-    line_code code = {.coding = FOBRX_CODING_NRZ,
-                      .symbol_count = 2,
-                      .widths = {{unit - clock.bias}, {unit + clock.bias}},
-                      .step = unit};
+    const line_code code = {.coding = FOBRX_CODING_NRZ,
+                            .symbol_count = 2,
+                            .widths = {{unit - clock.bias}, {unit + clock.bias}},
+                            .step = unit};
     offer(list, code, 0);
-    code.coding = FOBRX_CODING_MANCHESTER;
-    code.widths[LOW][1] = code.widths[LOW][0] + unit;
-    code.widths[HIGH][1] = code.widths[HIGH][0] + unit;
-    code.step = 0;
-    if (has_clock || constraints.coding != FOBRX_CODING_AUTO ||
+    if (constraints.coding != FOBRX_CODING_AUTO ||
         2 * clock.within_two > GREATER(most_covered, clock.on_grid)) {
-        offer(list, code, 0);
+        offer(list, propose_manchester(&code), 0);
     }
 }
 

@@ -26,4 +26,7 @@ bool propose_allows(const line_code *code, code_constraints constraints);
 
 bool propose_is_same(const line_code *code, const line_code *other);
 
+/* The Manchester code whose chips are the bits of an NRZ code. */
+line_code propose_manchester(const line_code *nrz);
+
 #endif

@@ -227,7 +227,8 @@ reading reading_repeat(reading_work *work, const demodulator *demod, size_t leng
     const line_code code = code_scaled(*code_in_samples, (float)(1 / levels->cell_samples));
     code_constraints constraints = reading_constraints(work->config, levels);
     constraints.hint = &code;
-    constraints.trusts_hint = true;
+    /* These two also spell damaged Manchester, and so must win each window anew. */
+    constraints.trusts_hint = code.coding != FOBRX_CODING_NRZ && code.coding != FOBRX_CODING_PIWM;
     if (levels->pulses.count >= FEWEST_PULSES) {
         tried.choice = choose_codes(levels, &levels->pulses, constraints, &work->steps, work->pool);
     }

@@ -249,10 +249,8 @@ void search_band(const search_context *context, const baseband *band, double low
         is_conclusive(&best.choice) && levels_snr(&best.demod->levels) >= CLEAR_SNR;
     if (result->conclusive) {
         result->recipe = (search_recipe){
-            /* PIWM also spells damaged Manchester, and so must win each window anew. */
-            .known = (repeated || decoding_count_twins(&best.choice.codes[0]) > 0 ||
-                      (result->frames.count > 1 && result->frames.frames[0].periodic)) &&
-                     best.choice.codes[0].code.coding != FOBRX_CODING_PIWM,
+            .known = repeated || decoding_count_twins(&best.choice.codes[0]) > 0 ||
+                     (result->frames.count > 1 && result->frames.frames[0].periodic),
             .kind = best.kind,
             .filter_samples = (double)best.length * band->step_samples,
             .code = code_scaled(best.choice.codes[0].code, (float)best.demod->levels.cell_samples)};

@@ -185,6 +185,33 @@ static void a_sync_and_a_separate_preamble_are_no_bits(void **state)
     assert_frame(&list, list.count - 1, FOBRX_CODING_PWM, bits);
 }
 
+/* The slicer has missed most pulses of one chip, so its runs suggest only NRZ. */
+static void manchester_is_tried_wherever_nrz_leads(void **state)
+{
+    (void)state;
+    const char *bits = "1111110100101110001011010000110101110011";
+    gen_runs runs = {0};
+    for (int repeat = 0; repeat < 3; repeat++) {
+        gen_runs_add_manchester(&runs, bits, 400);
+        gen_runs_add(&runs, false, QUIET_US);
+    }
+    soft_levels levels = levels_of(&runs, 0, 0);
+    for (size_t at = 0; at < levels.count; at++) {
+        levels.nats[at] *= FAINT_NATS / CLEAN_NATS;
+    }
+    levels.clean_nats = FAINT_NATS;
+    levels.blur_cells = 4;
+    size_t kept = 0;
+    for (size_t at = 0; at < levels.pulses.count; at++) {
+        const span pulse = levels.pulses.spans[at];
+        levels.pulses.spans[kept] = pulse;
+        kept += (pulse.end - pulse.start) * CELL_US > 600 || at % 3 == 0;
+    }
+    levels.pulses.count = kept;
+    const frame_list list = frames_of(&levels);
+    assert_frame(&list, 0, FOBRX_CODING_MANCHESTER, bits);
+}
+
 static void soft_levels_overrule_a_pulse_that_the_slicer_missed(void **state)
 {
     (void)state;
@@ -209,6 +236,7 @@ static void soft_levels_overrule_a_pulse_that_the_slicer_missed(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(manchester_is_tried_wherever_nrz_leads),
         cmocka_unit_test(clusters_come_largest_first_and_leave_out_the_sync),
         cmocka_unit_test(the_clock_is_found_apart_from_the_bias),
         cmocka_unit_test(each_code_is_inferred_and_split_at_its_gaps),

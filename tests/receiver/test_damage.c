@@ -170,6 +170,34 @@ static void lost_samples_do_not_change_the_line_code_of_a_press(void **state)
     }
 }
 
+/* NRZ spells the frames that overlap, and wins that window. */
+static void a_collision_does_not_change_the_line_code_of_what_follows(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        gen_scene scene = gen_scene_create(RATE_HZ, 1.3, NOISE_DBFS - 14, seed);
+        char bits[114];
+        for (int fob = 0; fob < 2; fob++) {
+            gen_bits(&scene.random, 113, bits);
+            memset(bits, '1', 31);
+            gen_runs frame = {0};
+            gen_runs_add_manchester(&frame, bits, fob ? 264 : 250);
+            gen_scene_add_press(
+                &scene, &frame,
+                (gen_press){.start_s = START_S + fob * gen_uniform(&scene.random, 0.28, 0.34),
+                            .repeats = 7,
+                            .gap_us = 20e3,
+                            .level_dbfs = NOISE_DBFS + 20 - 6 * fob,
+                            .offset_hz = 40e3 + 300 * fob,
+                            .deviation_hz = 30e3});
+            gen_runs_free(&frame);
+        }
+        hear(&scene);
+        assert_in_range(heard.count, 2, MOST_HEARD);
+        assert_string_equal(heard.records[heard.count - 1].bits, bits);
+    }
+}
+
 static void keeloq_is_heard_from_a_moving_car(void **state)
 {
     (void)state;
@@ -502,6 +530,7 @@ static void every_piece_of_a_very_long_frame_is_printed(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_collision_does_not_change_the_line_code_of_what_follows),
         cmocka_unit_test(letting_go_within_the_last_pulse_gives_no_second_code),
         cmocka_unit_test(a_lost_symbol_gives_no_second_code),
         cmocka_unit_test(lost_samples_do_not_change_the_line_code_of_a_press),
