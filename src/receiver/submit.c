@@ -71,8 +71,16 @@ static double handover_sample(const receiver_state *state, const search_result *
 bool submit_is_worth_a_peek(const receiver_state *state, const search_result *result,
                             const burst_window *window)
 {
-    return result->conclusive && result->frames.count > 0 &&
-           result->frames.frames[0].end_sample <= handover_sample(state, result, window);
+    const double handover = handover_sample(state, result, window);
+    size_t longest_over = 0;
+    size_t longest = 0;
+    for (size_t at = 0; at < result->frames.count; at++) {
+        const frame *next = &result->frames.frames[at];
+        longest = GREATER(longest, next->count);
+        longest_over = next->end_sample <= handover ? longest : longest_over;
+    }
+    return result->conclusive && longest_over > 0 &&
+           (float)longest <= SAME_RATIO * (float)longest_over;
 }
 
 static burst_verdict judge(const receiver_state *state, const search_result *result)

@@ -33,7 +33,8 @@ typedef struct {
     double bandwidth_hz;
 } burst_window;
 
-/* Whether the reading is conclusive, and has a frame that is over. */
+/* Whether the reading is conclusive, and its longest frame is over: shorter ones before that may be
+ * the false starts of a bouncing contact. */
 bool submit_is_worth_a_peek(const receiver_state *state, const search_result *result,
                             const burst_window *window);
 
