@@ -63,10 +63,12 @@ class Finding(LiveTest):
         run.wait_for(lambda: "listening with" in run.stderr, "the bands")
         before = len(self.rig.logged("freq"))
         bands = {round(float(each)) for each in re.findall(r"(?:at|then) (\S+) MHz", run.stderr)}
-        run.wait_for(lambda: len(self.rig.logged("freq")) >= before + len(bands), "a round")
+
+        def visited() -> set[int]:
+            return {round(float(each) / 1e6) for each in self.rig.logged("freq")[before:]}
+        run.wait_for(lambda: visited() >= bands, "a round")
         self.assertEqual(run.stop(), 0, run.stderr)
-        self.assertEqual({round(float(each) / 1e6) for each in self.rig.logged("freq")[before:]},
-                         bands)
+        self.assertEqual(visited(), bands)
         self.assertLessEqual({434, 868, 390}, bands)
         self.assertEqual(315 in bands, "cannot tune there: 315 MHz" not in run.stderr)
 
