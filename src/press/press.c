@@ -16,6 +16,7 @@ typedef struct {
     kinship kin[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES];   /* of the first to the second */
     bool together[MOST_PRESS_MESSAGES][MOST_PRESS_MESSAGES]; /* from one emitter */
     double emitter_dbfs[MOST_PRESS_MESSAGES]; /* of the loudest from the same emitter */
+    sent_set colliders[MOST_PRESS_MESSAGES];  /* whose overlap each could be */
 } press;
 
 static sent_set only(size_t index)
@@ -74,6 +75,14 @@ static float member_nats(const press *self, sent_set sent, size_t index)
     return self->alone_nats[index] + (first ? fminf(least, 0) : least);
 }
 
+/* Where one fob starts before another of its kind has ended, their frames splice, and alike in
+ * every repeat. If both were sent, the garbage and its repeats need no other cause. */
+static float collision_nats(const press *self, sent_set sent, size_t index)
+{
+    const sent_set pair = self->colliders[index];
+    return pair && (sent & pair) == pair ? SYSTEMATIC_NATS + MOST_GARBLE_NATS : 0;
+}
+
 static float description_nats(const press *self, sent_set sent)
 {
     float nats = 0;
@@ -82,7 +91,9 @@ static float description_nats(const press *self, sent_set sent)
             nats += member_nats(self, sent, index);
         } else {
             const size_t model = model_of(self, sent, index);
-            nats += model < self->count ? damage_nats(self, sent, index, model) : IMPOSSIBLE_NATS;
+            nats += model < self->count
+                        ? damage_nats(self, sent, index, model) - collision_nats(self, sent, index)
+                        : IMPOSSIBLE_NATS;
         }
     }
     return nats;
@@ -202,6 +213,36 @@ static bool interrupts(const message *suspect, const message *model)
            suspect->whole.end_sample < model->whole.end_sample;
 }
 
+/* Repeats of the suspect's emitter and line code, but of another length. */
+static bool may_have_collided(const message *sent, const message *suspect)
+{
+    return sent->frames > 1 && message_shares_emitter(sent, suspect) &&
+           code_resembles(&sent->code, &suspect->code) && !message_has_shape_of(sent, suspect);
+}
+
+/* The two best-attested messages of one shape that the suspect lies between; none if there is no
+ * such pair. */
+static sent_set find_colliders(const press *self, const message *suspect)
+{
+    sent_set pair = 0;
+    float most_nats = 0;
+    for (size_t first = 0; first < self->count; first++) {
+        const message *before = self->heard[first];
+        for (size_t second = first + 1; second < self->count; second++) {
+            const message *after = self->heard[second];
+            const float nats = fminf(before->evidence, after->evidence);
+            if (nats > most_nats && before->whole.end_sample < suspect->whole.start_sample &&
+                suspect->whole.end_sample < after->whole.start_sample &&
+                may_have_collided(before, suspect) && may_have_collided(after, suspect) &&
+                message_has_shape_of(before, after) && !self->kin[second][first].is_same) {
+                pair = only(first) | only(second);
+                most_nats = nats;
+            }
+        }
+    }
+    return pair;
+}
+
 static void compare_all(press *self, scratch *pool)
 {
     for (size_t index = 0; index < self->count; index++) {
@@ -223,6 +264,9 @@ static void compare_all(press *self, scratch *pool)
             kin->repeat_nats -=
                 self->together[index][other] && interrupts(suspect, model) ? INTERRUPTION_NATS : 0;
         }
+    }
+    for (size_t index = 0; index < self->count; index++) {
+        self->colliders[index] = find_colliders(self, self->heard[index]);
     }
 }
 

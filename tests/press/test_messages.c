@@ -341,6 +341,22 @@ static void an_image_is_known_after_its_source_has_been_reported(void **state)
     message_free(&image);
 }
 
+/* Their periods are alike, so the overlap gives the same frame three times. */
+static void the_splice_of_two_fobs_is_no_third_message(void **state)
+{
+    (void)state;
+    message heard[3] = {0};
+    begin(&heard[0], "010111000111", FOBRX_CODING_PWM, 0, 3);
+    begin(&heard[1], "00101110111110000010", FOBRX_CODING_PWM, 3, 3);
+    begin(&heard[2], "111010000010", FOBRX_CODING_PWM, 6, 3);
+    press_verdict verdicts[3];
+    resolve((const message *[]){&heard[0], &heard[1], &heard[2]}, 3, verdicts);
+    for (size_t at = 0; at < 3; at++) {
+        assert_int_equal(verdicts[at].damage == DAMAGE_NONE, at != 1);
+        message_free(&heard[at]);
+    }
+}
+
 static void a_last_short_pulse_is_a_sync_only_after_whole_bytes(void **state)
 {
     (void)state;
@@ -375,6 +391,7 @@ static void a_longer_preamble_makes_no_other_message(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_splice_of_two_fobs_is_no_third_message),
         cmocka_unit_test(two_damaged_frames_do_not_vouch_for_each_other),
         cmocka_unit_test(a_frame_that_passes_its_checks_is_no_damaged_copy_of_its_pieces),
         cmocka_unit_test(an_image_is_known_after_its_source_has_been_reported),
