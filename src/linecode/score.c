@@ -136,6 +136,34 @@ static float rare_symbol_nats(const judge *by, const size_t counts[MOST_SYMBOLS]
     return nats;
 }
 
+/* Whether the longest pulse parts the frame into equal stretches. It is then the sync of repeats
+ * that have no pause, whatever share of the symbols it has in this window. */
+static bool is_parted_by_syncs(const judge *by, const path_frame *frame)
+{
+    size_t stretches = 0;
+    size_t repeats = 0;
+    size_t length = 0;
+    uint64_t hash = 0;
+    uint64_t last_hash = 0;
+    for (size_t at = frame->first; at <= frame->last; at++) {
+        const path_edge *edge = &by->path->edges[at];
+        if (edge->state < 0) {
+            continue;
+        }
+        const size_t symbol = (size_t)by->rules->states[edge->state].symbol;
+        if (symbol + 1 < by->code->symbol_count) {
+            hash = hash * (MOST_SYMBOLS + 1) + symbol + 1;
+            length++;
+        } else {
+            repeats += length > TELLING_RUNS && hash == last_hash;
+            stretches++;
+            last_hash = hash;
+            hash = length = 0;
+        }
+    }
+    return by->code->coding == FOBRX_CODING_PWM && repeats > 0 && 3 * repeats >= stretches;
+}
+
 static void count_symbols(const judge *by, path_frame *frame)
 {
     size_t counts[MOST_SYMBOLS] = {0};
@@ -159,7 +187,9 @@ static void count_symbols(const judge *by, path_frame *frame)
         for (size_t symbol = 0; symbol < MOST_SYMBOLS; symbol++) {
             used += counts[symbol] > 0;
         }
-        frame->rare_nats = rare_symbol_nats(by, counts, stretches, frame->symbol_count);
+        frame->rare_nats = is_parted_by_syncs(by, frame)
+                               ? INFINITY
+                               : rare_symbol_nats(by, counts, stretches, frame->symbol_count);
         /* Widths that come once each would fit any pulses. */
         frame->evidence = used > 2 && frame->symbol_count > 2 * used ? frame->evidence : 0;
     }

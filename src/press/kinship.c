@@ -63,8 +63,9 @@ static float repeat_nats(const message *suspect, const message *model, spelling 
     const bool is_rotation = way.looped && found->changes == 0 && suspect->count == model->count;
     const float nats =
         is_rotation ? ACCIDENT_NATS : found->damage_nats + (same_code ? 0 : ACCIDENT_NATS);
-    /* Of two codes for the very same runs, the one with fewer symbols was sent. */
-    if (way.as_runs && !same_code && found->garbled <= MOST_SHIFT && found->skipped <= MOST_SHIFT &&
+    /* Of two codes for the same runs, the one with fewer symbols was sent. The other may have taken
+     * in a sync at each end. */
+    if (way.as_runs && !same_code && found->garbled + found->skipped <= (size_t)2 * MOST_SHIFT &&
         !within_ratio((float)suspect->count, (float)model->count, LOOSER_RATIO)) {
         return suspect->count > model->count ? 0 : INFINITY;
     }

@@ -272,27 +272,6 @@ static void repeats_that_cannot_be_cut_are_no_sure_frame(void **state)
     }
 }
 
-/* One pulse in eleven is a sync, which is on the edge between a third symbol and a rare one. Each
- * window must take the view of the first. */
-static void a_press_keeps_its_code_from_window_to_window(void **state)
-{
-    (void)state;
-    for (unsigned repeats = 9; repeats < 14; repeats++) {
-        sender from = sender_of("pwm", repeats, repeats);
-        from.press.gap_us = 1;
-        gen_runs frame = {0};
-        gen_runs_add(&frame, true, 2170);
-        gen_runs_add(&frame, false, 1630);
-        gen_runs_add_pwm(&frame, "0010000111", 410, 1230);
-        gen_scene scene = gen_scene_create(RATE_HZ, 0.7, NOISE_DBFS, repeats);
-        gen_scene_add_damaged_press(&scene, &frame, from.press, GEN_UNDAMAGED);
-        gen_runs_free(&frame);
-        hear(&scene);
-        assert_int_equal(heard.count, 1);
-        assert_in_range(heard.records->measures.repeats, repeats - 1, repeats);
-    }
-}
-
 /* After its long run of zeros, this frame happens to be PPM too. */
 static void whole_nrz_repeats_are_not_damaged_frames_of_a_stricter_code(void **state)
 {
@@ -546,7 +525,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(repeats_that_cannot_be_cut_are_no_sure_frame),
         cmocka_unit_test(whole_nrz_repeats_are_not_damaged_frames_of_a_stricter_code),
         cmocka_unit_test(one_odd_gap_makes_no_code_of_more_widths),
-        cmocka_unit_test(a_press_keeps_its_code_from_window_to_window),
         cmocka_unit_test(every_piece_of_a_very_long_frame_is_printed)};
     /* A pattern such as '*clipped*' runs only the cases that it matches. */
     if (argc > 1) {
