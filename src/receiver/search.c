@@ -47,8 +47,9 @@ static reading read_with(search *self, demod_kind kind, agc_kind levelling, size
     return tried;
 }
 
-/* A level that wavers shows between on and off, or breaks frames into pieces of any length. */
-static bool may_waver(const search *self, const reading *tried)
+/* A level that wavers shows between on and off, or breaks frames into pieces of any length. The
+ * window itself cuts `cut_frames`: one at its end, and one at its start if it follows another. */
+static bool may_waver(const search *self, const reading *tried, size_t cut_frames)
 {
     if (!tried->demod || self->work.config->no_agc) {
         return false;
@@ -56,7 +57,7 @@ static bool may_waver(const search *self, const reading *tried)
     const decoding *main = &tried->choice.codes[0];
     return follow_is_needed(&tried->demod->levels, tried->demod->snr) ||
            (levels_snr(&tried->demod->levels) >= CLEAR_SNR &&
-            main->frame_count > decoding_count_twins(main) + CUT_FRAMES);
+            main->frame_count > decoding_count_twins(main) + cut_frames);
 }
 
 static bool is_conclusive(const code_choice *choice)
@@ -78,7 +79,7 @@ static bool follow_recipe(search *self, const search_recipe *recipe)
             &self->work, &demod, CLAMPED(length, demod.shortest, demod.longest), &recipe->code);
         tried.flattened = levelling == AGC_CLOSING && self->burst->agc.uneven;
         if ((is_conclusive(&tried.choice) || reading_explains_from(&tried, recipe->news_sample)) &&
-            !may_waver(self, &tried)) {
+            !may_waver(self, &tried, 2 * CUT_FRAMES)) {
             self->best = tried;
             return true;
         }
@@ -133,7 +134,7 @@ static void consider(search *self, demod_kind kind)
     const bool has_code = tried.demod && tried.choice.score > 0;
     const bool levelled = tried.flattened || (tried.demod && tried.demod->relevelled &&
                                               (has_code || is_levelled_away(tried.demod)));
-    const bool wavers = may_waver(self, &tried);
+    const bool wavers = may_waver(self, &tried, CUT_FRAMES);
     const double unit_samples =
         tried.demod ? reading_unit_input_samples(&tried) / self->burst->band.step_samples : 0;
     const size_t length = has_code ? tried.length : 0;

@@ -14,7 +14,7 @@ static const float SETTLED_SHARE = 0.7F;
 /* With this share, and this margin over the next code, more of the burst would change nothing. */
 static const float CONCLUSIVE_SHARE = 0.85F;
 static const float CONCLUSIVE_NATS = 10;
-/* The end of a window cuts so many. */
+/* Each end of a window that lies within a burst cuts so many. */
 static const size_t CUT_FRAMES = 1;
 /* One that scores this much is a code, whatever else the burst holds. */
 static const float SURE_NATS = 100;

@@ -1,5 +1,8 @@
-/* Repeats that only a long pulse parts. Their record must not depend on where a window ends. */
+/* Repeats that only a sync or a short pause parts. Their record must not depend on where a window
+ * ends. */
 #include "unit.h"
+
+#include <string.h>
 
 #include "presses.h"
 
@@ -51,9 +54,28 @@ static void the_last_manchester_frame_is_no_record_of_its_own(void **state)
     }
 }
 
+/* Its one odd gap would do for the pause, and only the press's start shows that it is none. */
+static void later_windows_keep_the_pause_of_the_first(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 14; seed++) {
+        char bits[37] = "";
+        memset(bits, '1', 36);
+        bits[seed % 2 ? 33 : 2] = '0';
+        const double unit_us = 526 + 2 * (double)seed;
+        gen_runs runs = {0};
+        for (int repeat = 0; repeat < 14; repeat++) {
+            gen_runs_add_ppm(&runs, bits, unit_us, 2 * unit_us, 4 * unit_us);
+            gen_runs_add(&runs, false, 8 * unit_us);
+        }
+        assert_string_equal(hear_one_record(&runs, seed)->bits, bits);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(later_windows_keep_the_pause_of_the_first),
         cmocka_unit_test(a_sync_is_no_third_symbol_however_short_the_frame),
         cmocka_unit_test(the_last_manchester_frame_is_no_record_of_its_own)};
     return cmocka_run_group_tests(tests, NULL, NULL);
